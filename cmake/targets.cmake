@@ -1,0 +1,38 @@
+# How every library and test of this project is declared.
+
+# offstage_library(NAME SOURCES...): the static library offstage::NAME, with its headers in include/.
+function(offstage_library name)
+  add_library(offstage_${name} STATIC ${ARGN})
+  add_library(offstage::${name} ALIAS offstage_${name})
+  target_compile_features(offstage_${name} PUBLIC cxx_std_23)
+  target_include_directories(offstage_${name}
+    PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
+    PRIVATE src)
+  set_target_properties(offstage_${name} PROPERTIES POSITION_INDEPENDENT_CODE ON)
+  target_compile_options(offstage_${name} PRIVATE -fno-semantic-interposition)
+endfunction()
+
+if(OFFSTAGE_TESTS)
+  enable_testing()
+  find_package(GTest REQUIRED)
+  include(GoogleTest)
+endif()
+
+# offstage_test(NAME SOURCES... LINK TARGETS...): a GoogleTest program that may include from src/.
+# Its cases find test data through $OFFSTAGE_SHARED, or else the macro OFFSTAGE_DEFAULT_SHARED.
+function(offstage_test name)
+  if(NOT OFFSTAGE_TESTS)
+    return()
+  endif()
+  cmake_parse_arguments(PARSE_ARGV 1 test "" "" LINK)
+  add_executable(${name} ${test_UNPARSED_ARGUMENTS})
+  target_link_libraries(${name} PRIVATE ${test_LINK} GTest::gmock GTest::gtest_main)
+  target_include_directories(${name} PRIVATE src test)
+  target_compile_definitions(${name} PRIVATE
+    OFFSTAGE_DEFAULT_SHARED="${PROJECT_SOURCE_DIR}/../shared")
+  # Optimising test bodies triples their build time and proves nothing more.
+  target_compile_options(${name} PRIVATE -O0)
+  set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/test)
+  gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES
+    PROPERTIES TIMEOUT 120)
+endfunction()

@@ -1,0 +1,28 @@
+# The native toolchain and libraries. ./dev creates this environment in .env/native.
+channels: [conda-forge]
+dependencies:
+  # Tools
+  - gxx=16.2.0
+  - sysroot_linux-64=2.34
+  - cmake=4.4.4
+  - ninja=1.13.2
+  - ccache=4.14
+  - clang-tools=22.1.0
+  - clang-22=22.1.5 # clang-tidy finds its own stddef.h here
+  # libs/core (headers only; msgpack-cxx fixes the Boost version)
+  - libboost-headers=1.90.0
+  - msgpack-cxx=7.0.0
+  # libs/universe
+  - libhwy=1.4.0
+  # apps/cli
+  - cli11=2.7.2
+  - nlohmann_json=3.12.0
+  - libpng=1.6.59
+  - zlib=1.3.2
+  - indicators=2.3
+  # Tests, examples and benchmarks
+  - gtest=1.17.0
+  - rapidcheck=2023.4.13
+  - glm=1.0.3
+  - tbb-devel=2023.1.0
+  - taskflow=4.0.0

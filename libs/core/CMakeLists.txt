@@ -1,0 +1,5 @@
+offstage_library(core
+  src/result.cpp
+  src/shared.cpp)
+
+add_subdirectory(src/wire)

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <coroutine>
+#include <cstdint>
+
+#include "offstage/detail/scratch.hpp"
+
+namespace offstage {
+namespace detail {
+
+struct NextStep : std::suspend_always {};
+
+}  // namespace detail
+
+/// A running task's view of its job and its worker. Use it on the task's thread, until it returns.
+class Context {
+ public:
+  Context(const Context&) = delete;
+  Context& operator=(const Context&) = delete;
+
+  /// True once nobody wants the result: return anything, soon. Poll it about once a millisecond.
+  virtual bool canceled() = 0;
+
+  /// Call it as often as you like: the owner gets only the latest figures. It never waits for the
+  /// owner.
+  virtual void progress(std::uint64_t done, std::uint64_t total) = 0;
+
+  /// This worker's own `T`, value-initialised on first use and kept from job to job. It is for
+  /// scratch space and memos, and must not change a response.
+  template <class T>
+  T& local() {
+    return scratch_.get<T>();
+  }
+
+  /// In a task made of `Steps`, `co_await context.step()` lets the worker read its messages. A
+  /// cancelled task ends there, and its locals are destroyed.
+  [[nodiscard]] detail::NextStep step() const noexcept { return {}; }
+
+ protected:
+  explicit Context(detail::Scratch& scratch) : scratch_(scratch) {}
+  ~Context() = default;
+
+ private:
+  detail::Scratch& scratch_;
+};
+
+}  // namespace offstage

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <cstdint>
+#include <expected>
+#include <string>
+#include <string_view>
+#include <utility>
+
+namespace offstage {
+
+/// Why a job gave no value. The list may grow, so give every switch over it a default.
+enum class ErrorCode : std::uint8_t {
+  canceled,
+  version_mismatch,
+  unknown_task,
+  bad_payload,
+  task_failed,
+  worker_died,
+  timed_out,
+  queue_full,
+  unavailable,
+  terminated,
+};
+
+/// The code as it is spelt above, on the wire and in JSON.
+std::string_view to_string(ErrorCode code);
+
+struct Error {
+  ErrorCode code = ErrorCode::task_failed;
+  /// For people. Its wording may change: branch on `code` or `detail`.
+  std::string message{};
+  /// For programs, and defined by the task that failed. Empty when there is none.
+  std::string detail{};
+
+  bool operator==(const Error&) const = default;
+};
+
+template <class T>
+using Result = std::expected<T, Error>;
+
+/// Converts to a failed `Result` of any type: `return offstage::failure("radius is negative");`
+inline std::unexpected<Error> failure(ErrorCode code, std::string message,
+                                      std::string detail = {}) {
+  return std::unexpected(Error{code, std::move(message), std::move(detail)});
+}
+
+inline std::unexpected<Error> failure(std::string message, std::string detail = {}) {
+  return failure(ErrorCode::task_failed, std::move(message), std::move(detail));
+}
+
+}  // namespace offstage
