@@ -1,0 +1,18 @@
+find_path(OFFSTAGE_PFR_INCLUDE_DIR boost/pfr/core_name.hpp REQUIRED)
+find_path(OFFSTAGE_MSGPACK_INCLUDE_DIR msgpack/pack.hpp REQUIRED)
+target_include_directories(offstage_core SYSTEM
+  PUBLIC $<BUILD_INTERFACE:${OFFSTAGE_PFR_INCLUDE_DIR}>
+  PRIVATE ${OFFSTAGE_MSGPACK_INCLUDE_DIR})
+target_compile_definitions(offstage_core PRIVATE MSGPACK_NO_BOOST)
+
+target_sources(offstage_core PRIVATE
+  decode.cpp
+  encode.cpp
+  envelope.cpp
+  fault.cpp
+  reader.cpp
+  schema.cpp
+  shared_cache.cpp
+  shared_ledger.cpp
+  value.cpp
+  writer.cpp)

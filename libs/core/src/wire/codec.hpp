@@ -33,10 +33,21 @@ enum class SharedAs { reference, value };
 /// Encodes `value`, whose Buffers move into the payload. Fails as `bad_payload`. Never throws.
 Result<Payload> encode(const Type& type, void* value, SharedAs shared_as);
 
+/// Encodes what a reference names. Its Buffers stay where they are, and the attachments alias them.
+Result<Payload> encode(const SharedReference& reference);
+
 /// Fills in the value-initialised `value`, taking from `attachments`. `cache` resolves references,
 /// and may be null. Fails as `bad_payload`, with the path of the field at fault. Never throws.
 Result<void> decode(const Type& type, std::span<const std::byte> bytes,
                     std::span<Attachment> attachments, SharedCache* cache, void* value);
+
+/// The same, for a value that lies `depth` levels inside another.
+Result<void> decode(const Type& type, std::span<const std::byte> bytes,
+                    std::span<Attachment> attachments, SharedCache* cache, void* value,
+                    std::size_t depth);
+
+/// A type's field names and wire types as text: `{width: i32, pixels: buffer<f32>}`.
+std::string shape_of(const Type& type);
 
 /// The fingerprint of a task's field names and wire types, the same from every compiler.
 std::string schema_of(const Type& request, const Type& response);

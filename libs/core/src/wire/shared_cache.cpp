@@ -1,0 +1,43 @@
+#include "wire/shared_cache.hpp"
+
+#include <string>
+#include <utility>
+
+#include "wire/codec.hpp"
+#include "wire/value.hpp"
+
+namespace offstage::detail {
+namespace {
+
+std::unexpected<Error> refusal(std::uint64_t id, std::string_view problem) {
+  return failure(ErrorCode::bad_payload,
+                 "shared value " + std::to_string(id) + std::string(problem));
+}
+
+}  // namespace
+
+void SharedCache::put(std::uint64_t id, envelope::Encoded payload,
+                      std::vector<Attachment> attachments) {
+  entries_[id] = {.encoded = {{payload.begin(), payload.end()}, std::move(attachments)}};
+}
+
+void SharedCache::forget(std::uint64_t id) { entries_.erase(id); }
+
+Result<SharedValue> SharedCache::get(std::uint64_t id, const Type& type, std::size_t depth) {
+  const auto found = entries_.find(id);
+  if (found == entries_.end()) return refusal(id, " is not in this worker's cache");
+  Entry& entry = found->second;
+  if (entry.type == nullptr) {
+    SharedValue made = make_shared_value(type);
+    // Decoding spends attachments, and a request with the wrong type must not spoil the entry.
+    std::vector<Attachment> attachments = entry.encoded.attachments;
+    const Result<void> decoded = decode(type, entry.encoded.bytes, attachments, this,
+                                        const_cast<void*>(made.value.get()), depth);
+    if (!decoded) return refusal(id, ": " + decoded.error().message);
+    entry = {.type = &type, .value = std::move(made)};
+  }
+  if (entry.type != &type) return refusal(id, " has another type");
+  return entry.value;
+}
+
+}  // namespace offstage::detail

@@ -1,0 +1,122 @@
+#include "wire/shared_ledger.hpp"
+
+#include <algorithm>
+#include <iterator>
+#include <utility>
+
+#include "wire/envelope.hpp"
+#include "wire/fault.hpp"
+#include "wire/limits.hpp"
+
+namespace offstage::detail {
+namespace {
+
+/// With two more for each value added, this finds the dead faster than they can be made.
+constexpr std::size_t looks_per_call = 16;
+
+std::unexpected<Error> too_deep() {
+  Fault fault;
+  fault.too_deep();
+  return fault.error();
+}
+
+}  // namespace
+
+/// What one request needs. It is worked out in full before the ledger changes.
+struct SharedLedger::Plan {
+  /// Each id once, after its parts.
+  std::vector<std::uint64_t> needed;
+  Entries added;
+  std::vector<Message> shares;
+};
+
+Result<void> SharedLedger::provide(std::span<const SharedReference> references,
+                                   std::vector<Message>& out) {
+  ++call_;
+  Plan plan;
+  for (const SharedReference& reference : references) {
+    if (Result<void> planned = plan_for(reference, plan, 0); !planned) return planned;
+  }
+  record(plan);
+  forget_dead(looks_per_call + 2 * plan.shares.size(), out);
+  while (held_bytes_ > budget_) {
+    const auto oldest = entries_.find(by_age_.front());
+    if (oldest->second.needed_by == call_) break;
+    forget(oldest, out);
+  }
+  std::ranges::move(plan.shares, std::back_inserter(out));
+  return {};
+}
+
+Result<void> SharedLedger::plan_for(const SharedReference& reference, Plan& plan,
+                                    std::size_t depth) {
+  const std::uint64_t id = reference.shared.id;
+  if (entries_.contains(id)) return plan_held(id, plan, depth);
+  if (plan.added.contains(id)) return {};
+  if (depth >= max_nesting) return too_deep();
+  Result<Payload> payload = encode(reference);
+  if (!payload) return std::unexpected(std::move(payload).error());
+
+  Entry entry{.value = reference.shared.value, .bytes = payload->bytes.size(), .needed_by = call_};
+  for (const Attachment& attachment : payload->attachments) {
+    entry.bytes += attachment.bytes().size();
+  }
+  for (const SharedReference& part : payload->references) {
+    if (Result<void> planned = plan_for(part, plan, depth + 1); !planned) return planned;
+    entry.parts.push_back(part.shared.id);
+  }
+  plan.needed.push_back(id);
+  plan.added.emplace(id, std::move(entry));
+  plan.shares.push_back(
+      {envelope::write(envelope::Share{id, payload->bytes}), std::move(payload->attachments)});
+  return {};
+}
+
+Result<void> SharedLedger::plan_held(std::uint64_t id, Plan& plan, std::size_t depth) {
+  Entry& entry = entries_.at(id);
+  if (std::exchange(entry.needed_by, call_) == call_) return {};
+  if (depth >= max_nesting) return too_deep();
+  for (const std::uint64_t part : entry.parts) {
+    if (Result<void> planned = plan_held(part, plan, depth + 1); !planned) return planned;
+  }
+  plan.needed.push_back(id);
+  return {};
+}
+
+void SharedLedger::record(const Plan& plan) {
+  // Each goes in ahead of the one before, which puts a value ahead of its parts.
+  auto next = by_age_.end();
+  for (const std::uint64_t id : plan.needed) {
+    if (const auto added = plan.added.find(id); added != plan.added.end()) {
+      Entry& entry = entries_[id] = added->second;
+      held_bytes_ += entry.bytes;
+      for (const std::uint64_t part : entry.parts) ++entries_.at(part).holders;
+      next = entry.place = by_age_.insert(next, id);
+    } else {
+      const auto place = entries_.at(id).place;
+      by_age_.splice(next, by_age_, place);
+      next = place;
+    }
+  }
+}
+
+void SharedLedger::forget_dead(std::size_t looks, std::vector<Message>& out) {
+  // Downwards, because a value is made after its parts, which are free to go once it has gone.
+  auto entry = looks >= entries_.size() ? entries_.end() : entries_.lower_bound(searched_to_);
+  for (looks = std::min(looks, entries_.size()); looks > 0; --looks) {
+    entry = std::prev(entry == entries_.begin() ? entries_.end() : entry);
+    searched_to_ = entry->first;
+    if (entry->second.holders == 0 && entry->second.value.expired()) entry = forget(entry, out);
+  }
+}
+
+SharedLedger::Entries::iterator SharedLedger::forget(Entries::iterator entry,
+                                                     std::vector<Message>& out) {
+  out.push_back({envelope::write(envelope::Forget{entry->first})});
+  for (const std::uint64_t part : entry->second.parts) --entries_.at(part).holders;
+  held_bytes_ -= entry->second.bytes;
+  by_age_.erase(entry->second.place);
+  return entries_.erase(entry);
+}
+
+}  // namespace offstage::detail
