@@ -16,3 +16,7 @@ target_sources(offstage_core PRIVATE
   shared_ledger.cpp
   value.cpp
   writer.cpp)
+
+if(OFFSTAGE_TESTS)
+  add_subdirectory(../../test/wire test)
+endif()

@@ -95,7 +95,7 @@ class Decoder {
       case Kind::record:
         return expect(Form::map, token, "a map") && read_record(type, token, value, depth + 1);
       case Kind::map:
-        return expect(Form::map, token, "a map") && read_map(type, token, value, depth + 1);
+        return read_map(type, token, value, depth + 1);
       case Kind::optional:
         return read_optional(type, token, value, depth);
       case Kind::variant:
@@ -234,8 +234,12 @@ class Decoder {
   }
 
   bool read_map(const Type& type, const Token& head, void* value, std::size_t depth) {
+    // JSON has no other way to give keys that are not strings.
+    const bool as_pairs = head.form == Form::array;
+    if (!as_pairs && !expect(Form::map, head, "a map")) return false;
     type.clear(value);
     for (std::size_t i = 0; i < head.number; ++i) {
+      if (as_pairs && !expect_items(2, in_.next())) return fault_.in_item(i);
       if (!may_allocate(type.key().size + type.element().size)) return false;
       const Value key(type.key());
       const Token name = in_.next();
