@@ -1,0 +1,82 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string_view>
+
+#include "offstage/buffer.hpp"
+#include "offstage/context.hpp"
+#include "offstage/result.hpp"
+#include "offstage/universe/region.hpp"
+#include "offstage/universe/surface.hpp"
+
+namespace offstage::universe {
+
+struct HeightfieldRequest {
+  Region region{};
+  /// Vertices along a side, from 2 to 513.
+  int resolution = 65;
+  /// Rings of elevations beyond the region, from 0 to 4.
+  int border = 2;
+  /// If false, ground is raised to the water over it.
+  bool seabed = false;
+
+  static constexpr std::array<std::string_view, 3> optional_fields{"resolution", "border",
+                                                                   "seabed"};
+
+  bool operator==(const HeightfieldRequest&) const = default;
+};
+
+/// Where each kind of cover is among a vertex's `cover_stride` bytes. The last two bytes are zero.
+enum CoverChannel : std::uint8_t {
+  cover_ejecta,   ///< Bright rock thrown out of young craters.
+  cover_basalt,   ///< Dark lava.
+  cover_mineral,  ///< A tint: 128 is neutral.
+  cover_ice,      ///< On land or sea.
+  cover_wet,
+  cover_biota,
+};
+inline constexpr int cover_stride = 8;
+
+/// One tile. Its arrays are row-major, and vertex (row, col) lies at s = col / (resolution - 1),
+/// t = row / (resolution - 1).
+struct Heightfield {
+  Region region{};
+  int resolution = 0;
+  int border = 0;
+  /// Metres above the datum, `resolution + 2 * border` to a side.
+  Buffer<float> elevations{};
+  /// `cover_stride` bytes a vertex, from 0 to 255, with no border.
+  Buffer<std::uint8_t> cover{};
+  /// The level of the water at each vertex, or NaN where it is dry, with no border.
+  Buffer<float> water{};
+  /// The extremes of `elevations`, border excluded.
+  float minElevation = 0;
+  float maxElevation = 0;
+};
+
+/// Makes a tile on the calling thread, which may be any. The bytes depend on the arguments alone.
+/// Fails with a message that names the field if the surface or the request is out of range.
+Result<Heightfield> generate_heightfield(const SurfaceParameters& surface,
+                                         const HeightfieldRequest& request);
+
+/// The canonical ground in metres above the datum, sea bed included, along a vector of any length
+/// but zero. Tiles add small detail, and stay within 1.25 m of it. Any thread may call this.
+Result<double> ground_elevation(const SurfaceParameters& surface, Vec3 toward);
+
+/// `generate_heightfield` as a task. It does not poll for cancellation: a started tile finishes.
+struct GenerateHeightfield {
+  static constexpr std::string_view name = "universe.generateHeightfield";
+  static constexpr int version = 1;
+
+  struct Request {
+    SurfaceParameters surface{};
+    HeightfieldRequest request{};
+  };
+  using Response = Heightfield;
+
+  static Result<Response> run(Request request, Context& context);
+  static Request example();
+};
+
+}  // namespace offstage::universe

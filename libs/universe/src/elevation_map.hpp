@@ -1,0 +1,36 @@
+#pragma once
+
+#include "offstage/universe/region.hpp"
+#include "offstage/universe/surface.hpp"
+
+namespace offstage::universe {
+
+inline double metres_of(double sample, ElevationRange range) {
+  return range.black + sample * ((range.white - range.black) / 65535);
+}
+
+/// In metres. All three are continuous over the sphere.
+struct MapReading {
+  double ground = 0;
+  /// The lowest and the highest pixels nearby, which say how much detail the ground can take.
+  double low = 0;
+  double high = 0;
+};
+
+/// Interpolates a valid map. It passes through each pixel's value at the pixel's centre, and never
+/// leaves the range of the four pixels round a point, so a cliff digs no moat beside it.
+class MapReader {
+ public:
+  MapReader(Shared<ElevationMap> map, ElevationRange range);
+
+  MapReading read(Vec3 toward) const;
+
+ private:
+  Shared<ElevationMap> map_;
+  ElevationRange range_;
+  /// The means of the first and last rows.
+  double north_pole_;
+  double south_pole_;
+};
+
+}  // namespace offstage::universe

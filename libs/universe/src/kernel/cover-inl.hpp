@@ -1,0 +1,72 @@
+// Included once for each of Highway's targets.
+#if defined(OFFSTAGE_UNIVERSE_COVER_INL) == defined(HWY_TARGET_TOGGLE)
+#ifdef OFFSTAGE_UNIVERSE_COVER_INL
+#undef OFFSTAGE_UNIVERSE_COVER_INL
+#else
+#define OFFSTAGE_UNIVERSE_COVER_INL
+#endif
+
+#include "kernel/noise-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace offstage::universe::HWY_NAMESPACE {
+
+/// round(255 * share), in byte `index` of a word.
+template <int index>
+HWY_INLINE Word as_byte(Real share) {
+  return hn::ShiftLeft<8 * index>(to_word(nearest_whole(saturate(share) * 255)));
+}
+
+/// In kelvins. `sine` is of the latitude.
+HWY_INLINE Real temperature_at(const Grammar& grammar, Real sine, Real altitude) {
+  using namespace recipe::climate;
+  const Real sine_2 = square(sine);
+  return (grammar.temperature + equator) - sine_2 * (fall_2 + fall_4 * sine_2) -
+         altitude * (lapse * grammar.air);
+}
+
+/// From 0 to 1. Air rises wet at the equator, sinks dry in the subtropics, and is wrung out over
+/// high ground.
+HWY_INLINE Real rain_at(Real sine, Real altitude, Real weather) {
+  using namespace recipe::climate;
+  const Real from_equator = hn::Abs(sine);
+  const Real desert = ramp(hn::Abs(from_equator + weather * 0.07 - dry_belt), dry_width, 0.03);
+  return saturate(0.95 - 0.35 * from_equator - 0.72 * desert + 0.3 * weather - altitude * 8e-5);
+}
+
+inline void paint_cover(const Sketch& sketch, const Canvas& canvas, Patch& patch) {
+  using namespace recipe::climate;
+  const Grammar& grammar = sketch.surface.grammar;
+  const Column weathers = fractal(sketch.climate, canvas.warped);
+  const double frost = mix(frost_in_vacuum, frost_in_air, grammar.air);
+  const double humidity = sketch.sea ? grammar.air : 0;
+  for (int i = 0; i < canvas.at.count; i += lanes) {
+    const Real sine = load(canvas.at.y, i);
+    const Real above_sea = load(canvas.ground, i) - sketch.sea.value_or(0);
+    const Real altitude = at_least(above_sea, 0);
+    const Real land = sketch.sea ? ramp(above_sea, -1, 0) : real(1);
+    const Real weather = load(weathers, i) + load(canvas.grain, i) * 0.3;
+    const Real kelvins = temperature_at(grammar, sine, altitude) + weather * 2;
+    const Real rain = rain_at(sine, altitude, weather) * humidity;
+
+    const Real stain = saturate(load(canvas.stain, i));
+    const Real ice =
+        hn::Max(ramp(kelvins, frost + 1.5, frost - 1.5), real(grammar.iciness)) * (1 - 0.7 * stain);
+    const Real mild = ramp(kelvins, 257, 274) * ramp(kelvins, 335, 315);
+    const Real biota = ramp(rain, 0.12, 0.7) * mild * land * (1 - ice);
+    const Real wet = blend(real(1), rain * (0.5 + 0.5 * grammar.drainage), land);
+    const Real mineral = 0.5 + 0.22 * (weather + load(canvas.tint, i)) + 0.35 * stain;
+    // Weather wears bright ejecta away.
+    const Real ejecta = load(canvas.ejecta, i) * (1 - grammar.air);
+
+    hn::Store(as_byte<0>(ejecta) | as_byte<1>(load(canvas.basalt, i)) | as_byte<2>(mineral) |
+                  as_byte<3>(ice),
+              Words(), patch.cover_low.data() + i);
+    hn::Store(as_byte<0>(wet) | as_byte<1>(biota), Words(), patch.cover_high.data() + i);
+  }
+}
+
+}  // namespace offstage::universe::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <cmath>
+
+#include "offstage/universe/region.hpp"
+
+// Platform maths libraries differ in their last bits. These use only the operations that IEEE 754
+// rounds exactly.
+namespace offstage::universe {
+
+struct SineCosine {
+  double sine;
+  double cosine;
+};
+
+SineCosine sine_cosine(double degrees);
+
+/// The angle of (x, y) from the x axis, from -180 to 180, and 0 at the origin.
+double angle_degrees(double y, double x);
+
+inline Vec3 operator+(Vec3 a, Vec3 b) { return {a.x + b.x, a.y + b.y, a.z + b.z}; }
+inline Vec3 operator-(Vec3 a, Vec3 b) { return {a.x - b.x, a.y - b.y, a.z - b.z}; }
+inline Vec3 operator*(Vec3 a, double k) { return {a.x * k, a.y * k, a.z * k}; }
+inline Vec3 operator/(Vec3 a, double k) { return {a.x / k, a.y / k, a.z / k}; }
+inline double dot(Vec3 a, Vec3 b) { return a.x * b.x + a.y * b.y + a.z * b.z; }
+inline double length(Vec3 a) { return std::sqrt(dot(a, a)); }
+inline Vec3 normalized(Vec3 a) { return a * (1 / length(a)); }
+inline Vec3 cross(Vec3 a, Vec3 b) {
+  return {a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
+}
+
+inline double mix(double a, double b, double share) { return a + (b - a) * share; }
+
+/// A ball, in radii of the body.
+struct Ball {
+  Vec3 centre{};
+  double radius = 0;
+
+  bool touches(const Ball& other) const {
+    const Vec3 gap = centre - other.centre;
+    return dot(gap, gap) <= (radius + other.radius) * (radius + other.radius);
+  }
+};
+
+}  // namespace offstage::universe

@@ -1,0 +1,213 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+#include "offstage/universe/surface.hpp"
+
+// The generator's one table: its stages, their order, what switches each on, and their constants.
+// A change here that moves any tile's bytes needs a new GenerateHeightfield::version.
+namespace offstage::universe::recipe {
+
+enum class Stage : std::uint8_t {
+  warp,
+  map,
+  continents,
+  belts,
+  volcanoes,
+  relief,
+  map_detail,
+  ice,
+  basins,
+  craters,
+  coast,
+  budget,
+  tail,
+  cover,
+};
+
+struct Step {
+  Stage stage;
+  /// Whether a body has this stage. It never depends on the tile.
+  bool (*gate)(const SurfaceParameters&);
+  /// Part of the ground that physics stands on, and not only of tiles.
+  bool canonical = true;
+};
+
+using Surface = const SurfaceParameters&;
+
+inline bool always(Surface /*unused*/) { return true; }
+inline bool mapped(Surface s) { return static_cast<bool>(s.elevationMap); }
+/// A budget under a millimetre is a bare sphere.
+inline bool shaped(Surface s) { return s.maxElevation >= 1e-3; }
+inline bool invented(Surface s) { return shaped(s) && !mapped(s); }
+inline bool has(Surface s, double share) { return shaped(s) && share >= 1e-6; }
+inline bool cratered(Surface s) {
+  return has(s, s.grammar.shares.craters) && s.grammar.craterDensity > 0;
+}
+
+inline constexpr std::array<Step, 14> steps{{
+    {Stage::warp, always},
+    {Stage::map, mapped},
+    {Stage::continents, invented},
+    {Stage::belts, [](Surface s) { return !mapped(s) && has(s, s.grammar.shares.belts); }},
+    {Stage::volcanoes, [](Surface s) { return !mapped(s) && has(s, s.grammar.shares.volcanoes); }},
+    {Stage::relief, [](Surface s) { return !mapped(s) && has(s, s.grammar.shares.relief); }},
+    {Stage::map_detail, [](Surface s) { return mapped(s) && shaped(s); }},
+    {Stage::ice, [](Surface s) { return !mapped(s) && has(s, s.grammar.shares.ice); }},
+    {Stage::basins, [](Surface s) { return !mapped(s) && cratered(s); }},
+    {Stage::craters, cratered},
+    {Stage::coast, [](Surface s) { return invented(s) && s.seaLevel.has_value(); }},
+    {Stage::budget, invented},
+    {Stage::tail, shaped, false},
+    {Stage::cover, always, false},
+}};
+
+namespace hash {
+inline constexpr std::array<std::uint32_t, 3> axes{0x8da6b343, 0xd8163841, 0xcb1ab31f};
+inline constexpr std::uint32_t first_round = 0x7feb352d;
+inline constexpr std::uint32_t second_round = 0x846ca68b;
+}  // namespace hash
+
+/// Octaves of gradient noise.
+struct Spectrum {
+  int octaves;
+  /// Of the first octave, in multiples of the surface's roughness.
+  double frequency;
+  double gain = 0.5;
+  /// Under 1, features are drawn out along one axis.
+  double squash = 1;
+};
+
+inline constexpr double lacunarity = 2.03;
+/// Canonical octaves stop at these, in metres.
+inline constexpr double least_wavelength = 8;
+inline constexpr double least_amplitude = 0.5;
+
+namespace warp {
+inline constexpr Spectrum spectrum{2, 0.9, 0.55};
+/// How far plates and finer bands are pushed about, in radii, at a roughness of 1.
+inline constexpr double plates = 0.6;
+inline constexpr double detail = 0.2;
+}  // namespace warp
+
+namespace continents {
+inline constexpr int least_plates = 18;
+inline constexpr int most_plates = 30;
+inline constexpr double high_share = 0.4;
+inline constexpr double high = 0.42;
+inline constexpr double low = -0.5;
+inline constexpr double scatter = 0.1;
+/// A plate weighs ((1 + cos angle) / 2) squared this many times: a Voronoi cell with soft margins.
+inline constexpr int sharpness = 6;
+inline constexpr Spectrum swell{5, 1.1, 0.6};
+inline constexpr double swell_height = 0.55;
+}  // namespace continents
+
+namespace belts {
+inline constexpr Spectrum spectrum{7, 9, 0.58};
+/// Stress per unit of variance in the plates' drift.
+inline constexpr double stress = 3.5;
+/// The height of ridges far from any edge, and of the plateau under a belt.
+inline constexpr double hills = 0.13;
+inline constexpr double plateau = 0.25;
+}  // namespace belts
+
+namespace volcanoes {
+inline constexpr int least_hotspots = 6;
+inline constexpr int most_hotspots = 14;
+/// A shield's radius over its height.
+inline constexpr double spread = 70;
+inline constexpr double caldera = 0.12;
+inline constexpr double caldera_depth = 0.22;
+inline constexpr int cone_rungs = 2;
+/// The first rung's cell, over the height of the band.
+inline constexpr double cone_cell = 24;
+inline constexpr double cone_density = 0.06;
+inline constexpr double cone_slope = 0.22;
+}  // namespace volcanoes
+
+namespace relief {
+inline constexpr Spectrum spectrum{12, 60, 0.56};
+/// The share of it that plains keep.
+inline constexpr double plains = 0.22;
+inline constexpr double damping = 1.2;
+}  // namespace relief
+
+namespace map {
+/// The first octave's cell, in pixels.
+inline constexpr double cell = 0.9;
+/// The most that detail may pass the pixels round it, as a share of their span.
+inline constexpr double overshoot = 0.25;
+/// The spans, in metres, over which that allowance comes in. Gentler ground stays within them.
+inline constexpr double gentle_span = 400;
+inline constexpr double rugged_span = 1600;
+}  // namespace map
+
+namespace ice {
+inline constexpr double block_frequency = 7;
+inline constexpr double block_jitter = 0.7;
+inline constexpr double block_margin = 0.14;
+inline constexpr double block_height = 0.22;
+inline constexpr Spectrum grooves{5, 40, 0.6, 0.12};
+inline constexpr double groove_height = 0.22;
+inline constexpr Spectrum troughs{3, 1.3, 0.7, 0.4};
+inline constexpr double trough_width = 0.035;
+inline constexpr double trough_depth = 0.4;
+}  // namespace ice
+
+namespace craters {
+inline constexpr int rungs = 14;
+/// Of the smallest canonical rung, in metres. A rung's craters are up to `oversize` times that.
+inline constexpr double least_diameter = 16;
+inline constexpr double oversize = 1.4;
+/// Of the ejecta, in radii. A lattice cell is twice the longest reach.
+inline constexpr double reach = 2.6;
+inline constexpr double least_size = 0.7;
+/// In diameters.
+inline constexpr double depth = 0.2;
+inline constexpr double rim = 0.04;
+/// Diameter times gravity at which floors flatten and peaks rise.
+inline constexpr double collapse = 24e3;
+/// What is left of the oldest crater's depth.
+inline constexpr double worn_depth = 0.25;
+/// Thick air stops craters under this many metres across. It goes with the fourth power of `air`.
+inline constexpr double air_shield = 4000;
+inline constexpr int most_basins = 28;
+/// The widest basin's diameter, in radii of the body.
+inline constexpr double widest_basin = 0.6;
+}  // namespace craters
+
+namespace coast {
+/// Within this share of the budget of the sea, slopes ease to `slope` of what they were.
+inline constexpr double width = 0.02;
+inline constexpr double slope = 0.35;
+}  // namespace coast
+
+/// In metres. The two heights together stay under 1.25 m.
+namespace tail {
+inline constexpr int rungs = 4;
+inline constexpr double crater_limit = 1;
+inline constexpr int grit_octaves = 2;
+inline constexpr double grit_wavelength = 4;
+inline constexpr double grit_height = 0.12;
+}  // namespace tail
+
+/// Temperatures are in kelvins.
+namespace climate {
+inline constexpr Spectrum spectrum{3, 2.2, 0.55};
+inline constexpr double equator = 12;
+/// Per square and per fourth power of the sine of latitude.
+inline constexpr double fall_2 = 22;
+inline constexpr double fall_4 = 25;
+/// Per metre, in thick air.
+inline constexpr double lapse = 0.0055;
+/// Where ice lasts the year in a vacuum and in thick air.
+inline constexpr double frost_in_vacuum = 205;
+inline constexpr double frost_in_air = 258.5;
+/// The sine of the latitude of the deserts, and their half width.
+inline constexpr double dry_belt = 0.42;
+inline constexpr double dry_width = 0.26;
+}  // namespace climate
+
+}  // namespace offstage::universe::recipe
