@@ -1,5 +1,41 @@
 offstage_library(core
+  src/clock.cpp
+  src/log.cpp
   src/result.cpp
-  src/shared.cpp)
+  src/shared.cpp
+  src/job/block_pool.cpp
+  src/job/inbox.cpp
+  src/job/inbox_core.cpp
+  src/job/job.cpp
+  src/job/scope.cpp
+  src/job/settle.cpp
+  src/platform/alarm_thread.cpp
+  src/pool/job_queue.cpp
+  src/pool/pool.cpp
+  src/pool/pool_core.cpp
+  src/pool/scheduler.cpp
+  src/pool/scheduler_time.cpp
+  src/pool/submitter.cpp
+  src/pool/tally.cpp
+  src/port/host.cpp
+  src/port/inline_port.cpp
+  src/port/port_worker.cpp
+  src/port/port_worker_life.cpp
+  src/port/thread_port.cpp
+  src/task/catalog.cpp
+  src/task/registry.cpp
+  src/task/run.cpp)
+
+if(CMAKE_SYSTEM_NAME STREQUAL Linux)
+  target_sources(offstage_core PRIVATE src/platform/worker_thread_linux.cpp)
+else()
+  target_sources(offstage_core PRIVATE src/platform/worker_thread_other.cpp)
+endif()
+
+find_package(Threads REQUIRED)
+target_link_libraries(offstage_core PUBLIC Threads::Threads)
 
 add_subdirectory(src/wire)
+if(OFFSTAGE_TESTS)
+  add_subdirectory(test)
+endif()

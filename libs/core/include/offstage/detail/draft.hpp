@@ -1,0 +1,20 @@
+#pragma once
+
+#include <utility>
+
+#include "offstage/detail/job_record.hpp"
+#include "offstage/job.hpp"
+
+namespace offstage::detail {
+
+/// A job that has not been submitted yet. If filling it in throws, the handle frees it.
+using Draft = JobHandle;
+
+template <class Request>
+Draft with_request(Draft draft, Request&& request) {
+  ::new (draft->room()) std::decay_t<Request>(std::forward<Request>(request));
+  draft->holds = Holds::request;
+  return draft;
+}
+
+}  // namespace offstage::detail

@@ -1,0 +1,149 @@
+#pragma once
+
+#include <array>
+#include <atomic>
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <type_traits>
+#include <utility>
+
+#include "offstage/detail/task_info.hpp"
+#include "offstage/result.hpp"
+
+namespace offstage::detail {
+
+class JobHome;
+struct JobExtras;
+struct JobRecord;
+
+/// Whatever can wait in a queue or an inbox. It is in one list at a time, or in none.
+struct Parcel {
+  enum class Kind : std::uint8_t { job, progress, overdue };
+
+  explicit Parcel(Kind parcel_kind) : kind(parcel_kind) {}
+
+  Parcel* next = nullptr;
+  Parcel* previous = nullptr;
+  Kind kind;
+};
+
+/// Why the pool or the owner ended a job, whatever its task has to say.
+enum class Verdict : std::uint8_t { none, canceled, deadline, run_limit, queue_full, terminated };
+
+/// The `then` callback of a job. A large one lies in a block from the inbox, so neither allocates.
+struct Callback {
+  /// Calls the callback with the job's result if `call` is set, then destroys it.
+  void (*consume)(JobRecord& job, bool call) = nullptr;
+  alignas(void*) std::array<std::byte, 16> room;
+};
+
+/// A job: a cache line for workers, a cache line for the owner, then its request or response. So a
+/// small job takes 128 or 192 bytes, and `then` does not fight the worker for a line.
+struct alignas(slot_alignment) JobRecord : Parcel {
+  /// Values of `place`, besides the index of the worker that holds the job.
+  static constexpr std::int16_t queued = -1;
+  static constexpr std::int16_t nowhere = -2;
+  /// `started_at` of a job that no worker has begun.
+  static constexpr double never = -1e300;
+
+  JobRecord(const TaskInfo& info, JobHome* job_home)
+      : Parcel(Kind::job), task(&info), home(job_home) {}
+
+  void* room() { return this + 1; }
+  Slot slot() { return {*task, holds, room()}; }
+
+  // Whoever holds the job may write these, but `place` and `priority` need the scheduler's lock.
+  Holds holds = Holds::nothing;
+  std::int16_t place = nowhere;
+  int priority = 0;
+  const TaskInfo* task;
+  double queued_at = 0;
+  double started_at = never;
+  double ended_at = 0;
+  std::atomic<JobExtras*> extras = nullptr;
+
+  // Only the owning thread writes these, but for `stop`.
+  std::uint64_t id = 0;
+  JobHome* home;
+  JobRecord* scope_next = nullptr;
+  JobRecord** scope_link = nullptr;
+  Callback callback;
+  /// Set under the scheduler's lock, to ask the worker to give up.
+  std::atomic<Verdict> stop = Verdict::none;
+  Verdict verdict = Verdict::none;
+  /// The handle, and the job's passage through pool and inbox.
+  std::uint8_t references = 1;
+  /// Made on another thread, so not from the inbox's blocks.
+  bool foreign : 1 = false;
+  /// No worker holds it any more.
+  bool returned : 1 = false;
+  /// Its outcome is final.
+  bool settled : 1 = false;
+  /// `then` or `get` has been called.
+  bool claimed : 1 = false;
+  /// Its scope is gone, so no callback may run.
+  bool silenced : 1 = false;
+  /// The callback is the library's own, so a blocking `get` of another job may run it.
+  bool internal : 1 = false;
+};
+
+// All of these are for the owning thread.
+
+/// Drops one reference.
+void release(JobRecord& job) noexcept;
+void cancel(JobRecord& job);
+void reprioritize(JobRecord& job, int priority);
+/// Marks the result as spoken for. Aborts if it already was.
+void claim(JobRecord& job);
+/// Follows the setting of `job.callback`.
+void callback_was_set(JobRecord& job);
+void wait_until_settled(JobRecord& job);
+Error take_error(JobRecord& job);
+void* allocate_beside(JobRecord& job, std::size_t bytes);
+void free_beside(JobRecord& job, void* block, std::size_t bytes) noexcept;
+
+/// Of a settled job.
+inline bool succeeded(const JobRecord& job) {
+  return job.verdict == Verdict::none && job.holds == Holds::response;
+}
+
+template <class T>
+Result<T> take_result(JobRecord& job) {
+  if (!succeeded(job)) return std::unexpected(take_error(job));
+  if constexpr (std::is_void_v<T>) {
+    return {};
+  } else {
+    return std::move(*static_cast<T*>(job.room()));
+  }
+}
+
+template <class T, class F>
+void store_callback(JobRecord& record, F&& callback) {
+  using Stored = std::decay_t<F>;
+  static_assert(alignof(Stored) <= slot_alignment, "a callback may be aligned to 64 at most");
+  static constexpr bool fits =
+      sizeof(Stored) <= sizeof(Callback::room) && alignof(Stored) <= alignof(void*);
+
+  // Also ends the callback when it throws.
+  struct Holder {
+    JobRecord& job;
+    Stored* stored;
+    ~Holder() {
+      std::destroy_at(stored);
+      if constexpr (!fits) free_beside(job, stored, sizeof(Stored));
+    }
+  };
+
+  void* room = record.callback.room.data();
+  if constexpr (!fits) room = *::new (room) void*(allocate_beside(record, sizeof(Stored)));
+  ::new (room) Stored(std::forward<F>(callback));
+  record.callback.consume = [](JobRecord& job, bool call) {
+    void* stored = job.callback.room.data();
+    if constexpr (!fits) stored = *static_cast<void**>(stored);
+    const Holder holder{job, static_cast<Stored*>(stored)};
+    if (call) (*holder.stored)(take_result<T>(job));
+  };
+}
+
+}  // namespace offstage::detail

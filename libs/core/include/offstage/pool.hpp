@@ -1,0 +1,82 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <utility>
+
+#include "offstage/detail/draft.hpp"
+#include "offstage/inbox.hpp"
+#include "offstage/job.hpp"
+#include "offstage/options.hpp"
+#include "offstage/stats.hpp"
+#include "offstage/submitter.hpp"
+#include "offstage/task.hpp"
+#include "offstage/workers.hpp"
+
+namespace offstage {
+namespace detail {
+
+class PoolCore;
+struct PoolAccess;
+
+struct ClosePool {
+  void operator()(PoolCore* core) const noexcept;
+};
+
+}  // namespace detail
+
+/// Runs stateless tasks on interchangeable workers.
+///
+///     Pool pool{threads(registry<Blur>()), {.workers = 4}};
+///     pool.submit<Blur>({...}).then([](Result<Blur::Response> result) { ... });
+///     while (running) { pool.pump(1ms); draw(); }
+///
+/// It belongs to the thread that made it. Only `drain`, `terminate` and the destructor wait for a
+/// task. The destructor is `terminate` without the callbacks, whose captures may already be gone.
+class Pool {
+ public:
+  /// Throws `std::invalid_argument` for an option that is out of range.
+  explicit Pool(const Workers& workers, PoolOptions options = {});
+
+  /// Once warm it allocates nothing, for a request and a response of up to 896 bytes and no option
+  /// but a priority. A refusal (`queue_full`, `terminated`) is a job that has already settled.
+  template <Task T>
+  Job<typename T::Response> submit(typename T::Request request, const JobOptions& options = {}) {
+    return detail::JobAccess::wrap<typename T::Response>(
+        enqueue(detail::with_request(draft(detail::task_info<T>), std::move(request)), options));
+  }
+
+  /// `work` takes nothing or a `Context&`, and returns what a task may, or nothing. It cannot be
+  /// encoded, so anywhere but on threads the job fails as `bad_payload`.
+  template <detail::Lambda F>
+  Job<detail::LambdaValue<F>> submit(F work, const JobOptions& options = {}) {
+    return detail::JobAccess::wrap<detail::LambdaValue<F>>(
+        enqueue(detail::with_request(draft(detail::lambda_info<F>), std::move(work)), options));
+  }
+
+  Submitter submitter();
+
+  Inbox& inbox();
+  /// See `Inbox::pump`.
+  std::size_t pump(Milliseconds budget = forever);
+  /// Waits and pumps until every job has been delivered, those that callbacks submit included.
+  void drain();
+
+  /// The depth of the queue. It neither locks nor allocates.
+  std::size_t queued() const;
+  Stats stats() const;
+
+  /// Settles every queued and running job as `terminated`, stops the workers, and runs the
+  /// callbacks that are due. A thread cannot be killed, so it waits for tasks on threads to return.
+  void terminate();
+  bool terminated() const;
+
+ private:
+  friend detail::PoolAccess;
+  detail::Draft draft(const detail::TaskInfo& task);
+  detail::JobHandle enqueue(detail::Draft draft, const JobOptions& options);
+
+  std::unique_ptr<detail::PoolCore, detail::ClosePool> core_;
+};
+
+}  // namespace offstage

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+
+#include "offstage/clock.hpp"
+#include "offstage/message.hpp"
+
+namespace offstage {
+
+/// The pool's end of a port. Any thread may call it, but keep each direction in order.
+class PortOwner {
+ public:
+  /// The next message for the worker, if there is one. This is where requests are encoded.
+  virtual std::optional<Message> next_message() = 0;
+  virtual void on_message(Message message) = 0;
+  /// The worker is gone, or never started. Make no further call until the next `Port::start`.
+  virtual void on_death(std::string reason) = 0;
+  /// Asks for a call of `Port::poll`, for a port that has no thread or event loop of its own.
+  virtual void request_poll() = 0;
+
+ protected:
+  ~PortOwner() = default;
+};
+
+/// What a call of `Port::poll` came to. After `paused`, a pump with no budget polls no more.
+enum class Polled : std::uint8_t { idle, worked, paused };
+
+/// Moves messages between a pool and one worker, and reports that worker's death. Any thread may
+/// call `start`, `notify` and `kill`. They must not block, nor call the owner but to request a
+/// poll.
+class Port {
+ public:
+  virtual ~Port() = default;
+
+  /// Starts the worker. It is called again after a death, to replace it.
+  virtual void start(PortOwner& owner) = 0;
+  /// The owner has messages: soon, call `next_message` until it gives none. Do the same after
+  /// `on_message`.
+  virtual void notify() = 0;
+  /// Ends the worker by force, or abandons it, and soon reports that as a death.
+  virtual void kill() = 0;
+  /// Ends the worker for good, by force after `grace`. When this returns the owner gets no further
+  /// call; the others may still be called, and must do nothing. Called on the owning thread.
+  virtual void terminate(Milliseconds grace) = 0;
+  /// Does one piece of work, during `pump`.
+  virtual Polled poll() { return Polled::idle; }
+};
+
+}  // namespace offstage

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <new>
+#include <vector>
+
+#include "offstage/detail/task_info.hpp"
+
+#if __has_include(<sanitizer/asan_interface.h>)
+#include <sanitizer/asan_interface.h>
+#else
+#define ASAN_POISON_MEMORY_REGION(block, bytes)
+#define ASAN_UNPOISON_MEMORY_REGION(block, bytes)
+#endif
+
+namespace offstage::detail {
+
+/// Reusable blocks of whole cache lines, for one thread. Like a vector it keeps the memory of its
+/// busiest moment, since handing that back would cost a frame.
+class BlockPool {
+ public:
+  static constexpr std::align_val_t alignment{slot_alignment};
+
+  BlockPool() = default;
+  BlockPool(const BlockPool&) = delete;
+  BlockPool& operator=(const BlockPool&) = delete;
+  ~BlockPool();
+
+  void* allocate(std::size_t bytes) {
+    if (bytes > largest) return ::operator new(bytes, alignment);
+    Free*& first = free_[size_class(bytes)];
+    if (first == nullptr) return carve((size_class(bytes) + 1) * slot_alignment);
+    ASAN_UNPOISON_MEMORY_REGION(first, bytes);
+    return std::exchange(first, first->next);
+  }
+
+  void free(void* block, std::size_t bytes) noexcept {
+    if (bytes > largest) return ::operator delete(block, alignment);
+    Free*& first = free_[size_class(bytes)];
+    first = ::new (block) Free{first};
+    ASAN_POISON_MEMORY_REGION(block, bytes);
+  }
+
+ private:
+  struct Free {
+    Free* next;
+  };
+  static constexpr std::size_t largest = 1024;
+  static constexpr std::size_t slab_bytes = std::size_t{64} * 1024;
+
+  static std::size_t size_class(std::size_t bytes) { return (bytes - 1) / slot_alignment; }
+  void* carve(std::size_t bytes);
+
+  std::array<Free*, largest / slot_alignment> free_{};
+  std::vector<std::byte*> slabs_;
+  std::size_t slab_used_ = slab_bytes;
+};
+
+}  // namespace offstage::detail

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <algorithm>
+#include <atomic>
+#include <chrono>
+#include <condition_variable>
+#include <mutex>
+
+#include "offstage/clock.hpp"
+
+namespace offstage::detail {
+
+/// Lets one thread sleep until a condition holds, at no cost to the others while it is awake. The
+/// condition must be made of sequentially consistent atomics, which are written before `ring`.
+class Doorbell {
+ public:
+  void ring() {
+    if (!asleep_.load()) return;
+    {
+      const std::scoped_lock until_it_waits(mutex_);
+    }
+    rung_.notify_one();
+  }
+
+  /// False if `timeout` passed first.
+  template <class Condition>
+  bool wait(Condition holds, Milliseconds timeout = forever) {
+    if (holds()) return true;
+    std::unique_lock lock(mutex_);
+    asleep_.store(true);
+    bool held = true;
+    if (timeout < longest_timeout) {
+      held = rung_.wait_for(lock, std::max(timeout, Milliseconds(0)), holds);
+    } else {
+      rung_.wait(lock, holds);
+    }
+    asleep_.store(false, std::memory_order_relaxed);
+    return held;
+  }
+
+ private:
+  /// Anything longer means never, and would overflow the clock's count.
+  static constexpr Milliseconds longest_timeout = std::chrono::years(100);
+
+  std::atomic<bool> asleep_ = false;
+  std::mutex mutex_;
+  std::condition_variable rung_;
+};
+
+}  // namespace offstage::detail

@@ -1,0 +1,116 @@
+#include "offstage/job.hpp"
+
+#include <memory>
+#include <string>
+
+#include "job/inbox_core.hpp"
+#include "job/job_home.hpp"
+#include "job/settle.hpp"
+
+namespace offstage::detail {
+
+static_assert(sizeof(JobRecord) <= 2 * slot_alignment);
+
+JobHome::JobHome(InboxCore& inbox) : inbox_(inbox) { inbox_.retain(); }
+JobHome::~JobHome() { inbox_.release(); }
+
+JobHandle JobHome::make_job(const TaskInfo& task) {
+  inbox_.expect_owner();
+  auto* job = ::new (inbox_.blocks().allocate(bytes_for(task))) JobRecord(task, this);
+  retain();
+  return JobHandle(*job);
+}
+
+JobExtras& extras_of(JobRecord& job) {
+  JobExtras* present = extras_if_any(job);
+  if (present != nullptr) return *present;
+  auto made = std::make_unique<JobExtras>(job);
+  return job.extras.compare_exchange_strong(present, made.get()) ? *made.release() : *present;
+}
+
+void release(JobRecord& job) noexcept {
+  if (--job.references != 0) return;
+  leave_scope(job);
+  if (job.callback.consume != nullptr) job.callback.consume(job, false);
+  job.slot().clear();
+  delete extras_if_any(job);
+
+  JobHome* const home = job.home;
+  if (job.foreign) {
+    const bool retains_home = job.returned;
+    ::operator delete(&job, BlockPool::alignment);
+    if (retains_home) home->release();
+  } else {
+    home->inbox().blocks().free(&job, bytes_for(*job.task));
+    home->release();
+  }
+}
+
+void cancel(JobRecord& job) {
+  if (job.settled || job.verdict != Verdict::none) return;
+  job.home->inbox().expect_owner();
+  job.verdict = Verdict::canceled;
+  if (job.home->withdraw(job)) return_now(job);
+}
+
+void reprioritize(JobRecord& job, int priority) {
+  if (job.settled) return;
+  job.home->inbox().expect_owner();
+  job.home->reprioritize(job, priority);
+}
+
+void claim(JobRecord& job) {
+  job.home->inbox().expect_owner();
+  if (job.claimed) misuse("a job's result can be taken once: call one of then, get and co_await");
+  job.claimed = true;
+}
+
+void callback_was_set(JobRecord& job) {
+  if (job.silenced || job.home->inbox().closed()) return silence(job);
+  if (!job.settled) return;
+  if (!job.returned) return job.home->inbox().post_from_owner(extras_of(job).overdue_notice);
+  if (ParcelList::is_linked(job)) return;
+  ++job.references;
+  job.home->inbox().post_from_owner(job);
+}
+
+void watch_progress(JobRecord& job, std::function<void(Progress)> callback) {
+  if (!job.settled && !job.silenced) extras_of(job).on_progress = std::move(callback);
+}
+
+void wait_until_settled(JobRecord& job) {
+  if (!job.settled) job.home->inbox().wait_for(job);
+}
+
+Error error_for(Verdict verdict, const JobRecord& job) {
+  const auto overdue = [&](const char* how) {
+    return Error{ErrorCode::timed_out, std::string(job.task->name) + how};
+  };
+  switch (verdict) {
+    case Verdict::terminated:
+      return {ErrorCode::terminated, "pool terminated"};
+    case Verdict::queue_full:
+      return {ErrorCode::queue_full, "queue is full"};
+    case Verdict::deadline:
+      return overdue(" missed its deadline");
+    case Verdict::run_limit:
+      return overdue(" passed its run limit");
+    default:
+      return {ErrorCode::canceled, "canceled"};
+  }
+}
+
+Error take_error(JobRecord& job) {
+  if (job.verdict != Verdict::none) return error_for(job.verdict, job);
+  return std::move(*extras_of(job).error);
+}
+
+void* allocate_beside(JobRecord& job, std::size_t bytes) {
+  return job.home->inbox().blocks().allocate(bytes);
+}
+
+void free_beside(JobRecord& job, void* block, std::size_t bytes) noexcept {
+  job.home->inbox().blocks().free(block, bytes);
+}
+
+}  // namespace offstage::detail

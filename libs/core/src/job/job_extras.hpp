@@ -1,0 +1,51 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+
+#include "job/latest.hpp"
+#include "offstage/clock.hpp"
+#include "offstage/job.hpp"
+#include "wire/codec.hpp"
+
+namespace offstage::detail {
+
+/// News of a job that its worker still holds. It always reaches the inbox before the job does.
+struct Notice : Parcel {
+  Notice(Kind notice_kind, JobRecord& about) : Parcel(notice_kind), job(about) {}
+  JobRecord& job;
+};
+
+/// The parts of a job that most jobs never need, made when one does.
+struct JobExtras {
+  explicit JobExtras(JobRecord& job)
+      : progress_notice(Parcel::Kind::progress, job), overdue_notice(Parcel::Kind::overdue, job) {}
+
+  // Written by whoever holds the job.
+  std::optional<Error> error;
+  Latest<Progress> progress;
+  /// The request, if it was encoded for a worker that then died.
+  std::optional<Payload> encoded;
+  int retries = 0;
+
+  Notice progress_notice;
+  Notice overdue_notice;
+
+  // Under the scheduler's lock.
+  double deadline_at = forever.count();
+  double run_limit_ms = forever.count();
+  double timer_at = forever.count();
+  /// It has ignored `stop` for the whole of its grace.
+  std::atomic<bool> overstayed = false;
+
+  // For the owning thread.
+  std::function<void(Progress)> on_progress;
+};
+
+/// Any thread that may touch the job may call these.
+JobExtras& extras_of(JobRecord& job);
+inline JobExtras* extras_if_any(const JobRecord& job) {
+  return job.extras.load(std::memory_order_acquire);
+}
+
+}  // namespace offstage::detail

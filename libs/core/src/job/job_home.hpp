@@ -1,0 +1,57 @@
+#pragma once
+
+#include <cstddef>
+
+#include "offstage/job.hpp"
+
+namespace offstage::detail {
+
+class InboxCore;
+
+/// Whoever does a job's work, as its handle sees it. It lives until its last job is freed, and
+/// keeps its inbox alive. All of it is for the owning thread.
+class JobHome {
+ public:
+  explicit JobHome(InboxCore& inbox);
+  JobHome(const JobHome&) = delete;
+  JobHome& operator=(const JobHome&) = delete;
+
+  InboxCore& inbox() const { return inbox_; }
+
+  /// A job of this home, with one reference.
+  JobHandle make_job(const TaskInfo& task);
+
+  /// The job's verdict has been set to `canceled`. True if no worker has it or will have it;
+  /// otherwise it must still reach the inbox.
+  virtual bool withdraw(JobRecord& job) = 0;
+  virtual void reprioritize(JobRecord& job, int priority) = 0;
+  /// The job has settled and no worker holds it. Called once.
+  virtual void on_return(JobRecord& job) = 0;
+
+  void retain() { ++references_; }
+  void release() {
+    if (--references_ == 0) delete this;
+  }
+
+ protected:
+  virtual ~JobHome();
+
+ private:
+  InboxCore& inbox_;
+  std::size_t references_ = 1;
+};
+
+/// Keeps a home or an inbox alive while callbacks run, which may drop every other reference.
+template <class Counted>
+class Retained {
+ public:
+  explicit Retained(Counted& counted) : counted_(counted) { counted_.retain(); }
+  Retained(const Retained&) = delete;
+  Retained& operator=(const Retained&) = delete;
+  ~Retained() { counted_.release(); }
+
+ private:
+  Counted& counted_;
+};
+
+}  // namespace offstage::detail

@@ -1,0 +1,64 @@
+#pragma once
+
+#include "offstage/detail/job_record.hpp"
+
+namespace offstage::detail {
+
+/// An intrusive ring of parcels: every operation takes constant time, and none allocates.
+class ParcelList {
+ public:
+  ParcelList() { ends_.next = ends_.previous = &ends_; }
+  ParcelList(const ParcelList&) = delete;
+  ParcelList& operator=(const ParcelList&) = delete;
+
+  bool empty() const { return ends_.next == &ends_; }
+  Parcel* first() const { return after(ends_); }
+  /// Null at the end.
+  Parcel* after(const Parcel& parcel) const {
+    return parcel.next == &ends_ ? nullptr : parcel.next;
+  }
+
+  void push_front(Parcel& parcel) { link(parcel, ends_, *ends_.next); }
+  void push_back(Parcel& parcel) { link(parcel, *ends_.previous, ends_); }
+
+  Parcel* pop_front() {
+    Parcel* parcel = first();
+    if (parcel != nullptr) unlink(*parcel);
+    return parcel;
+  }
+
+  /// Moves all of `other` to the back.
+  void append(ParcelList& other) {
+    if (other.empty()) return;
+    join(*ends_.previous, *other.ends_.next);
+    join(*other.ends_.previous, ends_);
+    join(other.ends_, other.ends_);
+  }
+
+  /// Takes a parcel out of whichever list it is in. Returns that list if it is now empty.
+  static ParcelList* unlink(Parcel& parcel) {
+    Parcel* const neighbour = parcel.next;
+    join(*parcel.previous, *neighbour);
+    parcel.previous = nullptr;
+    return neighbour->next == neighbour ? reinterpret_cast<ParcelList*>(neighbour) : nullptr;
+  }
+
+  static bool is_linked(const Parcel& parcel) { return parcel.previous != nullptr; }
+
+ private:
+  static void join(Parcel& earlier, Parcel& later) {
+    earlier.next = &later;
+    later.previous = &earlier;
+  }
+  static void link(Parcel& parcel, Parcel& earlier, Parcel& later) {
+    join(earlier, parcel);
+    join(parcel, later);
+  }
+
+  Parcel ends_{Parcel::Kind::job};
+};
+
+/// For a list that holds only jobs.
+inline JobRecord* as_job(Parcel* parcel) { return static_cast<JobRecord*>(parcel); }
+
+}  // namespace offstage::detail

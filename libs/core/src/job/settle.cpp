@@ -1,0 +1,109 @@
+#include "job/settle.hpp"
+
+#include "job/inbox_core.hpp"
+#include "job/job_home.hpp"
+
+namespace offstage::detail {
+namespace {
+
+void consume_callback(JobRecord& job, bool call) {
+  if (const auto consume = std::exchange(job.callback.consume, nullptr)) consume(job, call);
+}
+
+void settle(JobRecord& job) {
+  if (job.settled) return;
+  job.settled = true;
+  if (job.verdict == Verdict::none) job.verdict = job.stop.load(std::memory_order_relaxed);
+}
+
+bool wants_progress(const JobRecord& job) {
+  return !job.silenced && !job.settled && job.verdict == Verdict::none;
+}
+
+void deliver_progress(JobRecord& job) {
+  JobExtras& extras = extras_of(job);
+  const Progress latest = extras.progress.read();
+  if (!extras.on_progress || !wants_progress(job)) return;
+
+  // The callback may replace itself, or clear its scope, so it runs from here.
+  struct Borrowed {
+    JobHandle job;
+    std::function<void(Progress)> callback;
+    ~Borrowed() {
+      auto& place = extras_of(*job).on_progress;
+      if (!place && wants_progress(*job)) place = std::move(callback);
+    }
+  };
+  const Borrowed borrowed{share(job), std::exchange(extras.on_progress, nullptr)};
+  borrowed.callback(latest);
+}
+
+}  // namespace
+
+void report_progress(JobRecord& job, Progress progress) {
+  JobExtras& extras = extras_of(job);
+  if (extras.progress.write(progress)) job.home->inbox().post(extras.progress_notice);
+}
+
+void mark_returned(JobRecord& job) {
+  if (job.returned) return;
+  job.returned = true;
+  if (job.foreign) job.home->retain();
+  settle(job);
+  job.home->on_return(job);
+  if (JobExtras* extras = extras_if_any(job)) {
+    // A blocking `get` or a `terminate` takes a job out of turn, ahead of its notices.
+    for (Notice* notice : {&extras->progress_notice, &extras->overdue_notice}) {
+      if (ParcelList::is_linked(*notice)) ParcelList::unlink(*notice);
+    }
+    extras->encoded.reset();
+    std::exchange(extras->on_progress, nullptr);
+  }
+  if (!succeeded(job)) job.slot().clear();
+}
+
+void return_now(JobRecord& job) {
+  mark_returned(job);
+  if (job.callback.consume != nullptr) {
+    job.home->inbox().post_from_owner(job);
+  } else {
+    release(job);
+  }
+}
+
+bool deliver(Parcel& parcel) {
+  JobRecord& job = job_of(parcel);
+  if (parcel.kind == Parcel::Kind::progress) {
+    deliver_progress(job);
+    return false;
+  }
+  const bool is_passage = parcel.kind == Parcel::Kind::job;
+  const JobHandle reference = is_passage ? JobHandle(job) : share(job);
+  const bool is_news = !job.settled || job.callback.consume != nullptr;
+  if (is_passage) {
+    mark_returned(job);
+  } else {
+    settle(job);
+  }
+  consume_callback(job, true);
+  return is_news;
+}
+
+bool calls_user(Parcel& parcel) {
+  JobRecord& job = job_of(parcel);
+  if (job.internal) return false;
+  if (parcel.kind == Parcel::Kind::progress) return extras_of(job).on_progress != nullptr;
+  return job.callback.consume != nullptr;
+}
+
+JobRecord& job_of(Parcel& parcel) {
+  return parcel.kind == Parcel::Kind::job ? *as_job(&parcel) : static_cast<Notice&>(parcel).job;
+}
+
+void silence(JobRecord& job) {
+  job.silenced = true;
+  if (JobExtras* extras = extras_if_any(job)) std::exchange(extras->on_progress, nullptr);
+  consume_callback(job, false);
+}
+
+}  // namespace offstage::detail

@@ -1,0 +1,97 @@
+#include "offstage/pool.hpp"
+
+#include <algorithm>
+#include <stdexcept>
+#include <thread>
+
+#include "job/settle.hpp"
+#include "offstage/detail/erased.hpp"
+#include "pool/pool_core.hpp"
+
+namespace offstage {
+namespace {
+
+constexpr int most_workers = 1024;
+
+void require(bool holds, const char* rule) {
+  if (!holds) throw std::invalid_argument(std::string("offstage::Pool: ") + rule);
+}
+
+}  // namespace
+
+int default_workers() {
+  return std::clamp(static_cast<int>(std::thread::hardware_concurrency()) - 2, 1, 8);
+}
+
+void detail::ClosePool::operator()(PoolCore* core) const noexcept { core->close(); }
+
+Pool::Pool(const Workers& workers, PoolOptions options) {
+  require(workers != nullptr, "no workers were given");
+  require(options.workers >= 1 && options.workers <= most_workers, "workers must be 1 to 1024");
+  require(options.capacity >= 1, "capacity must be 1 or more");
+  require(options.send_ahead >= 0, "send_ahead must not be negative");
+  require(options.cancel_grace.count() >= 0, "cancel_grace must not be negative");
+  require(options.start_limit.count() > 0, "start_limit must be positive");
+  require(options.inbox == nullptr || !options.wake,
+          "with an inbox of your own, give the wake-up hook to that inbox");
+
+  const Inbox inbox =
+      options.inbox != nullptr ? *options.inbox : Inbox({std::move(options.wake), options.clock});
+  detail::InboxAccess::core(inbox).expect_owner();
+  core_.reset(new detail::PoolCore(*workers, inbox, std::move(options)));
+  core_->start(*workers);
+}
+
+detail::Draft Pool::draft(const detail::TaskInfo& task) { return core_->make_job(task); }
+
+detail::JobHandle Pool::enqueue(detail::Draft draft, const JobOptions& options) {
+  return core_->submit(std::move(draft), options);
+}
+
+Submitter Pool::submitter() {
+  core_->inbox().expect_owner();
+  return Submitter(core_->gate());
+}
+
+Inbox& Pool::inbox() { return core_->public_inbox(); }
+
+std::size_t Pool::pump(Milliseconds budget) { return core_->inbox().pump(budget); }
+
+void Pool::drain() {
+  // A callback may destroy this Pool.
+  detail::PoolCore& core = *core_;
+  const detail::Retained<detail::JobHome> alive(core);
+  for (;;) {
+    core.inbox().pump(forever);
+    if (!core.has_jobs_out() && !core.inbox().has_backlog()) return;
+    core.inbox().wait(forever);
+  }
+}
+
+std::size_t Pool::queued() const { return core_->queued(); }
+
+Stats Pool::stats() const { return core_->stats(); }
+
+void Pool::terminate() {
+  core_->inbox().expect_owner();
+  core_->terminate(true);
+}
+
+bool Pool::terminated() const { return core_->terminated(); }
+
+Result<Job<void>> detail::submit_erased(Pool& pool, const TaskInfo& task,
+                                        const std::function<Result<void>(void* request)>& fill,
+                                        std::function<void(Result<void*> response)> done,
+                                        const JobOptions& options) {
+  Draft draft = PoolAccess::draft(pool, task);
+  task.request.construct(draft->room());
+  draft->holds = Holds::request;
+  if (auto filled = fill(draft->room()); !filled) return std::unexpected(std::move(filled.error()));
+  void* const response = draft->room();
+  return JobAccess::wrap<void>(PoolAccess::enqueue(pool, std::move(draft), options))
+      .then([response, done = std::move(done)](Result<void> result) {
+        done(result ? Result<void*>(response) : std::unexpected(std::move(result.error())));
+      });
+}
+
+}  // namespace offstage

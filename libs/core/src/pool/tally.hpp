@@ -1,0 +1,48 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cstddef>
+#include <numeric>
+
+#include "offstage/detail/job_record.hpp"
+#include "offstage/stats.hpp"
+
+namespace offstage::detail {
+
+/// The mean of the latest 64 samples. It sums when asked, so that no rounding error builds up.
+class RecentMean {
+ public:
+  void add(double sample) { samples_[added_++ % samples_.size()] = sample; }
+
+  double mean() const {
+    const auto count = static_cast<double>(std::min<std::uint64_t>(added_, samples_.size()));
+    return added_ == 0 ? 0 : std::accumulate(samples_.begin(), samples_.end(), 0.0) / count;
+  }
+
+ private:
+  std::array<double, 64> samples_{};
+  std::uint64_t added_ = 0;
+};
+
+/// A pool's counts and timings. For the owning thread, so that workers share nothing for them.
+class Tally {
+ public:
+  explicit Tally(bool timed) : timed_(timed) {}
+
+  /// Of a job that has settled and that no worker holds.
+  void add(const JobRecord& job);
+  std::uint64_t total() const { return completed_ + failed_ + canceled_; }
+  void fill_in(Stats& stats) const;
+
+ private:
+  bool timed_;
+  std::uint64_t completed_ = 0;
+  std::uint64_t failed_ = 0;
+  std::uint64_t canceled_ = 0;
+  double longest_queue_ms_ = 0;
+  RecentMean queue_ms_;
+  RecentMean run_ms_;
+};
+
+}  // namespace offstage::detail

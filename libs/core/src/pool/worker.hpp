@@ -1,0 +1,54 @@
+#pragma once
+
+#include <atomic>
+#include <memory>
+
+#include "environment.hpp"
+#include "job/inbox_core.hpp"
+#include "offstage/options.hpp"
+#include "pool/lane.hpp"
+
+namespace offstage::detail {
+
+class Scheduler;
+
+/// Takes jobs from the scheduler, gets them run, and posts them to the inbox. The pool knows no
+/// more of any port than this. Unless noted, any thread may call, and nothing may block.
+class Worker {
+ public:
+  virtual ~Worker() = default;
+
+  /// Called once, on the owning thread, when all of the pool's workers exist.
+  virtual void start() = 0;
+  /// There may be a job to take, or the scheduler has closed.
+  virtual void wake() = 0;
+  /// The `stop` of a job that it holds has been set.
+  virtual void on_stop() {}
+  /// See `Scheduler::remind`. Also called when its running job has been marked `overstayed`. It may
+  /// wait for the worker's own lock.
+  virtual void on_reminder() {}
+  /// On the owning thread, after the worker has set `WorkerSeat::poll_requested`.
+  virtual Polled poll() { return Polled::idle; }
+  /// On the owning thread, once the scheduler has closed. Blocks until it has posted every job.
+  virtual void terminate(Milliseconds grace) = 0;
+};
+
+/// What a pool lends each worker.
+struct WorkerSeat {
+  Lane& lane;
+  Scheduler& scheduler;
+  InboxCore& inbox;
+  const Environment& environment;
+  const PoolOptions& options;
+  std::atomic<bool>& poll_requested;
+};
+
+class WorkerFactory {
+ public:
+  virtual ~WorkerFactory() = default;
+  virtual std::unique_ptr<Worker> make(const WorkerSeat& seat) const = 0;
+  /// If so, time limits are checked by `pump` alone, and the pool does nothing on another thread.
+  virtual bool runs_in_pump() const { return false; }
+};
+
+}  // namespace offstage::detail

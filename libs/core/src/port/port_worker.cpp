@@ -1,0 +1,143 @@
+// The traffic of a PortWorker. Its starts and deaths are in port_worker_life.cpp.
+
+#include "port/port_worker.hpp"
+
+#include <algorithm>
+
+#include "job/settle.hpp"
+#include "pool/scheduler.hpp"
+
+namespace offstage::detail {
+
+PortWorker::PortWorker(const WorkerSeat& seat, std::unique_ptr<Port> port)
+    : seat_(seat), port_(std::move(port)), ledger_(seat.options.shared_cache_bytes) {}
+
+void PortWorker::request_poll() {
+  seat_.poll_requested.store(true);
+  seat_.inbox.request_turn();
+}
+
+void PortWorker::on_stop() {
+  stops_pending_.store(true);
+  port_->notify();
+}
+
+std::optional<Message> PortWorker::next_message() {
+  const std::scoped_lock lock(mutex_);
+  if (state_ != State::ready) return std::nullopt;
+  if (stops_pending_.load() && stops_pending_.exchange(false)) queue_cancels();
+  while (outgoing_.empty() && std::ssize(flights_) <= seat_.options.send_ahead && queue_request()) {
+  }
+  if (outgoing_.empty()) return std::nullopt;
+  Message next = std::move(outgoing_.front());
+  outgoing_.pop_front();
+  return next;
+}
+
+void PortWorker::queue_cancels() {
+  for (Flight& flight : flights_) {
+    if (flight.job->stop.load(std::memory_order_relaxed) == Verdict::none) continue;
+    if (std::exchange(flight.cancel_sent, true)) continue;
+    outgoing_.push_back({envelope::write(envelope::Cancel{flight.id})});
+  }
+}
+
+Result<Payload> PortWorker::encode_request(JobRecord& job) {
+  if (JobExtras* extras = extras_if_any(job); extras != nullptr && extras->encoded) {
+    return *std::exchange(extras->encoded, std::nullopt);
+  }
+  if (job.task->request.type == nullptr) {
+    return failure("only the thread port runs one, since it cannot be encoded");
+  }
+  auto payload = encode(job.task->request.type(), job.room(), SharedAs::reference);
+  job.slot().clear();
+  return payload;
+}
+
+bool PortWorker::queue_request() {
+  JobRecord* const job =
+      seat_.scheduler.take(seat_.lane, seat_.environment.now(), Scheduler::Otherwise::sleep);
+  if (job == nullptr) return false;
+  flights_.push_back({job, job->id});
+
+  std::vector<Message> shares;
+  auto payload = encode_request(*job);
+  if (payload) {
+    if (auto provided = ledger_.provide(payload->references, shares); !provided) {
+      payload = std::unexpected(std::move(provided.error()));
+    }
+  }
+  for (Message& share : shares) outgoing_.push_back(std::move(share));
+  if (!payload) {
+    const Error error = in_payload_of(job->task->name, payload.error());
+    seat_.environment.warn(describe_failure(job->task->name, error));
+    finish(flights_.end() - 1, error);
+    return true;
+  }
+
+  const TaskInfo& task = *job->task;
+  Message request{envelope::write(
+      envelope::Request{job->id, task.name, task.version, schemas_.of(task), payload->bytes})};
+  // A receiver in this process can adopt a buffer only if no copy of it is kept here.
+  const JobExtras* extras = extras_if_any(*job);
+  if (flights_.size() > 1 || (extras != nullptr && extras->retries > 0)) {
+    request.attachments = payload->attachments;
+    flights_.back().request = std::move(*payload);
+  } else {
+    request.attachments = std::move(payload->attachments);
+  }
+  outgoing_.push_back(std::move(request));
+  return true;
+}
+
+void PortWorker::finish(const Flights::iterator& flight, std::optional<Error> error) {
+  JobRecord& job = *flight->job;
+  flights_.erase(flight);
+  if (error) {
+    job.slot().clear();
+    set_error(job, std::move(*error));
+  }
+  seat_.scheduler.finish(seat_.lane, job, seat_.environment.now());
+}
+
+void PortWorker::on_message(Message message) {
+  auto read = envelope::read(message.bytes);
+  const std::scoped_lock lock(mutex_);
+  if (state_ == State::dying || state_ == State::dead) return;
+  // What it failed to say may have been a reply, which its job would wait for in vain.
+  if (!read) return condemn("it sent a malformed message: " + read.error().message);
+  if (state_ == State::starting) {
+    const auto* ready = std::get_if<envelope::Ready>(&*read);
+    return ready != nullptr ? on_ready(*ready) : condemn("its first message was not ready");
+  }
+
+  const auto flight_of = [this](JobId id) { return std::ranges::find(flights_, id, &Flight::id); };
+  if (const auto* success = std::get_if<envelope::Success>(&*read)) {
+    const auto flight = flight_of(success->job);
+    if (flight == flights_.end()) return;
+    deaths_since_reply_ = 0;
+    finish(flight, decode_response(*flight->job, success->payload, message.attachments));
+  } else if (auto* failed = std::get_if<envelope::Failure>(&*read)) {
+    const auto flight = flight_of(failed->job);
+    if (flight != flights_.end()) finish(flight, std::move(failed->error));
+  } else if (const auto* progress = std::get_if<envelope::Progress>(&*read)) {
+    const auto flight = flight_of(progress->job);
+    if (flight != flights_.end()) report_progress(*flight->job, {progress->done, progress->total});
+  } else {
+    condemn("it sent a message that no ready worker sends");
+  }
+}
+
+std::optional<Error> PortWorker::decode_response(JobRecord& job, envelope::Encoded payload,
+                                                 std::span<Attachment> attachments) const {
+  const ValueInfo& response = job.task->response;
+  response.construct(job.room());
+  job.holds = Holds::response;
+  const auto decoded = decode(response.type(), payload, attachments, nullptr, job.room());
+  if (decoded) return std::nullopt;
+  Error error = in_payload_of(job.task->name, decoded.error());
+  seat_.environment.warn(describe_failure(job.task->name, error));
+  return error;
+}
+
+}  // namespace offstage::detail

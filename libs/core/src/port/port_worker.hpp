@@ -1,0 +1,90 @@
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+#include <deque>
+#include <functional>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <string>
+
+#include "offstage/port.hpp"
+#include "pool/worker.hpp"
+#include "task/catalog.hpp"
+#include "wire/codec.hpp"
+#include "wire/envelope.hpp"
+#include "wire/shared_ledger.hpp"
+
+namespace offstage::detail {
+
+/// The pool's end of every port that encodes: it turns jobs into messages and replies into results,
+/// and replaces a worker that dies. That work is done on the port's threads, not the owner's.
+class PortWorker final : public Worker, PortOwner {
+ public:
+  PortWorker(const WorkerSeat& seat, std::unique_ptr<Port> port);
+
+  void start() override;
+  void wake() override { port_->notify(); }
+  void on_stop() override;
+  void on_reminder() override;
+  Polled poll() override { return port_->poll(); }
+  void terminate(Milliseconds grace) override;
+
+ private:
+  enum class State : std::uint8_t { starting, ready, dying, dead };
+
+  /// A job that the worker has been sent.
+  struct Flight {
+    JobRecord* job;
+    JobId id;
+    /// Kept only if the job may have to be sent again.
+    std::optional<Payload> request;
+    bool cancel_sent = false;
+  };
+  using Flights = std::deque<Flight>;
+
+  std::optional<Message> next_message() override;
+  void on_message(Message message) override;
+  void on_death(std::string reason) override;
+  void request_poll() override;
+
+  // All of these need the mutex.
+  void start_port();
+  void remind_in(double delay_ms);
+  void queue_cancels();
+  /// False if there was no job to take.
+  bool queue_request();
+  Result<Payload> encode_request(JobRecord& job);
+  void on_ready(const envelope::Ready& ready);
+  std::optional<Error> decode_response(JobRecord& job, envelope::Encoded payload,
+                                       std::span<Attachment> attachments) const;
+  void finish(const Flights::iterator& flight, std::optional<Error> error);
+  void condemn(std::string reason);
+  void rescue_flights(const std::string& reason);
+  std::string name() const;
+
+  const WorkerSeat seat_;
+  const std::unique_ptr<Port> port_;
+  std::atomic<bool> stops_pending_ = false;
+
+  std::mutex mutex_;
+  State state_ = State::dead;
+  bool was_ready_ = false;
+  /// Why we are killing the worker.
+  std::string condemned_for_;
+  int failed_starts_ = 0;
+  int deaths_since_reply_ = 0;
+  double reminder_at_ = 0;
+  /// Oldest first, as in the lane.
+  Flights flights_;
+  std::deque<Message> outgoing_;
+  SharedLedger ledger_;
+  Schemas schemas_;
+};
+
+/// Workers behind the ports that `make` returns.
+Workers port_workers(std::function<std::unique_ptr<Port>(const WorkerSeat&)> make,
+                     bool runs_in_pump);
+
+}  // namespace offstage::detail

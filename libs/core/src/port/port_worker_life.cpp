@@ -1,0 +1,156 @@
+// How a PortWorker starts, dies, is replaced and ends.
+
+#include <algorithm>
+#include <cmath>
+
+#include "job/settle.hpp"
+#include "pool/scheduler.hpp"
+#include "port/port_worker.hpp"
+
+namespace offstage::detail {
+namespace {
+
+constexpr int most_failed_starts = 5;
+constexpr double first_back_off_ms = 10;
+constexpr double longest_back_off_ms = 1000;
+
+/// A lone death is mended at once. After that the wait doubles, until a job succeeds.
+double back_off_ms(int deaths_in_a_row) {
+  if (deaths_in_a_row <= 1) return 0;
+  return std::min(std::ldexp(first_back_off_ms, deaths_in_a_row - 2), longest_back_off_ms);
+}
+
+}  // namespace
+
+std::string PortWorker::name() const { return "worker " + std::to_string(seat_.lane.index); }
+
+void PortWorker::start() {
+  const std::scoped_lock lock(mutex_);
+  start_port();
+}
+
+void PortWorker::remind_in(double delay_ms) {
+  reminder_at_ = seat_.environment.now() + delay_ms;
+  seat_.scheduler.remind(seat_.lane, reminder_at_);
+}
+
+void PortWorker::start_port() {
+  state_ = State::starting;
+  was_ready_ = false;
+  ledger_ = SharedLedger(seat_.options.shared_cache_bytes);
+  remind_in(seat_.options.start_limit.count());
+  port_->start(*this);
+}
+
+void PortWorker::on_ready(const envelope::Ready& ready) {
+  if (ready.protocol != envelope::protocol) {
+    return condemn("it speaks protocol " + std::to_string(ready.protocol) + " and this pool " +
+                   std::to_string(envelope::protocol));
+  }
+  state_ = State::ready;
+  was_ready_ = true;
+  failed_starts_ = 0;
+  remind_in(forever.count());
+  seat_.environment.info(describe_ready(seat_.lane.index, ready.tasks));
+}
+
+void PortWorker::on_reminder() {
+  const std::scoped_lock lock(mutex_);
+  // Things may have moved on while the reminder was on its way.
+  const bool is_due = seat_.environment.now() >= reminder_at_;
+  if (state_ == State::ready && !flights_.empty() && extras_of(*flights_.front().job).overstayed) {
+    deaths_since_reply_ = 0;
+    condemn("it was killed, since the job would not stop");
+  } else if (state_ == State::starting && is_due) {
+    condemn("it was not ready within the start limit");
+  } else if (state_ == State::dead && is_due) {
+    start_port();
+  }
+}
+
+void PortWorker::condemn(std::string reason) {
+  state_ = State::dying;
+  condemned_for_ = std::move(reason);
+  seat_.scheduler.stand_down(seat_.lane);
+  port_->kill();
+}
+
+void PortWorker::rescue_flights(const std::string& reason) {
+  // Newest first, since each goes to the head of the queue.
+  while (!flights_.empty()) {
+    Flight& flight = flights_.back();
+    JobRecord& job = *flight.job;
+    const bool was_running = flights_.size() == 1;
+    if (flight.request && (!was_running || extras_of(job).retries-- > 0)) {
+      extras_of(job).encoded = std::move(flight.request);
+      flights_.pop_back();
+      seat_.scheduler.requeue(seat_.lane, job, seat_.environment.now());
+    } else {
+      const std::string message = std::string(job.task->name) + ": its worker died: " + reason;
+      finish(flights_.end() - 1, Error{ErrorCode::worker_died, message});
+    }
+  }
+  seat_.scheduler.stand_down(seat_.lane);
+}
+
+void PortWorker::on_death(std::string reason) {
+  const std::scoped_lock lock(mutex_);
+  if (std::exchange(state_, State::dead) == State::dying) reason = condemned_for_;
+  outgoing_.clear();
+  if (seat_.scheduler.closed()) return;
+
+  const std::string during =
+      flights_.empty() ? "" : " in " + std::string(flights_.front().job->task->name);
+  seat_.environment.warn(name() + (was_ready_ ? " died" + during : " did not start") + ": " +
+                         reason);
+  rescue_flights(reason);
+
+  if (!was_ready_ && ++failed_starts_ == most_failed_starts) {
+    remind_in(forever.count());
+    seat_.environment.warn(name() + " is given up");
+    seat_.scheduler.give_up(seat_.lane, "no worker could start: " + reason);
+  } else {
+    remind_in(back_off_ms(++deaths_since_reply_));
+  }
+}
+
+void PortWorker::terminate(Milliseconds grace) {
+  port_->terminate(grace);
+  const std::scoped_lock lock(mutex_);
+  if (!flights_.empty()) {
+    seat_.environment.warn(name() + " was ended by force in " +
+                           std::string(flights_.front().job->task->name));
+  }
+  while (!flights_.empty()) finish(flights_.end() - 1, std::nullopt);
+}
+
+namespace {
+
+class PortWorkers final : public WorkerFactory {
+ public:
+  using Make = std::function<std::unique_ptr<Port>(const WorkerSeat&)>;
+  PortWorkers(Make make, bool runs_in_pump) : make_(std::move(make)), runs_in_pump_(runs_in_pump) {}
+
+  std::unique_ptr<Worker> make(const WorkerSeat& seat) const override {
+    return std::make_unique<PortWorker>(seat, make_(seat));
+  }
+  bool runs_in_pump() const override { return runs_in_pump_; }
+
+ private:
+  Make make_;
+  bool runs_in_pump_;
+};
+
+}  // namespace
+
+Workers port_workers(PortWorkers::Make make, bool runs_in_pump) {
+  return std::make_shared<PortWorkers>(std::move(make), runs_in_pump);
+}
+
+}  // namespace offstage::detail
+
+offstage::Workers offstage::ports(std::function<std::unique_ptr<Port>(int index)> make) {
+  return detail::port_workers(
+      [make = std::move(make)](const detail::WorkerSeat& seat) { return make(seat.lane.index); },
+      false);
+}

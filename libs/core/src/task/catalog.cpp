@@ -1,0 +1,61 @@
+#include "task/catalog.hpp"
+
+#include "wire/codec.hpp"
+
+namespace offstage::detail {
+
+const std::string& Schemas::of(const TaskInfo& task) {
+  std::string& schema = known_[&task];
+  if (schema.empty()) schema = schema_of(task.request.type(), task.response.type());
+  return schema;
+}
+
+Result<const TaskInfo*> Catalog::match(std::string_view name, std::int64_t version,
+                                       std::string_view schema) {
+  const TaskInfo* served = RegistryAccess::find(registry_, name);
+  if (served == nullptr) {
+    return failure(ErrorCode::unknown_task, "Unknown task " + std::string(name));
+  }
+  const auto mismatch = [&](const std::string& how) {
+    return failure(ErrorCode::version_mismatch, std::string(name) + ": version mismatch: " + how);
+  };
+  if (served->version != version) {
+    return mismatch("the caller has " + std::to_string(version) + " and the worker " +
+                    std::to_string(served->version));
+  }
+  if (!schema.empty() && schema != schemas_.of(*served)) {
+    return mismatch("caller and worker both have " + std::to_string(version) +
+                    ", but their fields differ; raise the version when a shape changes");
+  }
+  return served;
+}
+
+Result<void> Catalog::check_anew(const TaskInfo& task) {
+  if (task.request.type != nullptr && RegistryAccess::find(registry_, task.name) != &task) {
+    const auto matched = match(task.name, task.version, schemas_.of(task));
+    if (!matched) return std::unexpected(matched.error());
+  }
+  last_checked_ = &task;
+  return {};
+}
+
+std::vector<std::string> Catalog::names() const {
+  const auto views = registry_.names();
+  return {views.begin(), views.end()};
+}
+
+Error in_payload_of(std::string_view task, const Error& error) {
+  return {ErrorCode::bad_payload, std::string(task) + ": " + error.message};
+}
+
+std::string describe_ready(int worker, const std::vector<std::string>& tasks) {
+  std::string line = "worker " + std::to_string(worker) + " is ready:";
+  for (const std::string& task : tasks) line += ' ' + task;
+  return line;
+}
+
+std::string describe_failure(std::string_view task, const Error& error) {
+  return std::string(task) + " failed: " + error.message;
+}
+
+}  // namespace offstage::detail

@@ -1,0 +1,24 @@
+# Other libraries' tests run these on their own ports.
+add_library(core_test_support STATIC support/helpers.cpp support/tasks.cpp)
+target_include_directories(core_test_support PUBLIC . ../src)
+target_link_libraries(core_test_support PUBLIC offstage::core)
+target_compile_options(core_test_support PRIVATE -O0)
+
+file(GLOB conformance_sources CONFIGURE_DEPENDS conformance/*.cpp)
+add_library(conformance OBJECT ${conformance_sources})
+target_link_libraries(conformance PUBLIC core_test_support GTest::gmock)
+target_compile_options(conformance PRIVATE -O0)
+
+offstage_test(core_test
+  api_test.cpp
+  custom_port_test.cpp
+  host_test.cpp
+  ports_test.cpp
+  LINK conformance)
+offstage_test(allocation_test allocation_test.cpp LINK core_test_support)
+
+add_executable(bare_headers bare_headers.cpp)
+target_link_libraries(bare_headers PRIVATE offstage::core)
+target_compile_options(bare_headers PRIVATE -O0 -fno-exceptions -fno-rtti -Wconversion -Wpedantic)
+set_target_properties(bare_headers PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/test)
+add_test(NAME Headers.WorkWithoutExceptionsOrRtti COMMAND bare_headers)

@@ -1,0 +1,83 @@
+// A program of its own, since it replaces the global allocator.
+
+#include <gtest/gtest.h>
+
+#include <cstdlib>
+#include <new>
+
+#include "support/helpers.hpp"
+#include "support/tasks.hpp"
+
+namespace {
+
+thread_local std::size_t allocations = 0;
+thread_local std::size_t allocated_bytes = 0;
+
+void* allocate(std::size_t bytes, std::size_t alignment) {
+  ++allocations;
+  allocated_bytes += bytes;
+  return std::aligned_alloc(alignment, (bytes / alignment + 1) * alignment);
+}
+
+}  // namespace
+
+void* operator new(std::size_t bytes) { return allocate(bytes, alignof(std::max_align_t)); }
+void* operator new(std::size_t bytes, std::align_val_t alignment) {
+  return allocate(bytes, static_cast<std::size_t>(alignment));
+}
+void operator delete(void* block) noexcept { std::free(block); }
+void operator delete(void* block, std::size_t /*bytes*/) noexcept { std::free(block); }
+void operator delete(void* block, std::align_val_t /*alignment*/) noexcept { std::free(block); }
+void operator delete(void* block, std::size_t /*bytes*/, std::align_val_t /*alignment*/) noexcept {
+  std::free(block);
+}
+
+namespace test {
+namespace {
+
+using namespace offstage;
+
+TEST(Allocation, NoneOnTheOwningThreadOnceWarm) {
+  Pool pool(threads(tasks()), {.workers = 2});
+  std::vector<Job<Echo::Response>> jobs(600);
+  Scope scope;
+  const std::array<int, 30> large_capture{1};
+  int delivered = 0;
+  const auto frame = [&] {
+    for (int i = 0; i < 600; ++i) {
+      jobs[i] =
+          scope.add(pool.submit<Echo>({.number = i}, {.priority = i % 5}))
+              .then([&delivered, large_capture](const auto&) { delivered += large_capture[0]; });
+    }
+    for (int i = 0; i < 600; i += 3) jobs[i].cancel();
+    for (int i = 1; i < 600; i += 3) jobs[i].reprioritize(9);
+    while (pool.queued() != 0) pool.pump(1ms);
+    pool.drain();
+    for (auto& job : jobs) job = {};
+  };
+
+  // With the workers held, the queue sees more priorities at once than any frame will show it.
+  std::array holds{started(pool, pool.submit<Hold>({})), started(pool, pool.submit<Hold>({}))};
+  for (int priority = 0; priority < 10; ++priority) pool.submit<Echo>({}, {.priority = priority});
+  for (auto& hold : holds) hold.cancel();
+  pool.drain();
+  frame();
+  ASSERT_GT(allocations, 0) << "the counter works";
+
+  const std::size_t before = allocations;
+  for (int i = 0; i < 20; ++i) frame();
+  EXPECT_EQ(allocations, before);
+  EXPECT_EQ(delivered, 21 * 600);
+}
+
+TEST(Allocation, ASmallQueuedJobTakesUnder200Bytes) {
+  Pool pool(inlined(tasks()));
+  constexpr std::size_t count = 20'000;
+  const std::size_t before = allocated_bytes;
+  for (std::size_t i = 0; i < count; ++i) pool.submit<Echo>({}).then([](const auto&) {});
+  EXPECT_EQ(pool.queued(), count);
+  EXPECT_LT((allocated_bytes - before) / count, 200);
+}
+
+}  // namespace
+}  // namespace test

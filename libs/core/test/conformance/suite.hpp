@@ -1,0 +1,50 @@
+#pragma once
+
+// One suite for every port. A test program instantiates it with the ports that it can make.
+
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+
+#include "support/helpers.hpp"
+#include "support/tasks.hpp"
+
+namespace test {
+
+using namespace offstage;
+using testing::AllOf;
+using testing::Each;
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::IsEmpty;
+using testing::SizeIs;
+
+struct PortUnderTest {
+  const char* name;
+  /// Workers that serve `tasks()`.
+  Workers (*make)();
+};
+
+inline std::string port_name(const testing::TestParamInfo<PortUnderTest>& info) {
+  return info.param.name;
+}
+
+class EveryPort : public testing::TestWithParam<PortUnderTest> {
+ protected:
+  /// Its log goes to `book`.
+  Pool make_pool(PoolOptions options = {.workers = 1}) {
+    options.log = book.log();
+    return Pool(GetParam().make(), std::move(options));
+  }
+
+  /// Keeps one worker busy until the job is cancelled.
+  static Job<Empty> occupy(Pool& pool) { return started(pool, pool.submit<Hold>({})); }
+
+  LogBook book;
+  FakeClock time;
+  Outcomes outcomes;
+};
+
+/// Ports whose workers run while the owner does something else.
+class EveryConcurrentPort : public EveryPort {};
+
+}  // namespace test

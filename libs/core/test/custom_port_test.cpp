@@ -1,0 +1,267 @@
+// The pool's end of a port, against a worker that the test plays by hand.
+
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+
+#include "port/port_worker.hpp"
+#include "support/helpers.hpp"
+#include "support/tasks.hpp"
+
+namespace test {
+namespace {
+
+using namespace offstage;
+namespace envelope = detail::envelope;
+using testing::AllOf;
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::IsEmpty;
+
+class Puppet final : public Port {
+ public:
+  void start(PortOwner& its_owner) override {
+    owner = &its_owner;
+    ++starts;
+  }
+  void notify() override {}
+  void kill() override { ++kills; }
+  void terminate(Milliseconds /*grace*/) override {}
+
+  void say(const envelope::Any& what) const { owner->on_message({envelope::write(what)}); }
+  void greet() const { say(envelope::Ready{{}, envelope::protocol}); }
+  void answer(JobId job, int small_number) const {
+    const std::array payload{static_cast<std::byte>(small_number)};
+    say(envelope::Success{job, payload, 0});
+  }
+
+  /// What the pool has to send, as "run 1", "cancel 1", "share" and "forget".
+  std::vector<std::string> hear() const {
+    std::vector<std::string> heard;
+    while (const auto message = owner->next_message()) {
+      const auto read = envelope::read(message->bytes).value();
+      if (const auto* request = std::get_if<envelope::Request>(&read)) {
+        heard.push_back("run " + std::to_string(request->job));
+      } else if (const auto* cancel = std::get_if<envelope::Cancel>(&read)) {
+        heard.push_back("cancel " + std::to_string(cancel->job));
+      } else {
+        heard.emplace_back(std::holds_alternative<envelope::Share>(read) ? "share" : "forget");
+      }
+    }
+    return heard;
+  }
+
+  PortOwner* owner = nullptr;
+  int starts = 0;
+  int kills = 0;
+};
+
+class CustomPort : public testing::Test {
+ protected:
+  /// With no alarm thread, so that time passes only in `pass`.
+  Pool make_pool(PoolOptions options = {.workers = 1}) {
+    options.clock = time.clock();
+    options.log = book.log();
+    const auto make = [this](const detail::WorkerSeat&) {
+      auto port = std::make_unique<Puppet>();
+      puppets.push_back(port.get());
+      return port;
+    };
+    return Pool(detail::port_workers(make, true), options);
+  }
+  Puppet& worker() { return *puppets.at(0); }
+  void pass(Pool& pool, double ms) {
+    time.advance(ms);
+    pool.pump();
+  }
+  void replace_worker(Pool& pool) {
+    worker().owner->on_death("signal 9");
+    pass(pool, 1000);
+    worker().greet();
+  }
+
+  LogBook book;
+  FakeClock time;
+  std::vector<Puppet*> puppets;
+};
+
+TEST(Ports, AreMadeWithEachWorkersIndex) {
+  std::vector<int> indices;
+  const Pool pool(ports([&](int index) {
+                    indices.push_back(index);
+                    return std::make_unique<Puppet>();
+                  }),
+                  {.workers = 3});
+  EXPECT_THAT(indices, ElementsAre(0, 1, 2));
+}
+
+TEST_F(CustomPort, GetsOneJobAtATimeOnceReadyAndNeverACancelledOne) {
+  Pool pool = make_pool();
+  auto first = pool.submit<Ticket>({});
+  pool.submit<Ticket>({}).cancel();
+  auto third = pool.submit<Ticket>({});
+  EXPECT_THAT(worker().hear(), IsEmpty());
+  worker().greet();
+  EXPECT_THAT(worker().hear(), ElementsAre("run 1"));
+  worker().answer(1, 11);
+  EXPECT_THAT(worker().hear(), ElementsAre("run 3"));
+  third.cancel();
+  third.cancel();
+  EXPECT_THAT(worker().hear(), ElementsAre("cancel 3"));
+  worker().answer(3, 33);
+  EXPECT_EQ(first.get(), 11);
+  EXPECT_EQ(outcome(third.get()), "canceled");
+}
+
+TEST_F(CustomPort, HasRepliesForInactiveJobsIgnored) {
+  Pool pool = make_pool();
+  worker().greet();
+  auto job = pool.submit<Ticket>({});
+  worker().answer(1, 5);
+  worker().hear();
+  worker().answer(99, 6);
+  worker().say(envelope::Failure{99, {}});
+  worker().say(envelope::Progress{99, 1, 2});
+  worker().answer(1, 7);
+  worker().answer(1, 8);
+  EXPECT_EQ(job.get(), 7);
+  EXPECT_EQ(worker().kills, 0);
+}
+
+TEST_F(CustomPort, HasAResponseOfTheWrongTypeRefused) {
+  Pool pool = make_pool();
+  worker().greet();
+  auto job = pool.submit<Echo>({});
+  worker().hear();
+  worker().answer(1, 5);
+  const Error error = job.get().error();
+  EXPECT_EQ(error.code, ErrorCode::bad_payload);
+  EXPECT_THAT(error.message, HasSubstr("test.echo"));
+}
+
+TEST_F(CustomPort, IsKilledForRubbishAtTheCostOfItsRunningJob) {
+  Pool pool = make_pool();
+  worker().greet();
+  auto job = pool.submit<Ticket>({});
+  worker().hear();
+  worker().owner->on_message({{std::byte{0xc1}}});
+  EXPECT_EQ(worker().kills, 1);
+  worker().answer(1, 5);
+  replace_worker(pool);
+  const Error error = job.get().error();
+  EXPECT_EQ(error.code, ErrorCode::worker_died);
+  EXPECT_THAT(error.message, AllOf(HasSubstr("test.ticket"), HasSubstr("malformed")));
+}
+
+TEST_F(CustomPort, LosesOnlyItsRunningJobWhenItDies) {
+  Pool pool = make_pool({.workers = 1, .send_ahead = 2});
+  worker().greet();
+  const SumShared::Table table(Buffer<std::int32_t>{1});
+  auto running = pool.submit<Ticket>({});
+  pool.submit<SumShared>({{table}});
+  pool.submit<SumShared>({{table}});
+  pool.submit<Ticket>({});
+  EXPECT_THAT(worker().hear(), ElementsAre("run 1", "share", "run 2", "run 3"));
+  replace_worker(pool);
+  EXPECT_EQ(running.get().error(),
+            (Error{ErrorCode::worker_died, "test.ticket: its worker died: signal 9"}));
+  EXPECT_THAT(worker().hear(), ElementsAre("share", "run 2", "run 3", "run 4"));
+}
+
+TEST_F(CustomPort, HasAJobRetriedAsOftenAsAsked) {
+  Pool pool = make_pool();
+  worker().greet();
+  auto job = pool.submit<Ticket>({}, {.retries = 2});
+  for (int attempt = 0; attempt < 3; ++attempt) {
+    EXPECT_FALSE(job.settled());
+    EXPECT_THAT(worker().hear(), ElementsAre("run 1"));
+    replace_worker(pool);
+  }
+  EXPECT_EQ(outcome(job.get()), "worker_died");
+}
+
+TEST_F(CustomPort, IsSentNothingAheadWhileAnotherIsFree) {
+  Pool pool = make_pool({.workers = 2, .send_ahead = 4});
+  for (Puppet* puppet : puppets) {
+    puppet->greet();
+    puppet->hear();
+  }
+  for (int i = 0; i < 3; ++i) pool.submit<Ticket>({});
+  EXPECT_THAT(puppets[0]->hear(), ElementsAre("run 1"));
+  EXPECT_THAT(puppets[1]->hear(), ElementsAre("run 2", "run 3"));
+}
+
+TEST_F(CustomPort, StartsTheRunLimitOfAJobSentAheadWhenItsTurnComes) {
+  Pool pool = make_pool({.workers = 1, .send_ahead = 1});
+  worker().greet();
+  pool.submit<Ticket>({});
+  auto second = pool.submit<Ticket>({}, {.run_limit = 10ms});
+  worker().hear();
+  pass(pool, 100);
+  worker().answer(1, 1);
+  pass(pool, 9);
+  worker().answer(2, 2);
+  EXPECT_EQ(second.get(), 2);
+  EXPECT_EQ(pool.stats().longest_queue_ms, 100);
+}
+
+TEST_F(CustomPort, IsKilledWhenAJobOutstaysItsGrace) {
+  Pool pool = make_pool({.workers = 1, .cancel_grace = 50ms});
+  worker().greet();
+  auto job = pool.submit<Ticket>({}, {.retries = 3});
+  worker().hear();
+  job.cancel();
+  pass(pool, 49);
+  EXPECT_EQ(worker().kills, 0);
+  pass(pool, 1);
+  EXPECT_EQ(worker().kills, 1);
+  replace_worker(pool);
+  EXPECT_EQ(outcome(job.get()), "canceled");
+  EXPECT_THAT(worker().hear(), IsEmpty());
+}
+
+TEST_F(CustomPort, IsKilledAtTheRunLimitOfAJobThatIgnoredItsCancel) {
+  Pool pool = make_pool();
+  worker().greet();
+  auto job = pool.submit<Ticket>({}, {.run_limit = 1s});
+  worker().hear();
+  job.cancel();
+  pass(pool, 1099);
+  EXPECT_EQ(worker().kills, 0);
+  pass(pool, 1);
+  EXPECT_EQ(worker().kills, 1);
+}
+
+TEST_F(CustomPort, IsRestartedWithBackOffAndThenGivenUp) {
+  Pool pool = make_pool();
+  auto waiting = pool.submit<Ticket>({});
+  for (const double back_off : {0, 10, 20, 40}) {
+    const int starts = worker().starts;
+    worker().owner->on_death("no such file");
+    if (back_off > 0) pass(pool, back_off - 1);
+    EXPECT_EQ(worker().starts, starts);
+    pass(pool, 1);
+    EXPECT_EQ(worker().starts, starts + 1);
+  }
+  EXPECT_FALSE(waiting.settled());
+  worker().owner->on_death("no such file");
+  const Error no_workers{ErrorCode::unavailable, "no worker could start: no such file"};
+  EXPECT_EQ(waiting.get().error(), no_workers);
+  EXPECT_EQ(pool.submit<Ticket>({}).get().error(), no_workers);
+  pass(pool, 1e6);
+  EXPECT_EQ(worker().starts, 5);
+  EXPECT_EQ(pool.stats().workers, 0);
+}
+
+TEST_F(CustomPort, FailsToStartIfSilentOrOfAnotherProtocol) {
+  Pool pool = make_pool({.workers = 2, .start_limit = 2s});
+  puppets[1]->say(envelope::Ready{{}, 99});
+  pass(pool, 2000);
+  for (Puppet* puppet : puppets) {
+    EXPECT_EQ(puppet->kills, 1);
+    puppet->owner->on_death("killed");
+  }
+  EXPECT_THAT(book.warnings(), ElementsAre(HasSubstr("start limit"), HasSubstr("protocol 99")));
+}
+
+}  // namespace
+}  // namespace test

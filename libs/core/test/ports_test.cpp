@@ -1,0 +1,137 @@
+// Runs the conformance suite on the core's own ports, and checks what is particular to each.
+
+#include <memory>
+#include <stdexcept>
+
+#include "conformance/suite.hpp"
+
+namespace test {
+namespace {
+
+const PortUnderTest inline_port{"inline", [] { return inlined(tasks()); }};
+const PortUnderTest thread_port{"thread", [] { return threads(tasks()); }};
+
+INSTANTIATE_TEST_SUITE_P(Core, EveryPort, testing::Values(inline_port, thread_port), port_name);
+INSTANTIATE_TEST_SUITE_P(Core, EveryConcurrentPort, testing::Values(thread_port), port_name);
+
+/// Counts how often it is encoded.
+struct Counted {
+  static inline std::atomic<int> encodings = 0;
+};
+
+struct Pass {
+  static constexpr std::string_view name = "test.pass";
+  static constexpr int version = 1;
+  using Request = Counted;
+  using Response = Counted;
+  static Counted run(Counted request, Context& /*context*/) { return request; }
+};
+
+}  // namespace
+}  // namespace test
+
+template <>
+struct offstage::Wire<test::Counted> {
+  static int to_wire(const test::Counted& /*value*/) { return ++test::Counted::encodings; }
+  static test::Counted from_wire(int /*count*/) { return {}; }
+};
+
+namespace test {
+namespace {
+
+TEST(Ports, InlineEncodesBothWaysAndThreadsEncodeNothing) {
+  Counted::encodings = 0;
+  ASSERT_TRUE(Pool(threads(registry<Pass>())).submit<Pass>({}).get());
+  EXPECT_EQ(Counted::encodings, 0);
+  ASSERT_TRUE(Pool(inlined(registry<Pass>())).submit<Pass>({}).get());
+  EXPECT_EQ(Counted::encodings, 2);
+}
+
+TEST(Ports, MoveABufferThereAndBackWithoutCopying) {
+  for (const auto& port : {inline_port, thread_port}) {
+    std::vector<float> values(1000, 1);
+    const float* const memory = values.data();
+    const auto scaled = Pool(port.make()).submit<Scale>({2, std::move(values)}).get();
+    EXPECT_EQ(scaled.value().values.data(), memory) << port.name;
+  }
+}
+
+TEST(Ports, LogAFailureOnce) {
+  for (const auto& port : {inline_port, thread_port}) {
+    LogBook book;
+    ASSERT_FALSE(Pool(port.make(), {.log = book.log()}).submit<Fail>({}).get());
+    EXPECT_THAT(book.warnings(), ElementsAre("test.fail failed: the brush is dry"));
+  }
+}
+
+TEST(ThreadPort, RunsLambdas) {
+  Pool pool(threads({}), {.log = nullptr});
+  EXPECT_EQ(pool.submit([box = std::make_unique<int>(4)] { return *box + 1; }).get(), 5);
+  EXPECT_EQ(*pool.submit([] { return std::make_unique<int>(6); }).get().value(), 6);
+  EXPECT_EQ(pool.submit([](Context& context) { return ++context.local<int>(); }).get(), 1);
+  EXPECT_EQ(outcome(pool.submit([] {}).get()), "ok");
+  EXPECT_EQ(pool.submit([]() -> Result<void> { return failure("no"); }).get().error().message,
+            "no");
+  EXPECT_EQ(outcome(pool.submit([] { throw std::runtime_error("no"); }).get()), "task_failed");
+
+  auto in_steps = [text = std::string(50, 'x')](Context& context) -> Steps<std::size_t> {
+    co_await context.step();
+    co_return text.size();
+  };
+  EXPECT_EQ(pool.submit(in_steps).get(), 50);
+
+  int answer = 0;
+  ASSERT_TRUE(pool.submitter().submit([] { return 42; }, [&](Result<int> r) { answer = *r; }));
+  pool.drain();
+  EXPECT_EQ(answer, 42);
+}
+
+TEST(InlinePort, FailsALambdaAndTakesTheNextJob) {
+  Pool pool(inlined(tasks()), {.workers = 1, .log = nullptr});
+  auto lambda = pool.submit([] { ADD_FAILURE() << "it ran"; });
+  EXPECT_EQ(pool.submit<Ticket>({}).get(), 1);
+  const Error error = lambda.get().error();
+  EXPECT_EQ(error.code, ErrorCode::bad_payload);
+  EXPECT_THAT(error.message, HasSubstr("thread port"));
+}
+
+TEST(InlinePort, RunsEveryPlainJobInOnePumpAndNoneBefore) {
+  Pool pool(inlined(tasks()), {.workers = 2});
+  const Flag ran;
+  for (int i = 0; i < 10; ++i) pool.submit<Touch>({ran.path});
+  EXPECT_FALSE(ran.raised());
+  EXPECT_EQ(pool.pump(), 10);
+  EXPECT_TRUE(ran.raised());
+}
+
+FakeClock slow_time;
+
+/// Ten steps of a millisecond each.
+struct Slow {
+  static constexpr std::string_view name = "test.slow";
+  static constexpr int version = 1;
+  using Request = Empty;
+  using Response = Empty;
+  static Steps<Empty> run(Empty /*request*/, Context& context) {
+    for (int step = 0; step < 10; ++step) {
+      slow_time.advance(1);
+      co_await context.step();
+    }
+    co_return {};
+  }
+};
+
+TEST(InlinePort, TakesAsManyStepsAsTheBudgetCoversOrElseOne) {
+  slow_time.now = 0;
+  Pool pool(inlined(registry<Slow>()), {.workers = 1, .clock = slow_time.clock()});
+  auto job = pool.submit<Slow>({});
+  pool.pump(4ms);
+  EXPECT_EQ(slow_time.now, 4);
+  pool.pump();
+  EXPECT_EQ(slow_time.now, 5);
+  pool.pump(100ms);
+  EXPECT_TRUE(job.settled());
+}
+
+}  // namespace
+}  // namespace test

@@ -1,0 +1,53 @@
+#include "support/helpers.hpp"
+
+#include <filesystem>
+#include <fstream>
+#include <random>
+#include <stdexcept>
+#include <thread>
+
+namespace test {
+namespace {
+
+std::string unused_path() {
+  std::random_device random;
+  const auto name = "offstage-" + std::to_string(random()) + '-' + std::to_string(random());
+  return (std::filesystem::temp_directory_path() / name).string();
+}
+
+}  // namespace
+
+offstage::Log LogBook::log() {
+  return [this](offstage::LogLevel level, std::string_view line) {
+    const std::scoped_lock lock(mutex_);
+    lines_.emplace_back(level, line);
+  };
+}
+
+std::vector<std::string> LogBook::lines(offstage::LogLevel level) const {
+  const std::scoped_lock lock(mutex_);
+  std::vector<std::string> found;
+  for (const auto& [its_level, line] : lines_) {
+    if (its_level == level) found.push_back(line);
+  }
+  return found;
+}
+
+Flag::Flag() : path(unused_path()) {}
+Flag::~Flag() { std::filesystem::remove(path); }
+void Flag::raise() const { const std::ofstream file(path); }
+bool Flag::raised() const { return std::filesystem::exists(path); }
+
+void wait_until(const std::function<bool()>& holds) {
+  const auto give_up_at = std::chrono::steady_clock::now() + 30s;
+  while (!holds()) {
+    if (std::chrono::steady_clock::now() > give_up_at) throw std::runtime_error("waited in vain");
+    std::this_thread::sleep_for(50us);
+  }
+}
+
+void pump_until(offstage::Pool& pool, const std::function<bool()>& holds) {
+  wait_until([&] { return holds() || (pool.pump(), holds()); });
+}
+
+}  // namespace test
