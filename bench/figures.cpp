@@ -43,9 +43,9 @@ void Figures::print() const {
   }
   for (const auto& [key, value, meaning] : rows_) {
     if (const auto* number = std::get_if<double>(&value)) {
-      std::printf("%-28s %12.4g  %s\n", key.c_str(), *number, meaning.c_str());
+      std::printf("%-32s %12.4g  %s\n", key.c_str(), *number, meaning.c_str());
     } else {
-      std::printf("%-28s %12s  %s\n", key.c_str(), std::get<1>(value).c_str(), meaning.c_str());
+      std::printf("%-32s %12s  %s\n", key.c_str(), std::get<1>(value).c_str(), meaning.c_str());
     }
   }
 }

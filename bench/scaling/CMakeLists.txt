@@ -1,0 +1,2 @@
+add_executable(bench_scaling main.cpp)
+target_link_libraries(bench_scaling PRIVATE bench_contenders)
