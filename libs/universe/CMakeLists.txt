@@ -26,3 +26,11 @@ target_compile_definitions(offstage_universe_internals INTERFACE
   "HWY_DISABLED_TARGETS=(~(HWY_AVX3|HWY_AVX2|HWY_SSE4|HWY_NEON_WITHOUT_AES|HWY_WASM|HWY_SCALAR))")
 
 target_link_libraries(offstage_universe PUBLIC offstage::core PRIVATE offstage_universe_internals)
+
+offstage_test(universe_test
+  test/determinism_test.cpp
+  test/elevation_map_test.cpp
+  test/heightfield_test.cpp
+  test/region_test.cpp
+  test/surface_test.cpp
+  LINK offstage::universe offstage_universe_internals)

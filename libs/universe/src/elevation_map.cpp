@@ -53,13 +53,46 @@ double upper_envelope(const Four& values, double t) {
 
 double ease(double t) { return t * t * (3 - 2 * t); }
 
+constexpr int wind_columns = 72;
+constexpr int wind_rows = 37;
+constexpr int wind_fetch = 4;
+
+std::vector<double> survey_winds(const ElevationMap& map, ElevationRange range) {
+  std::vector<double> winds;
+  winds.reserve(std::size_t{wind_columns} * wind_rows);
+  for (int y = 0; y < wind_rows; ++y) {
+    const auto row = row_of(map, y * map.height / (wind_rows - 1));
+    for (int x = 0; x < wind_columns; ++x) {
+      double sea = 0;
+      for (int step = 0; step < wind_fetch; ++step) {
+        if (metres_of(row[(x + step) % wind_columns * map.width / wind_columns], range) < 0) ++sea;
+      }
+      winds.push_back(sea / wind_fetch);
+    }
+  }
+  return winds;
+}
+
+double read_winds(const std::vector<double>& winds, LatLon place) {
+  const double x = (place.lon + 180) * (wind_columns / 360.0);
+  const double y = (90 - place.lat) * ((wind_rows - 1) / 180.0);
+  const int left = static_cast<int>(x);
+  const int top = std::min(static_cast<int>(y), wind_rows - 2);
+  const auto along = [&](int row) {
+    return mix(winds[row * wind_columns + left % wind_columns],
+               winds[row * wind_columns + (left + 1) % wind_columns], x - left);
+  };
+  return mix(along(top), along(top + 1), y - top);
+}
+
 }  // namespace
 
 MapReader::MapReader(Shared<ElevationMap> map, ElevationRange range)
     : map_(std::move(map)),
       range_(range),
       north_pole_(mean(row_of(*map_, 0))),
-      south_pole_(mean(row_of(*map_, map_->height - 1))) {}
+      south_pole_(mean(row_of(*map_, map_->height - 1))),
+      winds_(survey_winds(*map_, range)) {}
 
 MapReading MapReader::read(Vec3 toward) const {
   const ElevationMap& map = *map_;
@@ -95,7 +128,7 @@ MapReading MapReader::read(Vec3 toward) const {
     return metres_of(mix(sample, pole, ease(2 * past_last_row)), range_);
   };
   return {in_metres(interpolate(ground, down)), in_metres(lower_envelope(low, ease(down))),
-          in_metres(upper_envelope(high, ease(down)))};
+          in_metres(upper_envelope(high, ease(down))), read_winds(winds_, {lat, lon})};
 }
 
 }  // namespace offstage::universe

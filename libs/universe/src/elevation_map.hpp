@@ -1,5 +1,7 @@
 #pragma once
 
+#include <vector>
+
 #include "offstage/universe/region.hpp"
 #include "offstage/universe/surface.hpp"
 
@@ -9,12 +11,14 @@ inline double metres_of(double sample, ElevationRange range) {
   return range.black + sample * ((range.white - range.black) / 65535);
 }
 
-/// In metres. All three are continuous over the sphere.
+/// Heights are in metres, and continuous over the sphere.
 struct MapReading {
   double ground = 0;
   /// The lowest and the highest pixels nearby, which say how much detail the ground can take.
   double low = 0;
   double high = 0;
+  /// The share of the next few degrees eastwards that is under 0 m.
+  double sea_to_east = 0;
 };
 
 /// Interpolates a valid map. It passes through each pixel's value at the pixel's centre, and never
@@ -31,6 +35,8 @@ class MapReader {
   /// The means of the first and last rows.
   double north_pole_;
   double south_pole_;
+  /// `sea_to_east` on a coarse grid, from pole to pole.
+  std::vector<double> winds_;
 };
 
 }  // namespace offstage::universe

@@ -42,6 +42,7 @@ inline bool mapped(Surface s) { return static_cast<bool>(s.elevationMap); }
 inline bool shaped(Surface s) { return s.maxElevation >= 1e-3; }
 inline bool invented(Surface s) { return shaped(s) && !mapped(s); }
 inline bool has(Surface s, double share) { return shaped(s) && share >= 1e-6; }
+inline double erosion(Surface s) { return s.grammar.air > 0 ? s.grammar.erosion : 0; }
 inline bool cratered(Surface s) {
   return has(s, s.grammar.shares.craters) && s.grammar.craterDensity > 0;
 }
@@ -105,7 +106,7 @@ inline constexpr double swell_height = 0.55;
 }  // namespace continents
 
 namespace belts {
-inline constexpr Spectrum spectrum{7, 9, 0.58};
+inline constexpr Spectrum spectrum{7, 12, 0.62};
 /// Stress per unit of variance in the plates' drift.
 inline constexpr double stress = 3.5;
 /// The height of ridges far from any edge, and of the plateau under a belt.
@@ -123,12 +124,14 @@ inline constexpr double caldera_depth = 0.22;
 inline constexpr int cone_rungs = 2;
 /// The first rung's cell, over the height of the band.
 inline constexpr double cone_cell = 24;
-inline constexpr double cone_density = 0.06;
+inline constexpr double cone_density = 0.02;
 inline constexpr double cone_slope = 0.22;
 }  // namespace volcanoes
 
 namespace relief {
-inline constexpr Spectrum spectrum{12, 60, 0.56};
+inline constexpr Spectrum spectrum{12, 60};
+/// The gain under full erosion, which makes up for what damping takes from fine octaves.
+inline constexpr double eroded_gain = 0.58;
 /// The share of it that plains keep.
 inline constexpr double plains = 0.22;
 inline constexpr double damping = 1.2;
@@ -137,6 +140,7 @@ inline constexpr double damping = 1.2;
 namespace map {
 /// The first octave's cell, in pixels.
 inline constexpr double cell = 0.9;
+inline constexpr double contrast = 1.7;
 /// The most that detail may pass the pixels round it, as a share of their span.
 inline constexpr double overshoot = 0.25;
 /// The spans, in metres, over which that allowance comes in. Gentler ground stays within them.
@@ -176,6 +180,8 @@ inline constexpr double air_shield = 4000;
 inline constexpr int most_basins = 28;
 /// The widest basin's diameter, in radii of the body.
 inline constexpr double widest_basin = 0.6;
+/// Lava floods a dry, rocky, cratered body below this share of its continents' height.
+inline constexpr double lava_line = -0.52;
 }  // namespace craters
 
 namespace coast {
@@ -207,7 +213,7 @@ inline constexpr double frost_in_vacuum = 205;
 inline constexpr double frost_in_air = 258.5;
 /// The sine of the latitude of the deserts, and their half width.
 inline constexpr double dry_belt = 0.42;
-inline constexpr double dry_width = 0.26;
+inline constexpr double dry_width = 0.34;
 }  // namespace climate
 
 }  // namespace offstage::universe::recipe

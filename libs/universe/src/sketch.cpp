@@ -65,6 +65,7 @@ double pixel_radians(const ElevationMap& map) {
 Octaves draw_relief(const Sketch& sketch) {
   const SurfaceParameters& surface = sketch.surface;
   recipe::Spectrum spectrum = recipe::relief::spectrum;
+  spectrum.gain = mix(spectrum.gain, recipe::relief::eroded_gain, recipe::erosion(surface));
   if (!surface.elevationMap) {
     return draw_octaves(surface, "relief", spectrum, sketch.metres(&BandShares::relief));
   }
@@ -156,8 +157,6 @@ std::vector<Basin> draw_basins(const SurfaceParameters& surface) {
     basin.shape = crater_shape(grammar, diameter * grammar.meanRadius);
     basin.shape.peak = 0;
     basin.freshness = draws.between(0.55, 0.85);
-    const double lava = draws.between(0.7, 1);
-    basin.flooding = rank <= 9 ? lava * (1 - grammar.iciness) : 0;
   }
   return basins;
 }

@@ -63,8 +63,6 @@ struct Basin {
   Ball extent{};
   CraterShape shape{};
   double freshness = 0;
-  /// How far lava has filled it, from 0 to 1.
-  double flooding = 0;
 };
 
 /// All that follows from a surface and does not depend on where it is sampled.

@@ -18,13 +18,13 @@ constexpr Grammar earth{
     .temperature = 288,
     .erosion = 0.7,
     .drainage = 0.7,
-    .shares = {.continents = 0.42, .belts = 0.36, .volcanoes = 0.1, .relief = 0.12}};
+    .shares = {.continents = 0.4, .belts = 0.35, .volcanoes = 0.1, .relief = 0.15}};
 
 constexpr Grammar mars{
     .meanRadius = 3390e3,
     .gravity = 3.72,
     .air = 0.1,
-    .temperature = 235,
+    .temperature = 240,
     .erosion = 0.4,
     .craterDensity = 0.45,
     .shares = {
@@ -36,7 +36,7 @@ constexpr Grammar luna{
     .temperature = 250,
     .craterDensity = 1,
     .shares = {
-        .continents = 0.2, .belts = 0.1, .volcanoes = 0.08, .relief = 0.07, .craters = 0.55}};
+        .continents = 0.25, .belts = 0.07, .volcanoes = 0.06, .relief = 0.03, .craters = 0.59}};
 
 constexpr Grammar europa{
     .meanRadius = 1561e3,
@@ -44,7 +44,7 @@ constexpr Grammar europa{
     .temperature = 100,
     .iciness = 0.95,
     .craterDensity = 0.12,
-    .shares = {.continents = 0.2, .belts = 0.08, .relief = 0.07, .ice = 0.35, .craters = 0.3}};
+    .shares = {.continents = 0.2, .belts = 0.08, .relief = 0.03, .ice = 0.39, .craters = 0.3}};
 
 struct Model {
   Grammar grammar;

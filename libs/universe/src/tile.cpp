@@ -25,7 +25,7 @@ constexpr auto dry = std::bit_cast<float>(0x7fc00000U);
 constexpr double most_gathered_cells = 4;
 constexpr double least_gathered_samples = 4;
 
-constexpr int strip_width = 8;
+constexpr int strip_width = 12;
 
 /// The face coordinate of each row or column. Each is one rounding of an exact ratio, so tiles that
 /// share a vertex agree on it, whatever their faces, levels and resolutions.

@@ -26,12 +26,13 @@ HWY_INLINE Real temperature_at(const Grammar& grammar, Real sine, Real altitude)
 }
 
 /// From 0 to 1. Air rises wet at the equator, sinks dry in the subtropics, and is wrung out over
-/// high ground.
-HWY_INLINE Real rain_at(Real sine, Real altitude, Real weather) {
+/// high ground. Trade winds off a sea to the east relieve the deserts.
+HWY_INLINE Real rain_at(Real sine, Real altitude, Real weather, Real sea_to_east) {
   using namespace recipe::climate;
   const Real from_equator = hn::Abs(sine);
-  const Real desert = ramp(hn::Abs(from_equator + weather * 0.07 - dry_belt), dry_width, 0.03);
-  return saturate(0.95 - 0.35 * from_equator - 0.72 * desert + 0.3 * weather - altitude * 8e-5);
+  const Real desert = ramp(hn::Abs(from_equator + weather * 0.1 - dry_belt), dry_width, 0) *
+                      (1 - 0.9 * sea_to_east);
+  return saturate(0.9 - 0.3 * from_equator - 0.66 * desert + 0.32 * weather - altitude * 8e-5);
 }
 
 inline void paint_cover(const Sketch& sketch, const Canvas& canvas, Patch& patch) {
@@ -47,13 +48,13 @@ inline void paint_cover(const Sketch& sketch, const Canvas& canvas, Patch& patch
     const Real land = sketch.sea ? ramp(above_sea, -1, 0) : real(1);
     const Real weather = load(weathers, i) + load(canvas.grain, i) * 0.3;
     const Real kelvins = temperature_at(grammar, sine, altitude) + weather * 2;
-    const Real rain = rain_at(sine, altitude, weather) * humidity;
+    const Real rain = rain_at(sine, altitude, weather, load(canvas.sea_to_east, i)) * humidity;
 
     const Real stain = saturate(load(canvas.stain, i));
     const Real ice =
         hn::Max(ramp(kelvins, frost + 1.5, frost - 1.5), real(grammar.iciness)) * (1 - 0.7 * stain);
     const Real mild = ramp(kelvins, 257, 274) * ramp(kelvins, 335, 315);
-    const Real biota = ramp(rain, 0.12, 0.7) * mild * land * (1 - ice);
+    const Real biota = ramp(rain, 0.1, 0.8) * mild * land * (1 - ice);
     const Real wet = blend(real(1), rain * (0.5 + 0.5 * grammar.drainage), land);
     const Real mineral = 0.5 + 0.22 * (weather + load(canvas.tint, i)) + 0.35 * stain;
     // Weather wears bright ejecta away.

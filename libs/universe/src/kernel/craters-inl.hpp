@@ -12,17 +12,13 @@
 HWY_BEFORE_NAMESPACE();
 namespace offstage::universe::HWY_NAMESPACE {
 
-/// The square of the distance from a crater's middle, in radii of its rim.
-HWY_INLINE Real rims_squared(const Disc& disc) {
-  return (1 - disc.inward) * (recipe::craters::reach * recipe::craters::reach);
-}
-
 /// A crater's height, in the disc's units. It is exactly zero outside the disc.
 HWY_INLINE Real crater_height(const Disc& disc, const CraterShape& shape, Real freshness) {
   using namespace recipe::craters;
   // Heights are in depths until the end.
   constexpr double crest = rim / depth;
-  const Real out = rims_squared(disc);
+  // The square of the distance from the middle, in radii of the rim.
+  const Real out = (1 - disc.inward) * (reach * reach);
   const Real wall = crest + (out - 1) * ((1 + crest) * shape.steepness);
   const Real floor = square(at_least(1 - out * 18, 0)) * shape.peak - 1;
   const Real bowl = 0 - soft_min(0 - wall, 0 - floor, real(0.25));
@@ -76,8 +72,6 @@ inline void add_basins(const Sketch& sketch, Canvas& canvas) {
       disc.inward = disc.inward + disc.inward * (1 - disc.inward) * ragged * 0.45;
       const Real height = crater_height(disc, basin.shape, real(basin.freshness));
       add(canvas.impacts, i, height * sketch.surface.grammar.meanRadius);
-      const Real shore = rims_squared(disc) + load(canvas.grain, i) * 0.12;
-      add(canvas.basalt, i, ramp(shore, 0.85, 0.55) * basin.flooding);
     }
   }
 }
@@ -85,9 +79,15 @@ inline void add_basins(const Sketch& sketch, Canvas& canvas) {
 inline void add_craters(const Sketch& sketch, const GatheredCraters& gathered, Canvas& canvas) {
   const Column metres = stamp_ladder(sketch, gathered, 0, sketch.canonical_rungs, canvas);
   const double limit = sketch.metres(&BandShares::craters);
+  const Grammar& grammar = sketch.surface.grammar;
+  const double lava = sketch.sea ? 0 : grammar.craterDensity * (1 - grammar.iciness);
+  const double lava_line = recipe::craters::lava_line * sketch.metres(&BandShares::continents);
+  const double shore = 0.025 * sketch.surface.maxElevation;
   for (int i = 0; i < canvas.at.count; i += lanes) {
+    const Real lowland = load(canvas.ground, i) + load(canvas.impacts, i) * 0.5 - lava_line;
+    add(canvas.basalt, i, ramp(lowland + load(metres, i) * 0.2, shore, -shore) * (0.85 * lava));
     // Lava has half buried what was there before it.
-    const Real exposed = 1 - 0.55 * saturate(load(canvas.basalt, i));
+    const Real exposed = 1 - ramp(lowland, shore, -shore) * (0.5 * lava);
     add(canvas.ground, i, soft_limit(load(canvas.impacts, i) + load(metres, i) * exposed, limit));
   }
 }

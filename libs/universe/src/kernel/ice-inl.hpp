@@ -23,7 +23,7 @@ HWY_INLINE Block find_block(const Octave& lattice, Point at) {
   using namespace recipe::ice;
   const Point position = lattice_position(lattice, at);
   const Point cell = nearest_whole(position);
-  const HashedCorners corners(cell, lattice.seed);
+  const CellKey key = key_of(cell, lattice.seed);
   Real nearest = real(9);
   Real second = real(9);
   Real height = real(0);
@@ -31,7 +31,7 @@ HWY_INLINE Block find_block(const Octave& lattice, Point at) {
     const int x = k % 3 - 1;
     const int y = k / 3 % 3 - 1;
     const int z = k / 9 - 1;
-    const Word hash = scrambled(corners.key(x, y, z));
+    const Word hash = scrambled(key.offset_by(x, y, z));
     const Point jitter{byte_of<0>(hash), byte_of<1>(hash), byte_of<2>(hash)};
     const Vec3 lowest{x - block_jitter / 2, y - block_jitter / 2, z - block_jitter / 2};
     const Point offset = (cell - position) + point(lowest) + jitter * real(block_jitter / 255);

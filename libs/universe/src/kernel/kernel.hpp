@@ -9,7 +9,7 @@
 namespace offstage::universe {
 
 /// Samples are computed a patch at a time, which keeps every band's columns in the nearest cache.
-inline constexpr int patch_size = 64;
+inline constexpr int patch_size = 128;
 /// The most 32-bit lanes that any target has.
 inline constexpr int widest_vector = 16;
 

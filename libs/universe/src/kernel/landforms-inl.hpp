@@ -97,7 +97,7 @@ inline void add_volcanoes(const Sketch& sketch, Canvas& canvas) {
       const Real shield = square(1 - ragged) * (1 + ragged);
       const Real pit = ramp(ragged, caldera, 0.7 * caldera);
       add(canvas.ground, i, (shield - pit * caldera_depth) * metres);
-      add(canvas.basalt, i, shield * 0.8);
+      add(canvas.basalt, i, ramp(ragged + load(canvas.rugged, i) * 0.6 * out, 0.9, 0.3) * 0.5);
     }
   }
   for (const Rung& rung : sketch.cones) {
@@ -106,8 +106,7 @@ inline void add_volcanoes(const Sketch& sketch, Canvas& canvas) {
 }
 
 inline Column relief_noise(const Sketch& sketch, const Points& at) {
-  const Grammar& grammar = sketch.surface.grammar;
-  return eroded(sketch.relief, at, grammar.air > 0 ? recipe::relief::damping * grammar.erosion : 0);
+  return eroded(sketch.relief, at, recipe::relief::damping * recipe::erosion(sketch.surface));
 }
 
 inline void add_relief(const Sketch& sketch, Canvas& canvas) {
@@ -149,6 +148,7 @@ inline void read_map(const Sketch& sketch, Canvas& canvas) {
     canvas.ground[i] = reading.ground;
     lows[i] = reading.low;
     highs[i] = reading.high;
+    canvas.sea_to_east[i] = reading.sea_to_east;
   }
   for (int i = 0; i < at.count; i += lanes) {
     const Real ground = load(canvas.ground, i);
@@ -165,7 +165,8 @@ inline void read_map(const Sketch& sketch, Canvas& canvas) {
 inline void add_map_detail(const Sketch& sketch, Canvas& canvas) {
   canvas.grain = relief_noise(sketch, canvas.warped);
   for (int i = 0; i < canvas.at.count; i += lanes) {
-    add(canvas.ground, i, soft_limit(load(canvas.grain, i), 1) * load(canvas.room, i));
+    add(canvas.ground, i,
+        soft_limit(load(canvas.grain, i) * recipe::map::contrast, 1) * load(canvas.room, i));
   }
 }
 

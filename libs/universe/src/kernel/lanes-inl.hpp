@@ -152,6 +152,8 @@ struct Canvas {
   Column impacts{};
   /// The metres of detail that an elevation map has room for.
   Column room{};
+  /// From 0 to 1, where an elevation map tells.
+  Column sea_to_east{};
 };
 
 }  // namespace offstage::universe::HWY_NAMESPACE

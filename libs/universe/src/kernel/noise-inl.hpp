@@ -25,45 +25,66 @@ HWY_INLINE Point lattice_position(const Octave& octave, Point p) {
          point(octave.shift);
 }
 
-/// The gradients at the corners of each lane's cell.
-class HashedCorners {
- public:
-  HWY_INLINE HashedCorners(Point cell, std::uint32_t seed)
-      : x_(to_word(cell.x) * word(recipe::hash::axes[0]) + word(seed)),
-        y_(to_word(cell.y) * word(recipe::hash::axes[1])),
-        z_(to_word(cell.z) * word(recipe::hash::axes[2])) {}
+/// What a lattice point is hashed from, with one part for each axis.
+struct CellKey {
+  Word x, y, z;
 
-  HWY_INLINE Word key(std::uint32_t x, std::uint32_t y, std::uint32_t z) const {
-    return (x_ + word(x * recipe::hash::axes[0])) ^ (y_ + word(y * recipe::hash::axes[1])) ^
-           (z_ + word(z * recipe::hash::axes[2]));
+  HWY_INLINE Word offset_by(std::uint32_t dx, std::uint32_t dy, std::uint32_t dz) const {
+    using recipe::hash::axes;
+    return (x + word(dx * axes[0])) ^ (y + word(dy * axes[1])) ^ (z + word(dz * axes[2]));
+  }
+};
+
+HWY_INLINE CellKey key_of(Point cell, std::uint32_t seed) {
+  using recipe::hash::axes;
+  return {to_word(cell.x) * word(axes[0]) + word(seed), to_word(cell.y) * word(axes[1]),
+          to_word(cell.z) * word(axes[2])};
+}
+
+/// The hashes of the corners of each sample's cell. Corner x + 2y + 4z is at (x, y, z).
+struct CornerHashes {
+  std::array<ColumnOf<std::uint32_t>, 8> hashes;
+
+  /// One round of mixing is enough for a gradient.
+  HWY_INLINE void set(int i, const CellKey& key) {
+    HWY_UNROLL(8)
+    for (int corner = 0; corner < 8; ++corner) {
+      const Word h = key.offset_by(corner & 1, (corner >> 1) & 1, corner >> 2);
+      hn::Store((h ^ hn::ShiftRight<16>(h)) * word(recipe::hash::first_round), Words(),
+                hashes[corner].data() + i);
+    }
   }
 
-  HWY_INLINE Point gradient(int x, int y, int z) const {
-    Word h = key(x, y, z);
-    h = (h ^ hn::ShiftRight<16>(h)) * word(recipe::hash::first_round);
+  HWY_INLINE Point gradient(int i, int corner) const {
+    const Word h = hn::Load(Words(), hashes[corner].data() + i);
     return {to_real(h), to_real(hn::ShiftLeft<8>(h)), to_real(hn::ShiftLeft<16>(h))};
   }
-
- private:
-  Word x_, y_, z_;
 };
 
-/// The same for a patch that lies in one cell, as most do in most octaves: hashed once for all.
-class SharedCorners {
- public:
-  HWY_INLINE SharedCorners(Point cell, std::uint32_t seed) {
-    const HashedCorners hashed(cell, seed);
-    for (int k = 0; k < 8; ++k) gradients_[k] = hashed.gradient(k & 1, (k >> 1) & 1, k >> 2);
-  }
+/// For a patch that lies in one cell, as most do in most octaves.
+struct SharedCorners {
+  std::array<Point, 8> gradients;
 
-  HWY_INLINE Point gradient(int x, int y, int z) const { return gradients_[x + 2 * y + 4 * z]; }
-
- private:
-  std::array<Point, 8> gradients_;
+  HWY_INLINE Point gradient(int /*i*/, int corner) const { return gradients[corner]; }
 };
 
-HWY_INLINE Real fade(Real t) { return t * t * t * (t * (t * 6 - 15) + 10); }
+HWY_INLINE Real fade(Real t) { return (t * t * t) * (t * (t * 6 - 15) + 10); }
 HWY_INLINE Real fade_slope(Real t) { return 30 * square(t * (1 - t)); }
+
+/// Where a sample is in its cell, from 0 to 1, and the weight of the far corners.
+struct Place {
+  Point in_cell, share;
+};
+
+struct Places {
+  Points in_cell, share;
+
+  HWY_INLINE void set(int i, Point from_middle) {
+    const Point p = from_middle + point({0.5, 0.5, 0.5});
+    store(in_cell, i, p);
+    store(share, i, {fade(p.x), fade(p.y), fade(p.z)});
+  }
+};
 
 struct Sloped {
   Real value;
@@ -72,74 +93,83 @@ struct Sloped {
 
 /// Where a caller wants only the value, the compiler drops the arithmetic of the slope.
 template <Real Point::* axis>
-HWY_INLINE Sloped blend_along(Point in_cell, const Sloped& a, const Sloped& b) {
-  const Real share = fade(in_cell.*axis);
+HWY_INLINE Sloped blend_along(const Place& place, const Sloped& a, const Sloped& b) {
+  const Real share = place.share.*axis;
   const Real rise = b.value - a.value;
   Sloped blended{a.value + rise * share, a.slope + (b.slope - a.slope) * share};
-  blended.slope.*axis = blended.slope.*axis + rise * fade_slope(in_cell.*axis);
+  blended.slope.*axis = blended.slope.*axis + rise * fade_slope(place.in_cell.*axis);
   return blended;
 }
 
-template <class Corners>
-HWY_INLINE Sloped noise_at_corner(const Corners& corners, Point in_cell, int x, int y, int z) {
-  const Point gradient = corners.gradient(x, y, z);
-  const Point offset{x != 0 ? in_cell.x - 1 : in_cell.x, y != 0 ? in_cell.y - 1 : in_cell.y,
-                     z != 0 ? in_cell.z - 1 : in_cell.z};
-  return {gradient.x * offset.x + (gradient.y * offset.y + gradient.z * offset.z), gradient};
+HWY_INLINE Sloped noise_at_corner(Point gradient, Point in_cell, int corner) {
+  const Point offset{(corner & 1) != 0 ? in_cell.x - 1 : in_cell.x,
+                     (corner & 2) != 0 ? in_cell.y - 1 : in_cell.y,
+                     (corner & 4) != 0 ? in_cell.z - 1 : in_cell.z};
+  return {dot(gradient, offset), gradient};
 }
 
 template <class Corners>
-HWY_INLINE Sloped noise_on_edge(const Corners& corners, Point in_cell, int y, int z) {
-  return blend_along<&Point::x>(in_cell, noise_at_corner(corners, in_cell, 0, y, z),
-                                noise_at_corner(corners, in_cell, 1, y, z));
+HWY_INLINE Sloped noise_on_edge(const Corners& corners, int i, const Place& place, int first) {
+  return blend_along<&Point::x>(
+      place, noise_at_corner(corners.gradient(i, first), place.in_cell, first),
+      noise_at_corner(corners.gradient(i, first + 1), place.in_cell, first + 1));
 }
 
 template <class Corners>
-HWY_INLINE Sloped noise_on_face(const Corners& corners, Point in_cell, int z) {
-  return blend_along<&Point::y>(in_cell, noise_on_edge(corners, in_cell, 0, z),
-                                noise_on_edge(corners, in_cell, 1, z));
+HWY_INLINE Sloped noise_on_face(const Corners& corners, int i, const Place& place, int first) {
+  return blend_along<&Point::y>(place, noise_on_edge(corners, i, place, first),
+                                noise_on_edge(corners, i, place, first + 2));
 }
 
-/// `from_middle` is measured from the middle of the cell. The slope is per cell, in body axes.
+/// The slope is per cell, in body axes.
 template <bool with_slope, class Corners>
-HWY_INLINE void store_noise(const Octave& octave, const Corners& corners, Point from_middle, int i,
-                            Column& values, Points* slopes) {
-  const Point in_cell = from_middle + point({0.5, 0.5, 0.5});
-  const auto [value, slope] = blend_along<&Point::z>(in_cell, noise_on_face(corners, in_cell, 0),
-                                                     noise_on_face(corners, in_cell, 1));
-  store(values, i, value * gradient_scale);
-  if constexpr (with_slope) {
-    const Point per_radius = point(octave.axes[0]) * slope.x + point(octave.axes[1]) * slope.y +
-                             point(octave.axes[2]) * slope.z;
-    store(*slopes, i, per_radius * real(gradient_scale / octave.frequency));
+HWY_INLINE void blend_corners(const Octave& octave, const Corners& corners, const Places& places,
+                              int count, Column& values, Points* slopes) {
+  for (int i = 0; i < count; i += lanes) {
+    const Place place{load(places.in_cell, i), load(places.share, i)};
+    const auto [value, slope] = blend_along<&Point::z>(place, noise_on_face(corners, i, place, 0),
+                                                       noise_on_face(corners, i, place, 4));
+    store(values, i, value * gradient_scale);
+    if constexpr (with_slope) {
+      const Point per_radius = point(octave.axes[0]) * slope.x + point(octave.axes[1]) * slope.y +
+                               point(octave.axes[2]) * slope.z;
+      store(*slopes, i, per_radius * real(gradient_scale / octave.frequency));
+    }
   }
 }
 
-/// One octave at each point, not yet scaled by its amplitude.
+/// One octave at each point, not yet scaled by its amplitude. It goes in short loops, because a
+/// processor overlaps the iterations of those and stalls on the chain of one long one.
 template <bool with_slope = false>
-HWY_NOINLINE void noise(const Octave& shared_octave, const Points& at, Column& values,
+HWY_NOINLINE void noise(const Octave& octave, const Points& at, Column& values,
                         Points* slopes = nullptr) {
-  // A copy, which the stores below cannot alias.
-  const Octave octave = shared_octave;
   const int count = at.count;
   const Point middle = lattice_position(octave, point(at.bounds.centre));
   const Point middle_cell = nearest_whole(middle);
   const Point off = middle - middle_cell;
   const double furthest = hn::GetLane(hn::Max(hn::Max(Abs(off.x), Abs(off.y)), Abs(off.z)));
+  Places places;
+  CornerHashes hashed;
   if (furthest + at.bounds.radius * octave.frequency < 0.499) {
-    const SharedCorners corners(middle_cell, octave.seed);
+    hashed.set(0, key_of(middle_cell, octave.seed));
+    SharedCorners shared;
+    for (int corner = 0; corner < 8; ++corner)
+      shared.gradients[corner] = hashed.gradient(0, corner);
     for (int i = 0; i < count; i += lanes) {
-      const Point position = lattice_position(octave, load(at, i));
-      store_noise<with_slope>(octave, corners, position - middle_cell, i, values, slopes);
+      places.set(i, lattice_position(octave, load(at, i)) - middle_cell);
     }
+    blend_corners<with_slope>(octave, shared, places, count, values, slopes);
     return;
   }
+  Points cells;
   for (int i = 0; i < count; i += lanes) {
     const Point position = lattice_position(octave, load(at, i));
     const Point cell = nearest_whole(position);
-    store_noise<with_slope>(octave, HashedCorners(cell, octave.seed), position - cell, i, values,
-                            slopes);
+    store(cells, i, cell);
+    places.set(i, position - cell);
   }
+  for (int i = 0; i < count; i += lanes) hashed.set(i, key_of(load(cells, i), octave.seed));
+  blend_corners<with_slope>(octave, hashed, places, count, values, slopes);
 }
 
 inline Column fractal(const Octaves& octaves, const Points& at) {

@@ -135,7 +135,7 @@ HWY_INLINE Real jitter_of(Word hash, Word upper) {
   return (to_real(steps) - 255.5) * (1.0 / 256);
 }
 
-HWY_INLINE Word key_of(const Surroundings& around, int axis, int i, Word upper) {
+HWY_INLINE Word key_part(const Surroundings& around, int axis, int i, Word upper) {
   return hn::Load(Words(), around.keys[axis].data() + i) + (upper & word(recipe::hash::axes[axis]));
 }
 
@@ -153,8 +153,8 @@ void stamp_hashed(const Rung& rung, const Points& at, const Stamp& stamp) {
       const Word x = any_of(corner, 0b10101010);
       const Word y = any_of(corner, 0b11001100);
       const Word z = any_of(corner, 0b11110000);
-      const Word hash =
-          scrambled(key_of(around, 0, i, x) ^ key_of(around, 1, i, y) ^ key_of(around, 2, i, z));
+      const Word hash = scrambled(key_part(around, 0, i, x) ^ key_part(around, 1, i, y) ^
+                                  key_part(around, 2, i, z));
       const Word traits = traits_of(hash);
       const Real radius = radius_of(traits) * at_most(to_real(corner), 1);
 
