@@ -1,6 +1,10 @@
 // Round trips of arbitrary values, then damaged, lying and oversized input.
 #include <gmock/gmock.h>
+// RapidCheck uses std::aligned_storage, which C++23 deprecates.
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wdeprecated-declarations"
 #include <rapidcheck.h>
+#pragma GCC diagnostic pop
 
 #include <cstdlib>
 #include <new>

@@ -50,6 +50,23 @@ TEST(WireDecoding, GivenFieldsReplaceTheirDefaultsInAnyOrder) {
   EXPECT_EQ(options.limit, std::nullopt);
 }
 
+struct Outer {
+  struct Inner {
+    int level = 4;
+    static constexpr std::array<std::string_view, 1> optional_fields{"level"};
+  };
+  struct Request {
+    std::optional<Inner> maybe;
+    std::variant<int, Inner> choice;
+  };
+};
+
+TEST(WireDecoding, AStructNestedInATaskKeepsItsDefaultsInsideAnOptionalOrAVariant) {
+  const auto request = decoded<Outer::Request>("82 a5'maybe' 80 a6'choice' 92 01 80").value();
+  EXPECT_EQ(request.maybe.value().level, 4);
+  EXPECT_EQ(std::get<1>(request.choice).level, 4);
+}
+
 TEST(WireDecoding, MissingUnknownAndRepeatedFieldsAreNamed) {
   EXPECT_EQ(refusal(decoded<Options>("80")), R"(missing field "resolution")");
   EXPECT_EQ(refusal(decoded<Options>("81 a7'boarder' 01")),

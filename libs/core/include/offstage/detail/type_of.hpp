@@ -27,6 +27,17 @@ T& as(void* value) {
   return *static_cast<T*>(value);
 }
 
+/// Calls `emplace` with no arguments if it can. Clang decides for good that a nested struct with
+/// default member values cannot be built so, once an optional of it is declared in the outer one.
+template <class T, class Emplace>
+T* emplace_default(Emplace emplace) {
+  if constexpr (std::is_constructible_v<T>) {
+    return &emplace();
+  } else {
+    return &emplace(T());
+  }
+}
+
 template <class T>
 consteval bool is_listed_optional(std::string_view name) {
   bool listed = false;
@@ -39,9 +50,12 @@ consteval bool is_listed_optional(std::string_view name) {
 template <class T, std::size_t I>
 consteval Field field() {
   if constexpr (is_a<T, std::variant>) {
-    return {{}, &type_of<std::variant_alternative_t<I, T>>, [](void* owner) -> void* {
-              auto* held = std::get_if<I>(&as<T>(owner));
-              return held ? held : &as<T>(owner).template emplace<I>();
+    using Alternative = std::variant_alternative_t<I, T>;
+    return {{}, &type_of<Alternative>, [](void* owner) -> void* {
+              if (auto* held = std::get_if<I>(&as<T>(owner))) return held;
+              return emplace_default<Alternative>([&](auto... made) -> auto& {
+                return as<T>(owner).template emplace<I>(std::move(made)...);
+              });
             }};
   } else if constexpr (Record<T>) {
     using Member = FieldType<T, I>;
@@ -151,8 +165,12 @@ consteval void describe_optional(Type& type) {
     return as<T>(value) ? Items{&*as<T>(value), 1} : Items{nullptr, 0};
   };
   type.resize = [](void* value, std::size_t count) -> void* {
-    as<T>(value).reset();
-    return count == 0 ? nullptr : &as<T>(value).emplace();
+    if (count == 0) {
+      as<T>(value).reset();
+      return nullptr;
+    }
+    return emplace_default<typename T::value_type>(
+        [&](auto... made) -> auto& { return as<T>(value).emplace(std::move(made)...); });
   };
 }
 

@@ -36,7 +36,7 @@ concept Integer =
     std::is_enum_v<T> || (std::is_integral_v<T> && sizeof(T) <= 8 && !OneOf<T, bool, wchar_t>);
 
 template <class T>
-concept Map = requires(T map, typename T::key_type key) {
+concept Map = requires(T map, T::key_type key) {
   typename T::mapped_type;
   map.try_emplace(std::move(key));
 };
