@@ -1,0 +1,44 @@
+find_package(CLI11 REQUIRED)
+find_package(nlohmann_json REQUIRED)
+
+# CLI11's own functions are compiled once, and not into every command's file.
+add_library(offstage_cli11 STATIC src/cli11.cpp)
+target_compile_features(offstage_cli11 PUBLIC cxx_std_23)
+target_compile_definitions(offstage_cli11 PUBLIC CLI11_COMPILE)
+target_compile_options(offstage_cli11 PRIVATE -O0)
+target_link_libraries(offstage_cli11 PUBLIC CLI11::CLI11)
+
+offstage_library(cli
+  src/cli.cpp
+  src/json/read.cpp
+  src/json/splitter.cpp
+  src/json/write.cpp
+  src/pool_flags.cpp
+  src/program.cpp
+  src/request_feed.cpp
+  src/run.cpp
+  src/tasks.cpp)
+target_include_directories(offstage_cli PRIVATE ${PROJECT_SOURCE_DIR}/libs/core/src)
+target_link_libraries(offstage_cli
+  PUBLIC offstage::core
+  PRIVATE offstage_cli11 nlohmann_json::nlohmann_json)
+
+add_executable(offstage src/main.cpp)
+target_link_libraries(offstage PRIVATE offstage::cli offstage::universe offstage_cli11)
+
+if(OFFSTAGE_TESTS)
+  # A user's program, with a registry of its own.
+  add_executable(sample_tool test/sample_tool.cpp)
+  target_link_libraries(sample_tool PRIVATE offstage::cli)
+  set_target_properties(sample_tool PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/test)
+
+  offstage_test(cli_test
+    test/command_test.cpp
+    test/json_test.cpp
+    test/splitter_test.cpp
+    LINK offstage::cli nlohmann_json::nlohmann_json)
+  target_compile_definitions(cli_test PRIVATE
+    OFFSTAGE_COMMAND="$<TARGET_FILE:offstage>"
+    SAMPLE_TOOL="$<TARGET_FILE:sample_tool>")
+  add_dependencies(cli_test offstage sample_tool)
+endif()

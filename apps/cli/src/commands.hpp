@@ -1,0 +1,15 @@
+#pragma once
+
+#include "offstage/registry.hpp"
+#include "program.hpp"
+
+/// Each function adds one command. The registry must outlive the program.
+namespace offstage::cli {
+
+void add_tasks(Program& program, const Registry& registry);
+void add_run(Program& program, const Registry& registry);
+
+/// All the commands that any registry gets.
+void add_registry_commands(Program& program, const Registry& registry);
+
+}  // namespace offstage::cli

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "offstage/detail/type.hpp"
+#include "offstage/result.hpp"
+
+/// The JSON column of the table in docs/wire.md. Every failure is a `bad_payload`.
+namespace offstage::cli::json {
+
+/// Fills in the value-initialised `value`, by the rules and with the errors of the codec.
+Result<void> read(const detail::Type& type, std::string_view text, void* value);
+
+/// One line, with no newline. The value is left as it is.
+Result<std::string> write(const detail::Type& type, const void* value);
+
+/// A JSON string. Bytes that are not UTF-8 become U+FFFD.
+std::string quote(std::string_view text);
+
+/// Whether more lines could make this line, with its newline, into JSON that it is not yet.
+bool is_unfinished(std::string_view line);
+
+}  // namespace offstage::cli::json

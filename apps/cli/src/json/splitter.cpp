@@ -1,0 +1,97 @@
+#include "json/splitter.hpp"
+
+#include <array>
+#include <utility>
+
+#include "json/json.hpp"
+
+namespace offstage::cli::json {
+namespace {
+
+constexpr std::string_view spaces = " \t\r";
+constexpr std::string_view byte_order_mark = "\xef\xbb\xbf";
+
+std::size_t indent_of(std::string_view line) { return line.find_first_not_of(spaces); }
+
+/// Follows the brackets of a request, to tell which lines belong to it.
+class Outline {
+ public:
+  explicit Outline(std::string_view first_line) : indent_(indent_of(first_line)) {
+    add(first_line);
+    pretty_ = !open_.empty() && first_line.find_last_not_of(spaces) == indent_;
+  }
+
+  void add(std::string_view line) {
+    bool in_string = false;  // JSON strings never span lines.
+    for (std::size_t i = 0; i < line.size(); ++i) {
+      const char letter = line[i];
+      if (letter == '"') in_string = !in_string;
+      if (in_string && letter == '\\') ++i;
+      if (in_string || spaces.contains(letter)) continue;
+      if (letter == '{' || letter == '[') open_ += letter;
+      if ((letter == '}' || letter == ']') && !open_.empty()) open_.pop_back();
+      last_ = letter;
+    }
+  }
+
+  bool is_open() const { return !open_.empty(); }
+
+  /// Whether `line` goes on with this request, rather than starting the next after a cut.
+  bool continues_with(std::string_view line) const {
+    const std::size_t indent = indent_of(line);
+    if (indent > indent_ || std::string_view("\"}],").contains(line[indent])) return true;
+    const bool wants_value = last_ == ':' || last_ == '[' || (last_ == ',' && open_.back() == '[');
+    return pretty_ && (line[indent] != '{' || wants_value);
+  }
+
+ private:
+  std::size_t indent_;
+  /// The first line is one bracket, as a pretty-printer writes it.
+  bool pretty_ = false;
+  std::string open_;
+  /// The last character that is neither a space nor inside a string.
+  char last_ = 0;
+};
+
+}  // namespace
+
+std::optional<Result<std::string>> Splitter::next() {
+  if (!fill_line()) return std::nullopt;
+  std::string text = std::exchange(line_, {});
+  Outline outline(text);
+  if (text.size() <= limit_ && outline.is_open() && is_unfinished(text + "\n")) {
+    while (outline.is_open() && fill_line() && outline.continues_with(line_)) {
+      outline.add(line_);
+      if (text.size() <= limit_) text.append("\n").append(line_);
+      line_.clear();
+    }
+  }
+  if (text.size() <= limit_) return text;
+  return failure(ErrorCode::bad_payload,
+                 "the request is longer than the limit of " + std::to_string(limit_) + " bytes");
+}
+
+bool Splitter::fill_line() {
+  while (indent_of(line_) == std::string::npos) {
+    if (!read_line()) return false;
+    // On any line, since files that each have one are often joined.
+    if (line_.starts_with(byte_order_mark)) line_.erase(0, byte_order_mark.size());
+    if (line_.ends_with('\r')) line_.pop_back();
+  }
+  return true;
+}
+
+bool Splitter::read_line() {
+  line_.clear();
+  std::array<char, 4096> piece;
+  while (true) {
+    in_.getline(piece.data(), piece.size());
+    const auto count = static_cast<std::size_t>(in_.gcount()) - (in_.good() ? 1 : 0);
+    if (line_.size() <= limit_ + piece.size()) line_.append(piece.data(), count);
+    if (in_.good()) return true;
+    if (in_.eof() || in_.bad()) return !line_.empty();
+    in_.clear();  // The piece is full, and the line goes on.
+  }
+}
+
+}  // namespace offstage::cli::json

@@ -1,0 +1,94 @@
+#include "program.hpp"
+
+#include <cerrno>
+#include <cstdio>
+#include <exception>
+#include <filesystem>
+#include <system_error>
+#include <utility>
+#include <vector>
+
+#include "wire/fault.hpp"
+
+namespace offstage::cli {
+namespace {
+
+std::string unknown(std::string_view what, std::string_view name,
+                    const std::vector<std::string>& valid) {
+  return detail::unknown_name(what, name,
+                              std::vector<std::string_view>(valid.begin(), valid.end()));
+}
+
+/// What is wrong with an argument that `app` had no use for.
+std::string explain_extra(const CLI::App& app, const std::string& argument) {
+  std::vector<std::string> valid;
+  if (argument.starts_with('-')) {
+    for (const CLI::Option* option : app.get_options()) {
+      for (const std::string& name : option->get_lnames()) valid.push_back("--" + name);
+    }
+    return unknown("flag", argument.substr(0, argument.find('=')), valid);
+  }
+  for (const CLI::App* command : app.get_subcommands({})) valid.push_back(command->get_name());
+  if (valid.empty()) return "unexpected argument " + detail::quoted(argument);
+  return unknown("command", argument, valid);
+}
+
+}  // namespace
+
+Program::Program(const std::string& description) : app_(description) {
+  app_.require_subcommand(0, 1);
+}
+
+CLI::App& Program::add(const std::string& name, const std::string& description, Action action) {
+  CLI::App* command = app_.add_subcommand(name, description);
+  actions_[command] = std::move(action);
+  return *command;
+}
+
+int Program::run(int argc, const char* const* argv) {
+  app_.name(std::filesystem::path(argv[0]).filename().string());
+  const auto report = [&](const char* message, Exit status) {
+    std::fprintf(stderr, "%s: %s\n", app_.get_name().c_str(), message);
+    return std::to_underlying(status);
+  };
+  try {
+    const Result<Exit> status = dispatch(argc, argv);
+    if (!status) return report(status.error().message.c_str(), Exit::wrong_call);
+    return std::to_underlying(*status);
+  } catch (const std::exception& error) {
+    return report(error.what(), Exit::failure);
+  }
+}
+
+Result<Exit> Program::dispatch(int argc, const char* const* argv) {
+  try {
+    app_.parse(argc, argv);
+  } catch (const CLI::CallForHelp&) {
+    print(app_.help());
+    return Exit::success;
+  } catch (const CLI::ParseError& error) {
+    return failure(explain(error));
+  }
+  if (app_.get_subcommands().empty()) return failure("a command is required\n" + app_.help());
+  return actions_.at(app_.get_subcommands().front())();
+}
+
+/// A misspelt flag also makes a required one go missing, so extra arguments are blamed first.
+std::string Program::explain(const CLI::ParseError& error) const {
+  std::vector<const CLI::App*> parsed{&app_};
+  for (const CLI::App* command : app_.get_subcommands()) parsed.push_back(command);
+  for (const CLI::App* app : parsed) {
+    for (const std::string& extra : app->remaining()) {
+      if (extra != "--") return explain_extra(*app, extra);
+    }
+  }
+  return error.what();
+}
+
+void print(std::string_view text) {
+  if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size() || std::fflush(stdout) != 0) {
+    throw std::system_error(errno, std::generic_category(), "cannot write to standard output");
+  }
+}
+
+}  // namespace offstage::cli

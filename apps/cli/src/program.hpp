@@ -1,0 +1,47 @@
+#pragma once
+
+#include <CLI/App.hpp>
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <string>
+#include <string_view>
+
+#include "offstage/result.hpp"
+
+namespace offstage::cli {
+
+enum class Exit : std::uint8_t {
+  success = 0,
+  /// Some of the work failed, or its results could not be written.
+  failure = 1,
+  /// A wrong call, or unusable input.
+  wrong_call = 2,
+};
+
+/// A command line made of commands. It words the errors and picks the exit status for all of them.
+class Program {
+ public:
+  /// An error that it returns is printed, and is a `wrong_call`. One that it throws is a `failure`.
+  using Action = std::function<Result<Exit>()>;
+
+  explicit Program(const std::string& description);
+
+  /// Returns the command, to add flags to. `action` runs once they all have their values.
+  CLI::App& add(const std::string& name, const std::string& description, Action action);
+
+  /// Runs the command that the arguments name, and returns the exit status.
+  int run(int argc, const char* const* argv);
+
+ private:
+  Result<Exit> dispatch(int argc, const char* const* argv);
+  std::string explain(const CLI::ParseError& error) const;
+
+  CLI::App app_;
+  std::map<const CLI::App*, Action> actions_;
+};
+
+/// Writes results to standard output, and flushes. Throws `std::system_error` if it cannot.
+void print(std::string_view text);
+
+}  // namespace offstage::cli
