@@ -61,6 +61,7 @@ void InboxCore::collect() {
   if (incoming_.load() == nullptr) return;
   ParcelList oldest_first;
   for (Parcel* parcel = incoming_.exchange(nullptr); parcel != nullptr;) {
+    prefetch_job(*parcel);
     oldest_first.push_front(*std::exchange(parcel, parcel->next));
   }
   waiting_.append(oldest_first);

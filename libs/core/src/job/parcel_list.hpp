@@ -1,6 +1,7 @@
 #pragma once
 
 #include "offstage/detail/job_record.hpp"
+#include "platform/processor.hpp"
 
 namespace offstage::detail {
 
@@ -57,6 +58,13 @@ class ParcelList {
 
   Parcel ends_{Parcel::Kind::job};
 };
+
+/// Asks for both lines that change cores with a job at once, since each trip can take 250 ns. It
+/// reads nothing, so on a parcel that is not a job it is merely wasted.
+inline void prefetch_job(const Parcel& parcel) {
+  prefetch_to_write(&parcel);
+  prefetch_to_write(reinterpret_cast<const std::byte*>(&parcel) + sizeof(JobRecord));
+}
 
 /// For a list that holds only jobs.
 inline JobRecord* as_job(Parcel* parcel) { return static_cast<JobRecord*>(parcel); }

@@ -3,16 +3,9 @@
 #include <atomic>
 #include <mutex>
 
-namespace offstage::detail {
+#include "platform/processor.hpp"
 
-/// Tells the processor that this is a spin loop.
-inline void relax() {
-#if defined(__x86_64__) || defined(__i386__)
-  __builtin_ia32_pause();
-#elif defined(__aarch64__)
-  asm volatile("yield");
-#endif
-}
+namespace offstage::detail {
 
 /// A mutex for sections of nanoseconds. It spins before it sleeps, since going to sleep takes a
 /// hundred times longer than the holder will.

@@ -89,6 +89,7 @@ class Scheduler {
   // All of these need the lock.
   void drain_intake() {
     intake_.drain([this](JobRecord& job) {
+      prefetch_job(job);
       job.place = JobRecord::queued;
       queue_.push_back(job);
     });

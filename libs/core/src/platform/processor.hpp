@@ -1,0 +1,26 @@
+#pragma once
+
+// Hints to the processor. They change no result, and are inline, so CMake cannot choose them.
+
+namespace offstage::detail {
+
+/// This is a spin loop.
+inline void relax() {
+#if defined(__x86_64__)
+  __builtin_ia32_pause();
+#elif defined(__aarch64__)
+  asm volatile("yield");
+#endif
+}
+
+/// This thread is about to write the cache line, which another core may hold.
+inline void prefetch_to_write(const void* line) {
+#if defined(__x86_64__)
+  // Compilers fetch only for reading, unless told of a processor newer than 2014.
+  asm volatile("prefetchw (%0)" : : "r"(line));
+#else
+  __builtin_prefetch(line, 1);
+#endif
+}
+
+}  // namespace offstage::detail
