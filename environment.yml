@@ -9,9 +9,13 @@ dependencies:
   - ccache=4.14
   - clang-tools=22.1.0
   - clang-22=22.1.5 # clang-tidy finds its own stddef.h here
+  - compiler-rt22=22.1.5 # libFuzzer
+  - nodejs=24
   # libs/core (headers only; msgpack-cxx fixes the Boost version)
   - libboost-headers=1.90.0
   - msgpack-cxx=7.0.0
+  # libs/process
+  - reproc-cpp=14.2.8
   # libs/universe
   - libhwy=1.4.0
   # apps/cli
@@ -20,6 +24,7 @@ dependencies:
   - libpng=1.6.59
   - zlib=1.3.2
   - indicators=2.3
+  - xxhash=0.8.3
   # Tests, examples and benchmarks
   - gtest=1.17.0
   - rapidcheck=2023.4.13

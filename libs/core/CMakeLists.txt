@@ -1,12 +1,18 @@
 offstage_library(core
   src/clock.cpp
+  src/handle.cpp
   src/log.cpp
   src/result.cpp
   src/shared.cpp
+  src/testing.cpp
+  src/compose/promise.cpp
+  src/compose/relay.cpp
+  src/compose/source_chain.cpp
   src/job/block_pool.cpp
   src/job/inbox.cpp
   src/job/inbox_core.cpp
   src/job/job.cpp
+  src/job/keys.cpp
   src/job/scope.cpp
   src/job/settle.cpp
   src/platform/alarm_thread.cpp
@@ -14,22 +20,28 @@ offstage_library(core
   src/pool/pool.cpp
   src/pool/pool_core.cpp
   src/pool/scheduler.cpp
+  src/pool/scheduler_join.cpp
   src/pool/scheduler_time.cpp
   src/pool/submitter.cpp
   src/pool/tally.cpp
+  src/pool/trace_log.cpp
   src/port/host.cpp
   src/port/inline_port.cpp
   src/port/port_worker.cpp
   src/port/port_worker_life.cpp
+  src/port/service_thread.cpp
   src/port/thread_port.cpp
+  src/service/runner.cpp
+  src/service/service_client.cpp
+  src/service/service_link.cpp
   src/task/catalog.cpp
   src/task/registry.cpp
   src/task/run.cpp)
 
 if(CMAKE_SYSTEM_NAME STREQUAL Linux)
-  target_sources(offstage_core PRIVATE src/platform/worker_thread_linux.cpp)
+  target_sources(offstage_core PRIVATE src/platform/thread_setup_linux.cpp)
 else()
-  target_sources(offstage_core PRIVATE src/platform/worker_thread_other.cpp)
+  target_sources(offstage_core PRIVATE src/platform/thread_setup_other.cpp)
 endif()
 
 find_package(Threads REQUIRED)

@@ -1,5 +1,5 @@
 # Other libraries' tests run these on their own ports.
-add_library(core_test_support STATIC support/helpers.cpp support/tasks.cpp)
+add_library(core_test_support STATIC support/desk.cpp support/helpers.cpp support/tasks.cpp)
 target_include_directories(core_test_support PUBLIC . ../src)
 target_link_libraries(core_test_support PUBLIC offstage::core)
 target_compile_options(core_test_support PRIVATE -O0)
@@ -9,12 +9,18 @@ add_library(conformance OBJECT ${conformance_sources})
 target_link_libraries(conformance PUBLIC core_test_support GTest::gmock)
 target_compile_options(conformance PRIVATE -O0)
 
+find_package(nlohmann_json REQUIRED)
 offstage_test(core_test
   api_test.cpp
+  coroutine_test.cpp
   custom_port_test.cpp
   host_test.cpp
   ports_test.cpp
-  LINK conformance)
+  service_test.cpp
+  source_test.cpp
+  test_kit_test.cpp
+  trace_test.cpp
+  LINK conformance nlohmann_json::nlohmann_json)
 offstage_test(allocation_test allocation_test.cpp LINK core_test_support)
 
 add_executable(bare_headers bare_headers.cpp)

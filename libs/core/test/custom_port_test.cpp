@@ -4,6 +4,7 @@
 #include <gtest/gtest.h>
 
 #include "port/port_worker.hpp"
+#include "support/desk.hpp"
 #include "support/helpers.hpp"
 #include "support/tasks.hpp"
 
@@ -261,6 +262,25 @@ TEST_F(CustomPort, FailsToStartIfSilentOrOfAnotherProtocol) {
     puppet->owner->on_death("killed");
   }
   EXPECT_THAT(book.warnings(), ElementsAre(HasSubstr("start limit"), HasSubstr("protocol 99")));
+}
+
+TEST(ServiceOnACustomPort, IsNotReplacedOnceItsStateIsLost) {
+  Puppet* worker = nullptr;
+  const auto make = [&](int /*index*/) {
+    auto port = std::make_unique<Puppet>();
+    worker = port.get();
+    return port;
+  };
+  Service<Desk> service(ports(make), {.log = nullptr});
+  worker->greet();
+  std::array open{service.submit<Desk::Await>({}), service.submit<Desk::Await>({})};
+  EXPECT_THAT(worker->hear(), ElementsAre("run 1", "run 2"));
+  worker->owner->on_death("signal 11");
+  EXPECT_FALSE(service.available());
+  for (auto& job : open) EXPECT_EQ(outcome(job.get()), "worker_died");
+  EXPECT_EQ(service.submit<Desk::Add>({}).get().error(),
+            (Error{ErrorCode::unavailable, "the service died: signal 11"}));
+  EXPECT_EQ(worker->starts, 1);
 }
 
 }  // namespace

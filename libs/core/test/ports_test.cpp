@@ -8,8 +8,10 @@
 namespace test {
 namespace {
 
-const PortUnderTest inline_port{"inline", [] { return inlined(tasks()); }};
-const PortUnderTest thread_port{"thread", [] { return threads(tasks()); }};
+const PortUnderTest inline_port{"inline", [] { return inlined(tasks()); },
+                                [] { return inlined(desk()); }};
+const PortUnderTest thread_port{"thread", [] { return threads(tasks()); },
+                                [] { return threads(desk()); }};
 
 INSTANTIATE_TEST_SUITE_P(Core, EveryPort, testing::Values(inline_port, thread_port), port_name);
 INSTANTIATE_TEST_SUITE_P(Core, EveryConcurrentPort, testing::Values(thread_port), port_name);

@@ -1,18 +1,25 @@
 #pragma once
 
-// All of the core.
+// All of the core but offstage/testing.hpp.
 
 #include "offstage/buffer.hpp"
+#include "offstage/compose.hpp"
 #include "offstage/context.hpp"
+#include "offstage/coroutine.hpp"
+#include "offstage/handle.hpp"
 #include "offstage/inbox.hpp"
 #include "offstage/job.hpp"
 #include "offstage/pool.hpp"
 #include "offstage/port.hpp"
+#include "offstage/promise.hpp"
 #include "offstage/registry.hpp"
 #include "offstage/result.hpp"
 #include "offstage/scope.hpp"
+#include "offstage/service.hpp"
 #include "offstage/shared.hpp"
+#include "offstage/source.hpp"
 #include "offstage/steps.hpp"
 #include "offstage/task.hpp"
+#include "offstage/trace.hpp"
 #include "offstage/wire.hpp"
 #include "offstage/workers.hpp"

@@ -3,10 +3,12 @@
 #include <cstddef>
 #include <functional>
 #include <limits>
+#include <string_view>
 
 #include "offstage/clock.hpp"
 #include "offstage/inbox.hpp"
 #include "offstage/log.hpp"
+#include "offstage/trace.hpp"
 #include "offstage/workers.hpp"
 
 namespace offstage {
@@ -24,6 +26,8 @@ struct PoolOptions {
   Clock clock = steady_milliseconds;
   /// May be null.
   Log log = log_warnings;
+  /// Records the pool's jobs there. The pool keeps what it needs of it.
+  Trace* trace = nullptr;
 
   // The rest matter only where messages are encoded, so not to threads.
 
@@ -47,6 +51,9 @@ struct JobOptions {
   Milliseconds run_limit = forever;
   /// How often to run the job again if its worker dies.
   int retries = 0;
+  /// Latest wins: submitting cancels the unsettled job that has this key, if it is not empty. Only
+  /// the owning thread may give one.
+  std::string_view key{};
 };
 
 }  // namespace offstage

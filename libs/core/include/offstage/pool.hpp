@@ -70,9 +70,12 @@ class Pool {
   /// callbacks that are due. A thread cannot be killed, so it waits for tasks on threads to return.
   void terminate();
   bool terminated() const;
+  /// False after `terminate`, or once every worker has been given up for failing to start.
+  bool available() const;
 
  private:
   friend detail::PoolAccess;
+  Pool(const Workers& workers, PoolOptions options, bool is_service);
   detail::Draft draft(const detail::TaskInfo& task);
   detail::JobHandle enqueue(detail::Draft draft, const JobOptions& options);
 

@@ -17,8 +17,8 @@ class PortOwner {
   virtual void on_message(Message message) = 0;
   /// The worker is gone, or never started. Make no further call until the next `Port::start`.
   virtual void on_death(std::string reason) = 0;
-  /// Asks for a call of `Port::poll`, for a port that has no thread or event loop of its own.
-  virtual void request_poll() = 0;
+  /// Asks for a call of `Port::poll` after `delay`, for a port that has no thread or event loop.
+  virtual void request_poll(Milliseconds delay) = 0;
 
  protected:
   ~PortOwner() = default;

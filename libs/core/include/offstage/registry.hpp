@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <memory>
 #include <string_view>
 #include <vector>
 
@@ -12,6 +13,7 @@ namespace offstage {
 namespace detail {
 
 struct RegistryAccess;
+struct ServiceInfo;
 
 template <class... Named>
 constexpr bool names_differ() {
@@ -22,7 +24,7 @@ constexpr bool names_differ() {
 
 }  // namespace detail
 
-/// The tasks that a worker serves, by name.
+/// The tasks that a worker serves, by name, and perhaps one service.
 class Registry {
  public:
   /// False, and nothing changes, if the name is taken.
@@ -31,7 +33,7 @@ class Registry {
     return add(detail::task_info<T>);
   }
 
-  /// Adds all of `other`. False, and nothing changes, if the two have a name in common.
+  /// Adds all of `other`. False, and nothing changes, if they share a name or both have a service.
   [[nodiscard]] bool add(const Registry& other);
 
   /// Sorted.
@@ -41,6 +43,7 @@ class Registry {
   friend detail::RegistryAccess;
   bool add(const detail::TaskInfo& task);
   std::vector<const detail::TaskInfo*> tasks_;
+  std::shared_ptr<const detail::ServiceInfo> service_;
 };
 
 template <Task... Tasks>
@@ -58,6 +61,7 @@ struct RegistryAccess {
   static const std::vector<const TaskInfo*>& tasks(const Registry& of) { return of.tasks_; }
   /// Null if there is none.
   static const TaskInfo* find(const Registry& in, std::string_view name);
+  static auto& service(auto& registry) { return registry.service_; }
   static bool add(Registry& to, const TaskInfo& task) { return to.add(task); }
 };
 

@@ -3,8 +3,27 @@
 #include <cstddef>
 #include <cstdint>
 #include <string>
+#include <string_view>
+#include <vector>
 
 namespace offstage {
+
+/// The median and the 99th percentile, each within about 3%. They are 0 with no samples.
+struct Spread {
+  double p50 = 0;
+  double p99 = 0;
+};
+
+/// One task's share of Stats. Its timings cover the pool's whole life.
+struct TaskStats {
+  /// All lambdas are "lambda".
+  std::string_view name{};
+  std::uint64_t completed = 0;
+  std::uint64_t failed = 0;
+  std::uint64_t canceled = 0;
+  Spread queue_ms{};
+  Spread run_ms{};
+};
 
 /// A pool at one moment. A job joins the counts and timings when its result reaches the owner.
 struct Stats {
@@ -24,6 +43,9 @@ struct Stats {
   /// From dispatch to the worker's reply, however late the pump: the mean of 64 successes.
   double average_run_ms = 0;
   double longest_queue_ms = 0;
+
+  /// Sorted by name.
+  std::vector<TaskStats> tasks{};
 };
 
 /// `workers  8w · 0 active · 0 queued · 25 done · q 9.2ms · run 11.3ms`, in UTF-8.

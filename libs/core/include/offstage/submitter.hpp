@@ -40,14 +40,13 @@ class Submitter {
   template <class T, class Request, class F>
   Result<JobId> send(const detail::TaskInfo& task, Request request, F callback,
                      const JobOptions& options) {
-    detail::Draft job = detail::with_request(draft(task), std::move(request));
+    detail::Draft job = detail::with_request(detail::foreign_draft(task), std::move(request));
     // Boxed, since the inbox's blocks are for the owning thread.
     detail::store_callback<T>(*job, [boxed = std::make_unique<F>(std::move(callback))](
                                         Result<T> result) { (*boxed)(std::move(result)); });
     return enqueue(std::move(job), options);
   }
 
-  static detail::Draft draft(const detail::TaskInfo& task);
   Result<JobId> enqueue(detail::Draft draft, const JobOptions& options);
 
   std::shared_ptr<detail::Gate> gate_;

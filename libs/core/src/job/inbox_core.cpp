@@ -30,6 +30,17 @@ class InboxCore::Budget {
   bool spent_ = false;
 };
 
+class InboxCore::Delivering {
+ public:
+  Delivering(InboxCore& inbox, ParcelList& from)
+      : inbox_(inbox), outer_(std::exchange(inbox.delivering_, &from)) {}
+  ~Delivering() { inbox_.delivering_ = outer_; }
+
+ private:
+  InboxCore& inbox_;
+  ParcelList* outer_;
+};
+
 InboxCore::InboxCore(InboxOptions options)
     : options_{std::move(options.wake),
                options.clock ? std::move(options.clock) : Clock(steady_milliseconds)} {}
@@ -55,6 +66,12 @@ void InboxCore::request_turn() {
 void InboxCore::post_from_owner(Parcel& parcel) {
   waiting_.push_back(parcel);
   if (options_.wake) signal();
+}
+
+void InboxCore::post_next(Parcel& parcel) {
+  if (delivering_ == nullptr) return post_from_owner(parcel);
+  delivering_->push_front(parcel);
+  if (delivering_ == &batch_) batch_is_sifted_ = false;
 }
 
 void InboxCore::collect() {
@@ -90,6 +107,7 @@ std::size_t InboxCore::deliver_within(Budget& budget) {
   collect();
   batch_.append(waiting_);
   batch_is_sifted_ = false;
+  const Delivering delivering(*this, batch_);
   std::size_t delivered = 0;
   while (Parcel* parcel = batch_.pop_front()) {
     if (deliver(*parcel)) ++delivered;
@@ -117,9 +135,16 @@ std::size_t InboxCore::pump(Milliseconds budget) {
   return delivered;
 }
 
+bool InboxCore::wait_for_news(Milliseconds timeout) {
+  Milliseconds to_turn = forever;
+  for (TurnTaker* taker : turn_takers_) to_turn = std::min(to_turn, taker->time_to_turn());
+  return doorbell_.wait([this] { return has_news(); }, std::min(timeout, to_turn)) ||
+         to_turn <= timeout;
+}
+
 bool InboxCore::wait(Milliseconds timeout) {
   expect_owner();
-  return has_backlog() || doorbell_.wait([this] { return has_news(); }, timeout);
+  return has_backlog() || wait_for_news(timeout);
 }
 
 void InboxCore::deliver_internal() {
@@ -129,6 +154,7 @@ void InboxCore::deliver_internal() {
     batch_.append(waiting_);
     waiting_.append(batch_);
   }
+  const Delivering delivering(*this, waiting_);
   while (Parcel* parcel = waiting_.pop_front()) {
     if (calls_user(*parcel)) {
       batch_.push_back(*parcel);
@@ -140,7 +166,7 @@ void InboxCore::deliver_internal() {
 
 void InboxCore::wait_for(const JobRecord& job) {
   for (deliver_internal(); !job.settled; deliver_internal()) {
-    if (give_turns() == Polled::idle) doorbell_.wait([this] { return has_news(); });
+    if (give_turns() == Polled::idle) wait_for_news(forever);
   }
 }
 
@@ -167,9 +193,10 @@ void InboxCore::flush(const JobHome& home, bool run_callbacks) {
   for (Parcel* job = own.first(); job != nullptr; job = own.after(*job)) {
     mark_returned(*as_job(job));
   }
-  while (Parcel* job = own.pop_front()) {
-    if (!run_callbacks) silence(*as_job(job));
-    deliver(*job);
+  const Delivering delivering(*this, own);
+  while (Parcel* parcel = own.pop_front()) {
+    if (!run_callbacks) silence(job_of(*parcel));
+    deliver(*parcel);
   }
 }
 
@@ -181,6 +208,11 @@ void InboxCore::add_user() {
 void InboxCore::remove_user() {
   if (--users_ == 0) {
     // Nobody can pump any more.
+    while (!promised.empty()) {
+      const JobHandle job = share(**promised.begin());
+      promised.erase(job.get());
+      cancel(*job, Verdict::terminated);
+    }
     collect();
     batch_.append(waiting_);
     while (Parcel* parcel = batch_.pop_front()) {

@@ -2,6 +2,7 @@
 
 #include <atomic>
 #include <cstddef>
+#include <set>
 #include <vector>
 
 #include "job/block_pool.hpp"
@@ -17,6 +18,8 @@ namespace offstage::detail {
 class TurnTaker {
  public:
   virtual Polled take_turn() = 0;
+  /// How long until it needs a turn that it will not ask for.
+  virtual Milliseconds time_to_turn() = 0;
 
  protected:
   ~TurnTaker() = default;
@@ -41,6 +44,10 @@ class InboxCore {
   // The rest is for the owning thread.
 
   void post_from_owner(Parcel& parcel);
+  /// If a delivery is the cause, the parcel follows it at once, and does not wait for another pump.
+  void post_next(Parcel& parcel);
+  /// Links in what other threads have posted.
+  void collect();
   std::size_t pump(Milliseconds budget);
   bool wait(Milliseconds timeout);
   /// Blocks until `job` has settled, and runs no callback of the user's meanwhile.
@@ -54,6 +61,10 @@ class InboxCore {
   void remove_turn_taker(TurnTaker& taker) { std::erase(turn_takers_, &taker); }
 
   BlockPool& blocks() { return blocks_; }
+  /// For a job that is no pool's.
+  JobId next_id() { return ++last_id_; }
+  /// The unsettled jobs of Promises, which nothing else would end when this closes.
+  std::set<JobRecord*> promised;
 
   void expect_owner() const {
     if (owner_ != &this_thread) {
@@ -72,12 +83,13 @@ class InboxCore {
 
  private:
   class Budget;
+  class Delivering;
 
   /// Its address names the thread, more cheaply than `std::this_thread` does.
   static inline thread_local char this_thread;
 
-  void collect();
   bool has_news() const { return incoming_.load() != nullptr || turn_requested_.load(); }
+  bool wait_for_news(Milliseconds timeout);
   Polled give_turns();
   bool give_turns_within(Budget& budget);
   std::size_t deliver_within(Budget& budget);
@@ -97,6 +109,9 @@ class InboxCore {
   ParcelList waiting_;
   /// Everything in `batch_` would call the user, so `wait_for` need not look again.
   bool batch_is_sifted_ = false;
+  /// The list that deliveries are being made from, if any.
+  ParcelList* delivering_ = nullptr;
+  JobId last_id_ = 0;
   const char* owner_ = &this_thread;
   std::size_t references_ = 0;
   std::size_t users_ = 0;

@@ -6,6 +6,7 @@
 #include "job/inbox_core.hpp"
 #include "job/job_home.hpp"
 #include "job/settle.hpp"
+#include "offstage/detail/draft.hpp"
 
 namespace offstage::detail {
 
@@ -19,6 +20,21 @@ JobHandle JobHome::make_job(const TaskInfo& task) {
   auto* job = ::new (inbox_.blocks().allocate(bytes_for(task))) JobRecord(task, this);
   retain();
   return JobHandle(*job);
+}
+
+JobHandle JobHome::make_only_job(const TaskInfo& task) {
+  JobHandle job = make_job(task);
+  job->id = inbox_.next_id();
+  ++job->references;
+  release();
+  return job;
+}
+
+Draft foreign_draft(const TaskInfo& task) {
+  auto* job =
+      ::new (::operator new(bytes_for(task), BlockPool::alignment)) JobRecord(task, nullptr);
+  job->foreign = true;
+  return Draft(*job);
 }
 
 JobExtras& extras_of(JobRecord& job) {
@@ -46,10 +62,10 @@ void release(JobRecord& job) noexcept {
   }
 }
 
-void cancel(JobRecord& job) {
+void cancel(JobRecord& job, Verdict as) {
   if (job.settled || job.verdict != Verdict::none) return;
   job.home->inbox().expect_owner();
-  job.verdict = Verdict::canceled;
+  job.verdict = as;
   if (job.home->withdraw(job)) return_now(job);
 }
 
@@ -57,6 +73,9 @@ void reprioritize(JobRecord& job, int priority) {
   if (job.settled) return;
   job.home->inbox().expect_owner();
   job.home->reprioritize(job, priority);
+  if (const JobExtras* extras = extras_if_any(job)) {
+    for (const JobHandle& child : extras->children) reprioritize(*child, priority);
+  }
 }
 
 void claim(JobRecord& job) {
@@ -98,6 +117,11 @@ Error error_for(Verdict verdict, const JobRecord& job) {
     default:
       return {ErrorCode::canceled, "canceled"};
   }
+}
+
+ErrorCode error_code_of(const JobRecord& job) {
+  if (job.verdict != Verdict::none) return error_for(job.verdict, job).code;
+  return extras_if_any(job)->error->code;
 }
 
 Error take_error(JobRecord& job) {

@@ -1,7 +1,10 @@
 #pragma once
 
 #include <functional>
+#include <memory>
 #include <optional>
+#include <string_view>
+#include <vector>
 
 #include "job/latest.hpp"
 #include "offstage/clock.hpp"
@@ -9,6 +12,9 @@
 #include "wire/codec.hpp"
 
 namespace offstage::detail {
+
+class Join;
+class Keys;
 
 /// News of a job that its worker still holds. It always reaches the inbox before the job does.
 struct Notice : Parcel {
@@ -27,6 +33,8 @@ struct JobExtras {
   /// The request, if it was encoded for a worker that then died.
   std::optional<Payload> encoded;
   int retries = 0;
+  /// Its value has gone to the job that waits for it.
+  bool has_fed = false;
 
   Notice progress_notice;
   Notice overdue_notice;
@@ -35,11 +43,20 @@ struct JobExtras {
   double deadline_at = forever.count();
   double run_limit_ms = forever.count();
   double timer_at = forever.count();
+  /// What builds this job's request, and what this job's value is an input of.
+  std::shared_ptr<Join> join;
+  std::shared_ptr<Join> feeds;
+  std::size_t feeds_index = 0;
   /// It has ignored `stop` for the whole of its grace.
   std::atomic<bool> overstayed = false;
 
   // For the owning thread.
   std::function<void(Progress)> on_progress;
+  /// `on_progress` is the library's own.
+  bool progress_is_relayed = false;
+  std::vector<JobHandle> children;
+  Keys* keys = nullptr;
+  std::string_view key;
 };
 
 /// Any thread that may touch the job may call these.

@@ -21,12 +21,19 @@ class JobHome {
   /// A job of this home, with one reference.
   JobHandle make_job(const TaskInfo& task);
 
-  /// The job's verdict has been set to `canceled`. True if no worker has it or will have it;
+  /// The one job of a new home, which then lives as long as that. Its passage has begun.
+  JobHandle make_only_job(const TaskInfo& task);
+
+  /// The job's verdict has been set. True if no worker has it or will have it;
   /// otherwise it must still reach the inbox.
   virtual bool withdraw(JobRecord& job) = 0;
   virtual void reprioritize(JobRecord& job, int priority) = 0;
   /// The job has settled and no worker holds it. Called once.
   virtual void on_return(JobRecord& job) = 0;
+
+  /// For a home whose jobs have children: see `adopt`.
+  virtual void on_adopt(JobRecord& /*parent*/, JobRecord& /*child*/) {}
+  virtual void on_child(JobRecord& /*parent*/, JobRecord& /*child*/, std::size_t /*index*/) {}
 
   void retain() { ++references_; }
   void release() {

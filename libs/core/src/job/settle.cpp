@@ -2,6 +2,7 @@
 
 #include "job/inbox_core.hpp"
 #include "job/job_home.hpp"
+#include "job/keys.hpp"
 
 namespace offstage::detail {
 namespace {
@@ -38,6 +39,24 @@ void deliver_progress(JobRecord& job) {
   borrowed.callback(latest);
 }
 
+/// Lets go of all that a job needed only while it was open.
+void retire(JobRecord& job, JobExtras& extras) {
+  // A cancel, a blocking `get` or a `terminate` can take a job ahead of its notices.
+  job.home->inbox().collect();
+  for (Notice* notice : {&extras.progress_notice, &extras.overdue_notice}) {
+    if (ParcelList::is_linked(*notice)) ParcelList::unlink(*notice);
+  }
+  Keys::give_back(job);
+  extras.encoded.reset();
+  extras.join.reset();
+  extras.feeds.reset();
+  std::exchange(extras.on_progress, nullptr);
+  for (const JobHandle& child : std::exchange(extras.children, {})) {
+    silence(*child);
+    cancel(*child);
+  }
+}
+
 }  // namespace
 
 void report_progress(JobRecord& job, Progress progress) {
@@ -51,14 +70,7 @@ void mark_returned(JobRecord& job) {
   if (job.foreign) job.home->retain();
   settle(job);
   job.home->on_return(job);
-  if (JobExtras* extras = extras_if_any(job)) {
-    // A blocking `get` or a `terminate` takes a job out of turn, ahead of its notices.
-    for (Notice* notice : {&extras->progress_notice, &extras->overdue_notice}) {
-      if (ParcelList::is_linked(*notice)) ParcelList::unlink(*notice);
-    }
-    extras->encoded.reset();
-    std::exchange(extras->on_progress, nullptr);
-  }
+  if (JobExtras* extras = extras_if_any(job)) retire(job, *extras);
   if (!succeeded(job)) job.slot().clear();
 }
 
@@ -91,9 +103,9 @@ bool deliver(Parcel& parcel) {
 
 bool calls_user(Parcel& parcel) {
   JobRecord& job = job_of(parcel);
-  if (job.internal) return false;
-  if (parcel.kind == Parcel::Kind::progress) return extras_of(job).on_progress != nullptr;
-  return job.callback.consume != nullptr;
+  if (parcel.kind != Parcel::Kind::progress)
+    return job.callback.consume != nullptr && !job.internal;
+  return extras_of(job).on_progress && !extras_of(job).progress_is_relayed;
 }
 
 JobRecord& job_of(Parcel& parcel) {

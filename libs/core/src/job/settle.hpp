@@ -20,9 +20,14 @@ inline JobHandle share(JobRecord& job) {
 }
 
 Error error_for(Verdict verdict, const JobRecord& job);
+/// Of a settled job that did not succeed.
+ErrorCode error_code_of(const JobRecord& job);
 
 // For whoever holds the job.
 
+inline bool is_told_to_stop(const JobRecord& job) {
+  return job.stop.load(std::memory_order_relaxed) != Verdict::none;
+}
 void report_progress(JobRecord& job, Progress progress);
 inline void set_error(JobRecord& job, Error error) { extras_of(job).error = std::move(error); }
 

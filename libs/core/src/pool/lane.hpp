@@ -24,7 +24,7 @@ struct alignas(slot_alignment) Lane {
   };
 
   Worker* worker = nullptr;
-  std::int16_t index = 0;
+  std::uint16_t index = 0;
   State state = State::unavailable;
   bool given_up = false;
   /// Oldest first. The first is running, and the rest were sent ahead.

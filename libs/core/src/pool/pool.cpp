@@ -5,6 +5,7 @@
 #include <thread>
 
 #include "job/settle.hpp"
+#include "offstage/compose.hpp"
 #include "offstage/detail/erased.hpp"
 #include "pool/pool_core.hpp"
 
@@ -25,7 +26,10 @@ int default_workers() {
 
 void detail::ClosePool::operator()(PoolCore* core) const noexcept { core->close(); }
 
-Pool::Pool(const Workers& workers, PoolOptions options) {
+Pool::Pool(const Workers& workers, PoolOptions options)
+    : Pool(workers, std::move(options), false) {}
+
+Pool::Pool(const Workers& workers, PoolOptions options, bool is_service) {
   require(workers != nullptr, "no workers were given");
   require(options.workers >= 1 && options.workers <= most_workers, "workers must be 1 to 1024");
   require(options.capacity >= 1, "capacity must be 1 or more");
@@ -38,7 +42,7 @@ Pool::Pool(const Workers& workers, PoolOptions options) {
   const Inbox inbox =
       options.inbox != nullptr ? *options.inbox : Inbox({std::move(options.wake), options.clock});
   detail::InboxAccess::core(inbox).expect_owner();
-  core_.reset(new detail::PoolCore(*workers, inbox, std::move(options)));
+  core_.reset(new detail::PoolCore(*workers, inbox, std::move(options), is_service));
   core_->start(*workers);
 }
 
@@ -79,13 +83,20 @@ void Pool::terminate() {
 
 bool Pool::terminated() const { return core_->terminated(); }
 
+bool Pool::available() const { return core_->available(); }
+
+detail::JobHandle detail::enqueue_after(Pool& pool, const TaskInfo& task,
+                                        const std::shared_ptr<Join>& join,
+                                        std::span<JobHandle> inputs, const JobOptions& options) {
+  return PoolAccess::core(pool).submit_after(task, join, inputs, options);
+}
+
 Result<Job<void>> detail::submit_erased(Pool& pool, const TaskInfo& task,
                                         const std::function<Result<void>(void* request)>& fill,
                                         std::function<void(Result<void*> response)> done,
                                         const JobOptions& options) {
   Draft draft = PoolAccess::draft(pool, task);
-  task.request.construct(draft->room());
-  draft->holds = Holds::request;
+  draft->slot().construct(Holds::request);
   if (auto filled = fill(draft->room()); !filled) return std::unexpected(std::move(filled.error()));
   void* const response = draft->room();
   return JobAccess::wrap<void>(PoolAccess::enqueue(pool, std::move(draft), options))

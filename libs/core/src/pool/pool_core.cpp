@@ -1,6 +1,8 @@
 #include "pool/pool_core.hpp"
 
 #include "job/settle.hpp"
+#include "offstage/detail/join.hpp"
+#include "offstage/detail/relay.hpp"
 
 namespace offstage::detail {
 namespace {
@@ -10,21 +12,28 @@ constexpr double shutdown_grace_ms = 500;
 
 }  // namespace
 
-PoolCore::PoolCore(const WorkerFactory& factory, const Inbox& inbox, PoolOptions options)
+PoolCore::PoolCore(const WorkerFactory& factory, const Inbox& inbox, PoolOptions options,
+                   bool is_service)
     : JobHome(InboxAccess::core(inbox)),
       public_inbox_(inbox),
       options_(std::move(options)),
+      is_service_(is_service),
       // Limits and back-off need time to pass even where timings are switched off.
       environment_{options_.clock ? options_.clock : steady_milliseconds, options_.log},
+      link_(*this, environment_),
       alarm_(factory.runs_in_pump() ? nullptr : make_alarm([this] { return check_time(); })),
-      scheduler_(options_, environment_, JobHome::inbox(), alarm_.get()),
-      tally_(options_.clock != nullptr) {}
+      scheduler_(options_, environment_, JobHome::inbox(), alarm_.get(), is_service),
+      tally_(options_.clock != nullptr) {
+  if (options_.trace == nullptr) return;
+  trace_ = TraceAccess::log(*options_.trace);
+  number_in_trace_ = trace_->add_pool(options_.workers, is_service);
+}
 
 void PoolCore::start(const WorkerFactory& factory) {
   inbox().add_turn_taker(*this);
   for (Lane& lane : scheduler_.lanes()) {
-    workers_.push_back(
-        factory.make({lane, scheduler_, inbox(), environment_, options_, poll_requested_}));
+    workers_.push_back(factory.make(
+        {lane, scheduler_, inbox(), environment_, options_, link_, is_service_, poll_at_}));
     lane.worker = workers_.back().get();
   }
   for (const auto& worker : workers_) worker->start();
@@ -50,6 +59,7 @@ bool PoolCore::stamp(JobRecord& job, const JobOptions& options) {
 
 JobHandle PoolCore::submit(Draft draft, const JobOptions& options) {
   JobRecord& job = *draft;
+  if (!options.key.empty()) take_key(options.key, job);
   const bool has_time_limit = stamp(job, options);
   const bool has_capacity = options_.capacity != std::numeric_limits<std::size_t>::max();
   ++job.references;
@@ -64,6 +74,56 @@ JobHandle PoolCore::submit(Draft draft, const JobOptions& options) {
   }
   if (job.verdict != Verdict::none) return_now(job);
   return draft;
+}
+
+void PoolCore::take_key(std::string_view key, JobRecord& job) {
+  keys_.cancel_holder(key);
+  keys_.assign(key, job);
+}
+
+JobHandle PoolCore::submit_after(const TaskInfo& task, const std::shared_ptr<Join>& join,
+                                 std::span<JobHandle> inputs, const JobOptions& options) {
+  JobHandle job = make_job(task);
+  take_key(options.key, *job);
+  stamp(*job, options);
+  ++job->references;
+  join->missing = inputs.size();
+  if (terminated()) {
+    job->verdict = Verdict::terminated;
+    return_now(*job);
+  } else {
+    scheduler_.hold_back(*job, join);
+  }
+  for (std::size_t index = 0; index < inputs.size(); ++index) {
+    adopt(*job, share(*inputs[index]), index);
+    if (inputs[index]->home == this) scheduler_.connect(*inputs[index], join, index);
+    inputs[index] = {};
+  }
+  return job;
+}
+
+void PoolCore::on_child(JobRecord& parent, JobRecord& child, std::size_t index) {
+  if (succeeded(child)) {
+    const auto join = extras_of(parent).join;
+    return scheduler_.feed(child, *join, index);
+  }
+  const ErrorCode code = error_code_of(child);
+  if (code == ErrorCode::canceled) return cancel(parent);
+  // An input that fails has fed nothing, so the job can only have ended, or still be held back.
+  if (scheduler_.withdraw(parent)) fail_relay(parent, take_error(child));
+}
+
+void PoolCore::on_return(JobRecord& job) {
+  const bool is_event = job.id == 0;
+  if (is_event) return;
+  tally_.add(job);
+  if (trace_) trace_->add(number_in_trace_, job, environment_.now());
+}
+
+void PoolCore::interrupt() {
+  inbox().expect_owner();
+  link_.interrupted_through.store(last_id_.load());
+  for (const auto& worker : workers_) worker->wake();
 }
 
 Result<JobId> PoolCore::submit_foreign(Draft& draft, const JobOptions& options) {
@@ -101,17 +161,26 @@ Milliseconds PoolCore::check_time() {
   return Milliseconds(scheduler_.next_due() - environment_.now());
 }
 
+bool PoolCore::has_come(double moment) const {
+  return moment < forever.count() && (moment == -forever.count() || environment_.now() >= moment);
+}
+
 Polled PoolCore::take_turn() {
-  if (const double due = scheduler_.next_due();
-      due < forever.count() && environment_.now() >= due) {
+  if (has_come(scheduler_.next_due())) {
     check_time();
     return Polled::worked;
   }
   Polled most = Polled::idle;
-  if (poll_requested_.load() && poll_requested_.exchange(false)) {
+  if (has_come(poll_at_.load())) {
+    poll_at_.store(forever.count());
     for (const auto& worker : workers_) most = std::max(most, worker->poll());
   }
   return most;
+}
+
+Milliseconds PoolCore::time_to_turn() {
+  const double at = std::min(poll_at_.load(), alarm_ ? forever.count() : scheduler_.next_due());
+  return at == forever.count() ? forever : Milliseconds(at - environment_.now());
 }
 
 void PoolCore::stop_workers() {
@@ -138,6 +207,7 @@ void PoolCore::terminate(bool run_callbacks) {
 
 void PoolCore::close() {
   terminate(false);
+  link_.unsubscribe_all();
   public_inbox_.reset();
   release();
 }

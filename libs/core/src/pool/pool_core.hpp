@@ -7,10 +7,13 @@
 #include <vector>
 
 #include "job/job_home.hpp"
+#include "job/keys.hpp"
 #include "offstage/pool.hpp"
 #include "pool/scheduler.hpp"
 #include "pool/tally.hpp"
+#include "pool/trace_log.hpp"
 #include "pool/worker.hpp"
+#include "service/service_link.hpp"
 
 namespace offstage::detail {
 
@@ -23,10 +26,12 @@ struct Gate {
 /// The state behind Pool. It is for the owning thread, unless noted.
 class PoolCore final : public JobHome, TurnTaker {
  public:
-  PoolCore(const WorkerFactory& factory, const Inbox& inbox, PoolOptions options);
+  PoolCore(const WorkerFactory& factory, const Inbox& inbox, PoolOptions options, bool is_service);
 
   void start(const WorkerFactory& factory);
   JobHandle submit(Draft draft, const JobOptions& options);
+  JobHandle submit_after(const TaskInfo& task, const std::shared_ptr<Join>& join,
+                         std::span<JobHandle> inputs, const JobOptions& options);
   /// Any thread may call it, while it holds the gate.
   Result<JobId> submit_foreign(Draft& draft, const JobOptions& options);
 
@@ -37,6 +42,10 @@ class PoolCore final : public JobHome, TurnTaker {
   /// True if a job has been submitted and has not come back.
   bool has_jobs_out() const { return last_id_.load() - foreign_refusals_.load() != tally_.total(); }
 
+  ServiceLink& service_link() { return link_; }
+  void interrupt();
+
+  bool available() { return !terminated() && scheduler_.has_workers(); }
   void terminate(bool run_callbacks);
   bool terminated() const { return scheduler_.closed(); }
   /// The Pool is gone. This lives on for as long as a Job does.
@@ -45,19 +54,26 @@ class PoolCore final : public JobHome, TurnTaker {
  private:
   bool withdraw(JobRecord& job) override { return scheduler_.withdraw(job); }
   void reprioritize(JobRecord& job, int priority) override {
-    scheduler_.reprioritize(job, priority);
+    // A service is owed its requests in order.
+    if (!is_service_) scheduler_.reprioritize(job, priority);
   }
-  void on_return(JobRecord& job) override { tally_.add(job); }
+  void on_return(JobRecord& job) override;
+  void on_child(JobRecord& parent, JobRecord& child, std::size_t index) override;
   Polled take_turn() override;
+  Milliseconds time_to_turn() override;
 
   /// True if the job has a time limit.
   bool stamp(JobRecord& job, const JobOptions& options);
+  void take_key(std::string_view key, JobRecord& job);
+  bool has_come(double moment) const;
   Milliseconds check_time();
   void stop_workers();
 
   std::optional<Inbox> public_inbox_;
   const PoolOptions options_;
+  const bool is_service_;
   const Environment environment_;
+  ServiceLink link_;
   std::unique_ptr<Alarm> alarm_;
   std::vector<std::unique_ptr<Worker>> workers_;
   Scheduler scheduler_;
@@ -65,8 +81,11 @@ class PoolCore final : public JobHome, TurnTaker {
   std::shared_ptr<Gate> gate_;
   std::atomic<JobId> last_id_ = 0;
   std::atomic<std::uint64_t> foreign_refusals_ = 0;
-  std::atomic<bool> poll_requested_ = false;
+  std::atomic<double> poll_at_ = forever.count();
+  Keys keys_;
   Tally tally_;
+  std::shared_ptr<TraceLog> trace_;
+  std::uint32_t number_in_trace_ = 0;
 };
 
 }  // namespace offstage::detail

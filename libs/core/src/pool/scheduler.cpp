@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "job/settle.hpp"
+#include "offstage/detail/join.hpp"
 #include "pool/worker.hpp"
 
 namespace offstage::detail {
@@ -23,14 +24,15 @@ Scheduler::Guard::~Guard() {
 }
 
 Scheduler::Scheduler(const PoolOptions& options, const Environment& environment, InboxCore& inbox,
-                     Alarm* alarm)
+                     Alarm* alarm, bool is_service)
     : options_(options),
       environment_(environment),
       inbox_(inbox),
       alarm_(alarm),
+      is_service_(is_service),
       roster_(options.workers),
       lanes_(options.workers) {
-  for (Lane& lane : lanes_) lane.index = static_cast<std::int16_t>(&lane - lanes_.data());
+  for (Lane& lane : lanes_) lane.index = static_cast<std::uint16_t>(&lane - lanes_.data());
 }
 
 Lane* Scheduler::lane_to_wake(Guard& guard) {
@@ -63,22 +65,31 @@ bool Scheduler::push_locked(JobRecord& job) {
   const Guard guard(*this);
   if (queued() >= options_.capacity) return false;
   drain_intake();
-  job.place = JobRecord::queued;
-  queue_.push_back(job);
-  add_to_depth(1);
-  if (const JobExtras* extras = extras_if_any(job)) set_timer(job, extras->deadline_at);
+  enqueue(job, &JobQueue::push_back);
   return true;
 }
 
-void Scheduler::unqueue(JobRecord& job) {
-  queue_.remove(job);
-  job.place = JobRecord::nowhere;
-  add_to_depth(-1);
+void Scheduler::enqueue(JobRecord& job, void (JobQueue::*put)(JobRecord&)) {
+  job.place = Place::queued;
+  (queue_.*put)(job);
+  add_to_depth(1);
+  if (const JobExtras* extras = extras_if_any(job)) set_timer(job, extras->deadline_at);
+}
+
+void Scheduler::take_out(JobRecord& job) {
+  if (job.place == Place::queued) {
+    queue_.remove(job);
+    add_to_depth(-1);
+  } else {
+    ParcelList::unlink(job);
+    extras_of(job).join->waiting = nullptr;
+  }
+  job.place = Place::nowhere;
   if (!timers_.empty()) set_timer(job, forever.count());
 }
 
 void Scheduler::post(JobRecord& job, Guard& guard) {
-  unqueue(job);
+  take_out(job);
   guard.push(job);
 }
 
@@ -86,19 +97,27 @@ bool Scheduler::withdraw(JobRecord& job) {
   const double now = options_.cancel_grace < forever ? environment_.now() : 0;
   Guard guard(*this);
   drain_intake();
-  const bool was_queued = job.place == JobRecord::queued;
-  if (was_queued) {
-    unqueue(job);
-  } else if (job.place != JobRecord::nowhere) {
-    ask_to_stop(job, Verdict::canceled, now, guard);
+  switch (job.place) {
+    case Place::queued:
+    case Place::held_back:
+      take_out(job);
+      return true;
+    case Place::being_built:
+      job.stop.store(Verdict::canceled, std::memory_order_relaxed);
+      break;
+    case Place::with_worker:
+      ask_to_stop(job, Verdict::canceled, now, guard);
+      break;
+    case Place::nowhere:
+      break;
   }
-  return was_queued;
+  return false;
 }
 
 void Scheduler::ask_to_stop(JobRecord& job, Verdict verdict, double now, Guard& guard) {
-  if (job.stop.load(std::memory_order_relaxed) != Verdict::none) return;
+  if (is_told_to_stop(job)) return;
   job.stop.store(verdict, std::memory_order_relaxed);
-  guard.tell_of_stop(lanes_[job.place]);
+  guard.tell_of_stop(lanes_[job.worker]);
   // A job's own limits still bound how long a cancelled job may keep its worker.
   const JobExtras* extras = extras_if_any(job);
   const double limit = extras != nullptr ? extras->timer_at : forever.count();
@@ -109,7 +128,7 @@ void Scheduler::reprioritize(JobRecord& job, int priority) {
   const Guard guard(*this);
   drain_intake();
   if (job.priority == priority) return;
-  const bool is_queued = job.place == JobRecord::queued;
+  const bool is_queued = job.place == Place::queued;
   if (is_queued) queue_.remove(job);
   job.priority = priority;
   if (is_queued) queue_.push_back(job);
@@ -127,10 +146,11 @@ JobRecord* Scheduler::give_job(Lane& lane, double now, Otherwise otherwise) {
   queue_.remove(job);
   add_to_depth(-1);
   roster_.set(lane, Lane::State::unavailable);
-  job.place = lane.index;
+  job.place = Place::with_worker;
+  job.worker = lane.index;
   lane.held.push_back(job);
   ++lane.held_count;
-  if (!is_busy) begin(job, now);
+  if (!is_busy || is_service_) begin(job, now);
   return &job;
 }
 
@@ -144,14 +164,16 @@ void Scheduler::begin(JobRecord& job, double now) {
   set_timer(job, stop == Verdict::none ? limit : job.started_at + grace_ms(stop));
 }
 
-void Scheduler::let_go(Lane& lane, JobRecord& job, double now) {
-  const bool was_running = lane.held.first() == &job;
+bool Scheduler::let_go(Lane& lane, JobRecord& job, double now) {
   ParcelList::unlink(job);
   --lane.held_count;
-  job.place = JobRecord::nowhere;
+  job.place = Place::nowhere;
   job.ended_at = now;
   if (!timers_.empty()) set_timer(job, forever.count());
-  if (was_running && lane.held_count != 0) begin(*as_job(lane.held.first()), now);
+  JobRecord* const next = as_job(lane.held.first());
+  if (next != nullptr && next->started_at == JobRecord::never) begin(*next, now);
+  const JobExtras* extras = extras_if_any(job);
+  return extras != nullptr && extras->feeds;
 }
 
 JobRecord* Scheduler::take(Lane& lane, double now, Otherwise otherwise) {
@@ -160,32 +182,35 @@ JobRecord* Scheduler::take(Lane& lane, double now, Otherwise otherwise) {
 }
 
 void Scheduler::finish(Lane& lane, JobRecord& job, double now) {
-  Guard guard(*this, now);
-  let_go(lane, job, now);
-  if (lane.held_count == 0) roster_.set(lane, Lane::State::searching);
-  guard.push(job);
+  {
+    Guard guard(*this, now);
+    const bool feeds = let_go(lane, job, now);
+    if (lane.held_count == 0) roster_.set(lane, Lane::State::searching);
+    if (!feeds) return guard.push(job);
+  }
+  feed_and_post(job);
 }
 
 JobRecord* Scheduler::finish_and_take(Lane& lane, JobRecord& job, double now) {
   JobRecord* next = nullptr;
+  bool feeds = false;
   {
     const Guard guard(*this, now);
-    let_go(lane, job, now);
-    next = give_job(lane, now, Otherwise::search);
+    feeds = let_go(lane, job, now);
+    // The job that this one feeds may be the most urgent, so it gets into the queue first.
+    if (feeds) roster_.set(lane, Lane::State::searching);
+    if (!feeds) next = give_job(lane, now, Otherwise::search);
   }
-  inbox_.post(job);
+  feeds ? feed_and_post(job) : inbox_.post(job);
   return next;
 }
 
 void Scheduler::requeue(Lane& lane, JobRecord& job, double now) {
   Guard guard(*this, now);
   let_go(lane, job, now);
-  if (job.stop.load(std::memory_order_relaxed) != Verdict::none) return guard.push(job);
+  if (is_told_to_stop(job)) return guard.push(job);
   job.started_at = JobRecord::never;
-  job.place = JobRecord::queued;
-  queue_.push_front(job);
-  add_to_depth(1);
-  set_timer(job, extras_of(job).deadline_at);
+  enqueue(job, &JobQueue::push_front);
 }
 
 void Scheduler::stand_down(Lane& lane) {
@@ -210,6 +235,11 @@ void Scheduler::count_workers(Stats& stats) {
   }
 }
 
+bool Scheduler::has_workers() {
+  const Guard guard(*this);
+  return !no_workers_reason_;
+}
+
 void Scheduler::close() {
   Guard guard(*this);
   closed_.store(true);
@@ -219,9 +249,10 @@ void Scheduler::close() {
       ask_to_stop(*as_job(job), Verdict::terminated, 0, guard);
     }
   }
-  while (!queue_.empty()) {
-    queue_.front().stop.store(Verdict::terminated, std::memory_order_relaxed);
-    post(queue_.front(), guard);
+  while (!queue_.empty() || !held_back_.empty()) {
+    JobRecord& job = queue_.empty() ? *as_job(held_back_.first()) : queue_.front();
+    job.stop.store(Verdict::terminated, std::memory_order_relaxed);
+    post(job, guard);
   }
 }
 

@@ -3,6 +3,7 @@
 #include <atomic>
 #include <cstdint>
 #include <map>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
@@ -21,12 +22,14 @@
 
 namespace offstage::detail {
 
+class Join;
+
 /// Knows where each job is, from submit until its worker lets go, and decides who runs what. Any
 /// thread may call it unless noted. Its one lock is never held while user code runs.
 class Scheduler {
  public:
   Scheduler(const PoolOptions& options, const Environment& environment, InboxCore& inbox,
-            Alarm* alarm);
+            Alarm* alarm, bool is_service);
 
   std::span<Lane> lanes() { return lanes_; }
 
@@ -46,9 +49,19 @@ class Scheduler {
   }
   /// False if the queue is at its capacity.
   bool push_locked(JobRecord& job);
-  /// True if the job was queued, and now is not. If a worker holds it, that one is told to stop.
+  /// True if the job was waiting, and now is not. If a worker holds it, that one is told to stop.
   bool withdraw(JobRecord& job);
   void reprioritize(JobRecord& job, int priority);
+
+  // For a job that starts from others' values, in scheduler_join.cpp.
+
+  /// For the owner. Keeps the job out of the queue until `join` has all its inputs.
+  void hold_back(JobRecord& job, const std::shared_ptr<Join>& join);
+  /// For the owner. Has an input from this pool feed `join` as soon as it succeeds.
+  void connect(JobRecord& input, const std::shared_ptr<Join>& join, std::size_t index);
+  /// For whoever holds a finished input. It does nothing if that failed, or has fed already. The
+  /// last input builds the request, which is user code, and queues the job.
+  void feed(JobRecord& input, Join& join, std::size_t index);
 
   // For workers. `now` is a fresh reading of the pool's clock.
 
@@ -78,6 +91,8 @@ class Scheduler {
   void count_workers(Stats& stats);
   /// Posts the queued jobs and stops the held ones, all as terminated.
   void close();
+  /// False once every lane has been given up.
+  bool has_workers();
   bool closed() const { return closed_.load(); }
 
  private:
@@ -85,12 +100,13 @@ class Scheduler {
 
   void attend();
   void push_when_full(JobRecord& job);
+  void feed_and_post(JobRecord& job);
 
   // All of these need the lock.
   void drain_intake() {
     intake_.drain([this](JobRecord& job) {
       prefetch_job(job);
-      job.place = JobRecord::queued;
+      job.place = Place::queued;
       queue_.push_back(job);
     });
   }
@@ -98,10 +114,13 @@ class Scheduler {
     const std::int64_t before = depth_less_pushed_.load(std::memory_order_relaxed);
     depth_less_pushed_.store(before + jobs, std::memory_order_release);
   }
-  void unqueue(JobRecord& job);
+  void enqueue(JobRecord& job, void (JobQueue::*put)(JobRecord&));
+  /// Of a job that is queued or held back.
+  void take_out(JobRecord& job);
   void post(JobRecord& job, Guard& guard);
   JobRecord* give_job(Lane& lane, double now, Otherwise otherwise);
-  void let_go(Lane& lane, JobRecord& job, double now);
+  /// True if the job has a Join to feed before it is posted.
+  bool let_go(Lane& lane, JobRecord& job, double now);
   void begin(JobRecord& job, double now);
   void ask_to_stop(JobRecord& job, Verdict verdict, double now, Guard& guard);
   Lane* lane_to_wake(Guard& guard);
@@ -124,6 +143,7 @@ class Scheduler {
   const Environment& environment_;
   InboxCore& inbox_;
   Alarm* alarm_;
+  const bool is_service_;
 
   /// The queue's depth, less all that has ever come through the intake.
   alignas(slot_alignment) std::atomic<std::int64_t> depth_less_pushed_ = 0;
@@ -131,6 +151,7 @@ class Scheduler {
   alignas(slot_alignment) BriefLock lock_;
   bool timers_changed_ = false;
   JobQueue queue_;
+  ParcelList held_back_;
   Roster roster_;
   std::vector<Lane> lanes_;
   std::map<std::pair<double, JobId>, JobRecord*> timers_;

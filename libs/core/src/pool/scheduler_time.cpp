@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "job/job_extras.hpp"
+#include "job/settle.hpp"
 #include "pool/scheduler.hpp"
 #include "pool/worker.hpp"
 
@@ -26,7 +26,8 @@ void Scheduler::set_timer(JobRecord& job, double at) {
 }
 
 double Scheduler::grace_ms(Verdict verdict) const {
-  if (verdict == Verdict::terminated) return never_due;
+  // Killing a service would lose its state.
+  if (verdict == Verdict::terminated || is_service_) return never_due;
   const bool must_end = verdict != Verdict::canceled && options_.cancel_grace == forever;
   return must_end ? default_grace_ms : options_.cancel_grace.count();
 }
@@ -41,13 +42,13 @@ void Scheduler::on_timer(JobRecord& job, double now, Guard& guard) {
   JobExtras& extras = extras_of(job);
   const bool is_deadline = extras.timer_at == extras.deadline_at;
   set_timer(job, never_due);
-  if (job.place == JobRecord::queued) {
+  if (job.place != Place::with_worker) {
     job.stop.store(Verdict::deadline, std::memory_order_relaxed);
     post(job, guard);
-  } else if (job.stop.load(std::memory_order_relaxed) == Verdict::none) {
+  } else if (!is_told_to_stop(job)) {
     ask_to_stop(job, is_deadline ? Verdict::deadline : Verdict::run_limit, now, guard);
     guard.push(extras.overdue_notice);
-  } else if (Lane& lane = lanes_[job.place]; lane.held.first() == &job) {
+  } else if (Lane& lane = lanes_[job.worker]; lane.held.first() == &job) {
     extras.overstayed.store(true);
     lane.reminder_at = now;
   }

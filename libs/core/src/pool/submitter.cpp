@@ -5,14 +5,8 @@
 
 namespace offstage {
 
-detail::Draft Submitter::draft(const detail::TaskInfo& task) {
-  void* const room = ::operator new(detail::bytes_for(task), detail::BlockPool::alignment);
-  auto* job = ::new (room) detail::JobRecord(task, nullptr);
-  job->foreign = true;
-  return detail::Draft(*job);
-}
-
 Result<JobId> Submitter::enqueue(detail::Draft draft, const JobOptions& options) {
+  if (!options.key.empty()) detail::misuse("only a pool's owning thread may give a job a key");
   const std::scoped_lock lock(gate_->mutex);
   if (gate_->pool != nullptr) return gate_->pool->submit_foreign(draft, options);
   return std::unexpected(detail::error_for(detail::Verdict::terminated, *draft));

@@ -3,10 +3,13 @@
 #include <algorithm>
 #include <array>
 #include <cstddef>
+#include <map>
 #include <numeric>
+#include <string_view>
 
 #include "offstage/detail/job_record.hpp"
 #include "offstage/stats.hpp"
+#include "pool/histogram.hpp"
 
 namespace offstage::detail {
 
@@ -32,17 +35,27 @@ class Tally {
 
   /// Of a job that has settled and that no worker holds.
   void add(const JobRecord& job);
-  std::uint64_t total() const { return completed_ + failed_ + canceled_; }
+  std::uint64_t total() const { return total_; }
   void fill_in(Stats& stats) const;
 
  private:
+  struct OfTask {
+    std::uint64_t completed = 0;
+    std::uint64_t failed = 0;
+    std::uint64_t canceled = 0;
+    Histogram queue_ms;
+    Histogram run_ms;
+  };
+
   bool timed_;
-  std::uint64_t completed_ = 0;
-  std::uint64_t failed_ = 0;
-  std::uint64_t canceled_ = 0;
+  std::uint64_t total_ = 0;
   double longest_queue_ms_ = 0;
   RecentMean queue_ms_;
   RecentMean run_ms_;
+  std::map<std::string_view, OfTask> tasks_;
+  /// Saves looking up the name for a run of one task.
+  const TaskInfo* last_task_ = nullptr;
+  OfTask* last_ = nullptr;
 };
 
 }  // namespace offstage::detail

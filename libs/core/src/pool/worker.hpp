@@ -11,6 +11,7 @@
 namespace offstage::detail {
 
 class Scheduler;
+class ServiceLink;
 
 /// Takes jobs from the scheduler, gets them run, and posts them to the inbox. The pool knows no
 /// more of any port than this. Unless noted, any thread may call, and nothing may block.
@@ -27,7 +28,7 @@ class Worker {
   /// See `Scheduler::remind`. Also called when its running job has been marked `overstayed`. It may
   /// wait for the worker's own lock.
   virtual void on_reminder() {}
-  /// On the owning thread, after the worker has set `WorkerSeat::poll_requested`.
+  /// On the owning thread, after the worker has asked through `WorkerSeat::poll_at`.
   virtual Polled poll() { return Polled::idle; }
   /// On the owning thread, once the scheduler has closed. Blocks until it has posted every job.
   virtual void terminate(Milliseconds grace) = 0;
@@ -40,7 +41,11 @@ struct WorkerSeat {
   InboxCore& inbox;
   const Environment& environment;
   const PoolOptions& options;
-  std::atomic<bool>& poll_requested;
+  ServiceLink& link;
+  /// The worker has state, and may hold several jobs open at once.
+  bool is_service;
+  /// When some worker next wants `poll`, on the pool's clock.
+  std::atomic<double>& poll_at;
 };
 
 class WorkerFactory {

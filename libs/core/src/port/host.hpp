@@ -1,58 +1,67 @@
 #pragma once
 
-#include <deque>
+#include <atomic>
 #include <functional>
 #include <memory>
 #include <mutex>
+#include <unordered_map>
 
 #include "environment.hpp"
-#include "offstage/job.hpp"
 #include "offstage/message.hpp"
 #include "offstage/port.hpp"
+#include "service/runner.hpp"
 #include "task/catalog.hpp"
 #include "wire/envelope.hpp"
 #include "wire/shared_cache.hpp"
 
 namespace offstage::detail {
 
-/// The worker's end of every port that encodes. One thread calls `receive` and one calls `step`;
-/// if they differ, a task that merely polls sees a cancel.
+/// The worker's end of every port that encodes. One thread makes it and calls `step`. If another
+/// calls `receive`, a task that merely polls sees a cancel.
 class Host {
  public:
   /// Both threads may call it, and it may block.
   using Send = std::function<void(Message)>;
 
-  /// Sends `ready`.
-  Host(Registry registry, Environment environment, Send send_message);
+  /// Builds the registry's service, if it has one, and throws what that throws. Then sends `ready`.
+  Host(const Registry& registry, Environment environment, Send send_message);
+  /// Sends nothing.
   ~Host();
 
-  /// Checks and decodes a message, and runs nothing.
+  /// Checks and decodes a message, and runs nothing. A `step` should follow.
   void receive(Message message);
-  /// Runs the oldest job: all of a plain task, or one step.
-  Polled step();
+  /// Runs the oldest job: all of a plain task, or one step. Also ticks a service.
+  Polled step() { return runner_.step(); }
+  bool has_jobs() { return runner_.is_busy(); }
+  /// How long after an idle `step` the next is due, if no message comes first.
+  Milliseconds idle_time() const { return runner_.idle_time(); }
 
  private:
   class HostedJob;
 
   void accept(const envelope::Request& request, std::span<Attachment> attachments);
   void cancel(JobId id);
-  void reply(HostedJob& job);
+  void reply(HostedJob& job, Run& run, double duration_ms);
   void fail(JobId id, std::string_view task, Error error);
+  void emit(const Draft& event);
   void send(const envelope::Any& envelope, std::vector<Attachment> attachments = {});
 
   const Environment environment_;
   const Send send_;
+  bool closing_ = false;
+  std::atomic<JobId> interrupted_through_ = 0;
 
   // For the receiving thread.
   Catalog catalog_;
   SharedCache shared_;
 
   // For the stepping thread.
-  Scratch scratch_;
+  Schemas event_schemas_;
 
   std::mutex mutex_;
-  /// Oldest first. Only the first can have begun.
-  std::deque<std::unique_ptr<HostedJob>> jobs_;
+  std::unordered_map<JobId, HostedJob*> unanswered_;
+
+  Runner runner_;
 };
 
 }  // namespace offstage::detail

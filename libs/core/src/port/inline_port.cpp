@@ -1,7 +1,8 @@
+#include "port/inline_port.hpp"
+
 #include <atomic>
 #include <optional>
 
-#include "offstage/workers.hpp"
 #include "port/host.hpp"
 #include "port/port_worker.hpp"
 
@@ -12,8 +13,10 @@ namespace {
 /// A real host, one turn at a time on the owning thread.
 class InlinePort final : public Port {
  public:
-  InlinePort(Registry registry, Environment environment)
-      : registry_(std::move(registry)), environment_(std::move(environment)) {}
+  InlinePort(Registry registry, Environment environment, Dawdle dawdle)
+      : registry_(std::move(registry)),
+        environment_(std::move(environment)),
+        dawdle_(std::move(dawdle)) {}
 
   void start(PortOwner& owner) override {
     owner_ = &owner;
@@ -21,7 +24,7 @@ class InlinePort final : public Port {
     notify();
   }
 
-  void notify() override { owner_->request_poll(); }
+  void notify() override { owner_->request_poll(Milliseconds(0)); }
 
   void kill() override {
     killed_.store(true);
@@ -29,8 +32,10 @@ class InlinePort final : public Port {
   }
 
   void terminate(Milliseconds /*grace*/) override {
-    // The owner has cancelled what is in flight, so one more turn ends it.
-    while (host_ && poll() != Polled::idle) {
+    // The owner has cancelled what is in flight, so one more step ends it.
+    if (host_) {
+      receive_all();
+      host_->step();
     }
     host_.reset();
     alive_ = false;
@@ -39,29 +44,39 @@ class InlinePort final : public Port {
   Polled poll() override {
     const bool killed = killed_.exchange(false);
     if (!alive_) return Polled::idle;
-    if (killed) {
-      host_.reset();
-      alive_ = false;
-      owner_->on_death("it was killed");
-      return Polled::worked;
+    if (killed) return die("it was killed");
+    try {
+      if (!host_) {
+        host_.emplace(registry_, environment_,
+                      [this](Message message) { owner_->on_message(std::move(message)); });
+      }
+    } catch (...) {
+      return die(caught_error().message);
     }
-    if (!host_) {
-      host_.emplace(registry_, environment_,
-                    [this](Message message) { owner_->on_message(std::move(message)); });
-    }
-    Polled polled = Polled::idle;
-    while (auto message = owner_->next_message()) {
-      host_->receive(std::move(*message));
-      polled = Polled::worked;
-    }
-    polled = std::max(polled, host_->step());
-    if (polled != Polled::idle) notify();
+    const Polled received = receive_all() ? Polled::worked : Polled::idle;
+    const bool sits_out = dawdle_ && host_->has_jobs() && dawdle_();
+    const Polled polled = sits_out ? Polled::paused : std::max(received, host_->step());
+    owner_->request_poll(polled == Polled::idle ? host_->idle_time() : Milliseconds(0));
     return polled;
   }
 
  private:
+  bool receive_all() {
+    bool any = false;
+    for (; auto message = owner_->next_message(); any = true) host_->receive(std::move(*message));
+    return any;
+  }
+
+  Polled die(std::string reason) {
+    host_.reset();
+    alive_ = false;
+    owner_->on_death(std::move(reason));
+    return Polled::worked;
+  }
+
   const Registry registry_;
   const Environment environment_;
+  const Dawdle dawdle_;
   PortOwner* owner_ = nullptr;
   bool alive_ = false;
   std::atomic<bool> killed_ = false;
@@ -69,15 +84,18 @@ class InlinePort final : public Port {
 };
 
 }  // namespace
+
+Workers inline_workers(Registry registry, std::function<Dawdle(int index)> make_dawdle) {
+  auto make = [registry = std::move(registry),
+               make_dawdle = std::move(make_dawdle)](const WorkerSeat& seat) {
+    return std::make_unique<InlinePort>(registry, Environment{seat.options.clock, seat.options.log},
+                                        make_dawdle ? make_dawdle(seat.lane.index) : nullptr);
+  };
+  return port_workers(std::move(make), true);
+}
+
 }  // namespace detail
 
-Workers inlined(Registry registry) {
-  return detail::port_workers(
-      [registry = std::move(registry)](const detail::WorkerSeat& seat) {
-        return std::make_unique<detail::InlinePort>(
-            registry, detail::Environment{seat.options.clock, seat.options.log});
-      },
-      true);
-}
+Workers inlined(Registry registry) { return detail::inline_workers(std::move(registry), nullptr); }
 
 }  // namespace offstage

@@ -6,15 +6,21 @@
 
 #include "job/settle.hpp"
 #include "pool/scheduler.hpp"
+#include "service/service_link.hpp"
 
 namespace offstage::detail {
 
 PortWorker::PortWorker(const WorkerSeat& seat, std::unique_ptr<Port> port)
     : seat_(seat), port_(std::move(port)), ledger_(seat.options.shared_cache_bytes) {}
 
-void PortWorker::request_poll() {
-  seat_.poll_requested.store(true);
-  seat_.inbox.request_turn();
+void PortWorker::request_poll(Milliseconds delay) {
+  if (delay == forever) return;
+  const bool at_once = delay.count() <= 0;
+  const double at = at_once ? -forever.count() : seat_.environment.now() + delay.count();
+  double before = seat_.poll_at.load();
+  while (at < before && !seat_.poll_at.compare_exchange_weak(before, at)) {
+  }
+  if (at_once) seat_.inbox.request_turn();
 }
 
 void PortWorker::on_stop() {
@@ -26,6 +32,9 @@ std::optional<Message> PortWorker::next_message() {
   const std::scoped_lock lock(mutex_);
   if (state_ != State::ready) return std::nullopt;
   if (stops_pending_.load() && stops_pending_.exchange(false)) queue_cancels();
+  if (const JobId through = seat_.link.interrupted_through.load(); through > interrupt_sent_) {
+    outgoing_.push_back({envelope::write(envelope::Interrupt{interrupt_sent_ = through})});
+  }
   while (outgoing_.empty() && std::ssize(flights_) <= seat_.options.send_ahead && queue_request()) {
   }
   if (outgoing_.empty()) return std::nullopt;
@@ -36,7 +45,7 @@ std::optional<Message> PortWorker::next_message() {
 
 void PortWorker::queue_cancels() {
   for (Flight& flight : flights_) {
-    if (flight.job->stop.load(std::memory_order_relaxed) == Verdict::none) continue;
+    if (!is_told_to_stop(*flight.job)) continue;
     if (std::exchange(flight.cancel_sent, true)) continue;
     outgoing_.push_back({envelope::write(envelope::Cancel{flight.id})});
   }
@@ -80,7 +89,8 @@ bool PortWorker::queue_request() {
       envelope::Request{job->id, task.name, task.version, schemas_.of(task), payload->bytes})};
   // A receiver in this process can adopt a buffer only if no copy of it is kept here.
   const JobExtras* extras = extras_if_any(*job);
-  if (flights_.size() > 1 || (extras != nullptr && extras->retries > 0)) {
+  const bool may_resend = flights_.size() > 1 || (extras != nullptr && extras->retries > 0);
+  if (may_resend && !seat_.is_service) {
     request.attachments = payload->attachments;
     flights_.back().request = std::move(*payload);
   } else {
@@ -123,6 +133,8 @@ void PortWorker::on_message(Message message) {
   } else if (const auto* progress = std::get_if<envelope::Progress>(&*read)) {
     const auto flight = flight_of(progress->job);
     if (flight != flights_.end()) report_progress(*flight->job, {progress->done, progress->total});
+  } else if (std::holds_alternative<envelope::Event>(*read)) {
+    seat_.link.post_encoded_event(std::move(message));
   } else {
     condemn("it sent a message that no ready worker sends");
   }
@@ -131,8 +143,7 @@ void PortWorker::on_message(Message message) {
 std::optional<Error> PortWorker::decode_response(JobRecord& job, envelope::Encoded payload,
                                                  std::span<Attachment> attachments) const {
   const ValueInfo& response = job.task->response;
-  response.construct(job.room());
-  job.holds = Holds::response;
+  job.slot().construct(Holds::response);
   const auto decoded = decode(response.type(), payload, attachments, nullptr, job.room());
   if (decoded) return std::nullopt;
   Error error = in_payload_of(job.task->name, decoded.error());

@@ -47,7 +47,7 @@ class PortWorker final : public Worker, PortOwner {
   std::optional<Message> next_message() override;
   void on_message(Message message) override;
   void on_death(std::string reason) override;
-  void request_poll() override;
+  void request_poll(Milliseconds delay) override;
 
   // All of these need the mutex.
   void start_port();
@@ -76,6 +76,7 @@ class PortWorker final : public Worker, PortOwner {
   int failed_starts_ = 0;
   int deaths_since_reply_ = 0;
   double reminder_at_ = 0;
+  JobId interrupt_sent_ = 0;
   /// Oldest first, as in the lane.
   Flights flights_;
   std::deque<Message> outgoing_;

@@ -103,15 +103,16 @@ void PortWorker::on_death(std::string reason) {
       flights_.empty() ? "" : " in " + std::string(flights_.front().job->task->name);
   seat_.environment.warn(name() + (was_ready_ ? " died" + during : " did not start") + ": " +
                          reason);
-  rescue_flights(reason);
-
-  if (!was_ready_ && ++failed_starts_ == most_failed_starts) {
+  const bool has_lost_state = was_ready_ && seat_.is_service;
+  if (has_lost_state || (!was_ready_ && ++failed_starts_ == most_failed_starts)) {
     remind_in(forever.count());
     seat_.environment.warn(name() + " is given up");
-    seat_.scheduler.give_up(seat_.lane, "no worker could start: " + reason);
+    seat_.scheduler.give_up(
+        seat_.lane, (has_lost_state ? "the service died: " : "no worker could start: ") + reason);
   } else {
     remind_in(back_off_ms(++deaths_since_reply_));
   }
+  rescue_flights(reason);
 }
 
 void PortWorker::terminate(Milliseconds grace) {

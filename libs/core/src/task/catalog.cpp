@@ -30,13 +30,13 @@ Result<const TaskInfo*> Catalog::match(std::string_view name, std::int64_t versi
   return served;
 }
 
-Result<void> Catalog::check_anew(const TaskInfo& task) {
-  if (task.request.type != nullptr && RegistryAccess::find(registry_, task.name) != &task) {
-    const auto matched = match(task.name, task.version, schemas_.of(task));
-    if (!matched) return std::unexpected(matched.error());
+Result<const TaskInfo*> Catalog::match_anew(const TaskInfo& task) {
+  if (task.request.type == nullptr || RegistryAccess::find(registry_, task.name) == &task) {
+    return &task;
   }
-  last_checked_ = &task;
-  return {};
+  const auto served = match(task.name, task.version, schemas_.of(task));
+  // The job's own description fits its values best, but a service's request has no code in it.
+  return served && task.start != nullptr ? &task : served;
 }
 
 std::vector<std::string> Catalog::names() const {

@@ -28,20 +28,22 @@ class Catalog {
   Result<const TaskInfo*> match(std::string_view name, std::int64_t version,
                                 std::string_view schema);
 
-  /// The same check, for a job that was not encoded. A lambda always passes.
-  Result<void> check(const TaskInfo& task) {
-    return &task == last_checked_ ? Result<void>() : check_anew(task);
+  /// The same for a job that was not encoded, giving what to run. A lambda always passes.
+  const Result<const TaskInfo*>& match(const TaskInfo& task) {
+    if (std::exchange(last_asked_, &task) != &task) last_answer_ = match_anew(task);
+    return last_answer_;
   }
 
   /// Sorted.
   std::vector<std::string> names() const;
 
  private:
-  Result<void> check_anew(const TaskInfo& task);
+  Result<const TaskInfo*> match_anew(const TaskInfo& task);
 
   Registry registry_;
   Schemas schemas_;
-  const TaskInfo* last_checked_ = nullptr;
+  const TaskInfo* last_asked_ = nullptr;
+  Result<const TaskInfo*> last_answer_;
 };
 
 /// A codec's error, with the task's name added.

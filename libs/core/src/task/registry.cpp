@@ -21,7 +21,9 @@ bool Registry::add(const detail::TaskInfo& task) {
 }
 
 bool Registry::add(const Registry& other) {
+  if (service_ && other.service_) return false;
   Registry both = *this;
+  if (other.service_) both.service_ = other.service_;
   for (const detail::TaskInfo* task : other.tasks_) {
     if (!both.add(*task)) return false;
   }

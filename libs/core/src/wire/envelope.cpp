@@ -32,11 +32,13 @@ enum class Key : std::uint8_t {
   detail,
   tasks,
   protocol,
+  name,
+  version,
 };
 
 constexpr auto key_names = std::to_array<std::string_view>(
     {"kind", "job", "payload", "task", "taskVersion", "schema", "durationMs", "id", "done", "total",
-     "error", "code", "detail", "tasks", "protocol"});
+     "error", "code", "detail", "tasks", "protocol", "name", "version"});
 
 std::string_view name_of(Key key) { return key_names[std::to_underlying(key)]; }
 
@@ -56,6 +58,19 @@ class EnvelopeWriter {
   void operator()(const Cancel& cancel) {
     open("cancel", 1);
     field(Key::job).integer(cancel.job);
+  }
+
+  void operator()(const Interrupt& interrupt) {
+    open("interrupt", 1);
+    field(Key::job).integer(interrupt.job);
+  }
+
+  void operator()(const Event& event) {
+    open("event", event.schema.empty() ? 3 : 4, event.name.size() + event.payload.size());
+    field(Key::name).string(event.name);
+    field(Key::version).integer(event.version);
+    if (!event.schema.empty()) field(Key::schema).string(event.schema);
+    field(Key::payload).encoded(event.payload);
   }
 
   void operator()(const Share& share) {
@@ -181,6 +196,11 @@ class EnvelopeReader {
       return Progress{natural(Key::job), natural(Key::done), natural(Key::total)};
     }
     if (kind == "cancel") return Cancel{natural(Key::job)};
+    if (kind == "interrupt") return Interrupt{natural(Key::job)};
+    if (kind == "event") {
+      return Event{text(Key::name), integer(Key::version), optional_text(Key::schema),
+                   encoded(Key::payload)};
+    }
     if (kind == "share") return Share{natural(Key::id), encoded(Key::payload)};
     if (kind == "forget") return Forget{natural(Key::id)};
     if (kind == "ready") return Ready{texts(Key::tasks), integer(Key::protocol)};

@@ -31,6 +31,11 @@ struct Cancel {
   std::uint64_t job;
 };
 
+/// Advises a service to wrap up every job up to this one.
+struct Interrupt {
+  std::uint64_t job;
+};
+
 /// Puts a Shared value in the worker's cache.
 struct Share {
   std::uint64_t id;
@@ -64,7 +69,17 @@ struct Failure {
   Error error;
 };
 
-using Any = std::variant<Request, Cancel, Share, Forget, Ready, Progress, Success, Failure>;
+/// From a service.
+struct Event {
+  std::string_view name;
+  std::int64_t version;
+  /// Empty when the sender gave none.
+  std::string_view schema;
+  Encoded payload;
+};
+
+using Any = std::variant<Request, Cancel, Interrupt, Share, Forget, Ready, Progress, Success,
+                         Failure, Event>;
 
 std::vector<std::byte> write(const Any& envelope);
 

@@ -77,6 +77,30 @@ TEST_P(EveryPort, ReportsNoDurationsWithoutAClock) {
   EXPECT_EQ(stats.average_queue_ms + stats.average_run_ms + stats.longest_queue_ms, 0);
 }
 
+TEST_P(EveryPort, KeepsCountsAndPercentilesForEachTask) {
+  Pool pool = make_pool({.workers = 1, .clock = time.clock()});
+  for (int i = 0; i < 24; ++i) time_a_job(pool, time, 10, 3);
+  time_a_job(pool, time, 10, 700);
+  pool.submit<Fail>({});
+  pool.submit<Echo>({});
+  pool.submit<Echo>({}).cancel();
+  pool.drain();
+
+  const std::vector<TaskStats> tasks = pool.stats().tasks;
+  ASSERT_THAT(tasks, SizeIs(3));
+  const auto counts = [](const TaskStats& task) {
+    return std::tuple(task.name, task.completed, task.failed, task.canceled);
+  };
+  EXPECT_EQ(counts(tasks[0]), std::tuple("test.echo", 1U, 0U, 1U));
+  EXPECT_EQ(counts(tasks[1]), std::tuple("test.fail", 0U, 1U, 0U));
+  EXPECT_EQ(counts(tasks[2]), std::tuple("test.hold", 50U, 0U, 0U));
+  EXPECT_EQ(tasks[2].queue_ms.p50, 0);
+  EXPECT_NEAR(tasks[2].queue_ms.p99, 10, 0.32);
+  EXPECT_NEAR(tasks[2].run_ms.p50, 10, 0.32);
+  EXPECT_NEAR(tasks[2].run_ms.p99, 700, 22);
+  EXPECT_EQ(tasks[1].run_ms.p99, 0);
+}
+
 TEST_P(EveryPort, PrintsItsOverlayLine) {
   Pool pool = make_pool({.workers = 1, .clock = time.clock()});
   time_a_job(pool, time, 18.4, 4.2);

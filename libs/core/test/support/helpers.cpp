@@ -46,8 +46,4 @@ void wait_until(const std::function<bool()>& holds) {
   }
 }
 
-void pump_until(offstage::Pool& pool, const std::function<bool()>& holds) {
-  wait_until([&] { return holds() || (pool.pump(), holds()); });
-}
-
 }  // namespace test

@@ -58,11 +58,13 @@ class Flag {
 
 // These throw if the condition is still false after 30 s.
 void wait_until(const std::function<bool()>& holds);
-void pump_until(offstage::Pool& pool, const std::function<bool()>& holds);
+void pump_until(auto& pumpable, const std::function<bool()>& holds) {
+  wait_until([&] { return holds() || (pumpable.pump(), holds()); });
+}
 
 /// Pumps until the job has reported progress.
 template <class T>
-offstage::Job<T> started(offstage::Pool& pool, offstage::Job<T> job) {
+offstage::Job<T> started(auto& pool, offstage::Job<T> job) {
   const auto reported = std::make_shared<bool>(false);
   job.on_progress([reported](offstage::Progress) { *reported = true; });
   pump_until(pool, [&] { return *reported; });

@@ -10,6 +10,9 @@ namespace offstage::detail {
 /// A job that has not been submitted yet. If filling it in throws, the handle frees it.
 using Draft = JobHandle;
 
+/// A draft that any thread may make. It has no home yet.
+Draft foreign_draft(const TaskInfo& task);
+
 template <class Request>
 Draft with_request(Draft draft, Request&& request) {
   ::new (draft->room()) std::decay_t<Request>(std::forward<Request>(request));

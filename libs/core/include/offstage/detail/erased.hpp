@@ -11,7 +11,10 @@ struct PoolAccess {
   static JobHandle enqueue(Pool& pool, Draft draft, const JobOptions& options) {
     return pool.enqueue(std::move(draft), options);
   }
-  static PoolCore& core(Pool& pool) { return *pool.core_; }
+  static PoolCore& core(const Pool& pool) { return *pool.core_; }
+  static Pool make_service(const Workers& worker, PoolOptions options) {
+    return {worker, std::move(options), true};
+  }
 };
 
 /// Submits a task that was chosen at run time. `fill` writes into a value-initialised request; if

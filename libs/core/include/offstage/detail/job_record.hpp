@@ -31,6 +31,9 @@ struct Parcel {
 /// Why the pool or the owner ended a job, whatever its task has to say.
 enum class Verdict : std::uint8_t { none, canceled, deadline, run_limit, queue_full, terminated };
 
+/// Where a pool has a job. It is `nowhere` before it is queued and after its worker has let go.
+enum class Place : std::uint16_t { nowhere, held_back, being_built, queued, with_worker };
+
 /// The `then` callback of a job. A large one lies in a block from the inbox, so neither allocates.
 struct Callback {
   /// Calls the callback with the job's result if `call` is set, then destroys it.
@@ -41,9 +44,6 @@ struct Callback {
 /// A job: a cache line for workers, a cache line for the owner, then its request or response. So a
 /// small job takes 128 or 192 bytes, and `then` does not fight the worker for a line.
 struct alignas(slot_alignment) JobRecord : Parcel {
-  /// Values of `place`, besides the index of the worker that holds the job.
-  static constexpr std::int16_t queued = -1;
-  static constexpr std::int16_t nowhere = -2;
   /// `started_at` of a job that no worker has begun.
   static constexpr double never = -1e300;
 
@@ -53,9 +53,11 @@ struct alignas(slot_alignment) JobRecord : Parcel {
   void* room() { return this + 1; }
   Slot slot() { return {*task, holds, room()}; }
 
-  // Whoever holds the job may write these, but `place` and `priority` need the scheduler's lock.
+  // Whoever holds the job may write these, but `place` to `priority` need the scheduler's lock.
   Holds holds = Holds::nothing;
-  std::int16_t place = nowhere;
+  Place place : 3 = Place::nowhere;
+  /// The last to hold it.
+  std::uint16_t worker : 13 = 0;
   int priority = 0;
   const TaskInfo* task;
   double queued_at = 0;
@@ -92,7 +94,7 @@ struct alignas(slot_alignment) JobRecord : Parcel {
 
 /// Drops one reference.
 void release(JobRecord& job) noexcept;
-void cancel(JobRecord& job);
+void cancel(JobRecord& job, Verdict as = Verdict::canceled);
 void reprioritize(JobRecord& job, int priority);
 /// Marks the result as spoken for. Aborts if it already was.
 void claim(JobRecord& job);

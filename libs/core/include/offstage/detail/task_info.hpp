@@ -59,6 +59,12 @@ struct Slot {
     if (destroy != nullptr) destroy(room);
   }
 
+  /// Value-initialises the request or the response, of a task that can be encoded.
+  void construct(Holds which) const {
+    (which == Holds::request ? task.request : task.response).construct(room);
+    holds = which;
+  }
+
   /// Moves a value in, as the response.
   template <class T>
   void fill(Result<T>&& result) const {

@@ -1,4 +1,4 @@
-#include "platform/worker_thread.hpp"
+#include "platform/thread_setup.hpp"
 
 namespace offstage::detail {
 

@@ -1,7 +1,7 @@
 #include <pthread.h>
 #include <sched.h>
 
-#include "platform/worker_thread.hpp"
+#include "platform/thread_setup.hpp"
 
 namespace offstage::detail {
 

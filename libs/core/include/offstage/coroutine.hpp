@@ -1,0 +1,156 @@
+#pragma once
+
+// `co_await job` gives the job's Result, on the owning thread, during `pump`. It works in any
+// coroutine, and a function that returns a Job can be one:
+//
+//     Job<Mesh> load(Pool& pool, Path path) {
+//       auto file = co_await pool.submit<Read>({path});
+//       if (!file) co_return std::unexpected(file.error());
+//       co_return co_await pool.submit<Parse>({std::move(file->bytes)});
+//     }
+//
+// Such a function runs at once, up to its first wait. One of its arguments, or its `*this`, must be
+// an Inbox or have an `inbox()`, as a Pool and a Service do. Cancelling its Job cancels what it
+// awaits and destroys its locals, and an exception fails it. A blocking `get` resumes it too.
+
+#include <coroutine>
+#include <memory>
+#include <type_traits>
+#include <utility>
+
+#include "offstage/detail/relay.hpp"
+#include "offstage/detail/returns.hpp"
+#include "offstage/job.hpp"
+
+namespace offstage {
+namespace detail {
+
+template <class T>
+concept NamesInbox = std::is_same_v<std::remove_cvref_t<T>, Inbox> || requires(T& holder) {
+  { holder.inbox() } -> std::convertible_to<const Inbox&>;
+};
+
+template <class First, class... Rest>
+InboxCore& first_inbox(First& first, Rest&... rest) {
+  if constexpr (!NamesInbox<First>) {
+    return first_inbox(rest...);
+  } else if constexpr (std::is_same_v<std::remove_cv_t<First>, Inbox>) {
+    return inbox_of(first);
+  } else {
+    return inbox_of(first.inbox());
+  }
+}
+
+/// Owns the frame of a coroutine that returns a Job.
+class Resumer final : public Relay {
+ public:
+  explicit Resumer(std::coroutine_handle<> frame) : frame_(frame) {}
+  ~Resumer() override { frame_.destroy(); }
+  void on_child(JobRecord& /*parent*/, JobRecord& /*child*/, std::size_t /*index*/) override {
+    frame_.resume();
+  }
+
+ private:
+  std::coroutine_handle<> frame_;
+};
+
+JobHandle share_handle(JobRecord& job);
+void drop_callbacks(JobRecord& job);
+
+template <class T>
+struct Awaited {
+  JobHandle job;
+
+  bool await_ready() const { return job->settled && !job->silenced && (claim(*job), true); }
+  Result<T> await_resume() { return take_result<T>(*job); }
+};
+
+/// In a coroutine of someone else's, which stays theirs to destroy.
+template <class T>
+struct AwaitedElsewhere : Awaited<T> {
+  explicit AwaitedElsewhere(JobHandle handle) : Awaited<T>{std::move(handle)} {}
+  AwaitedElsewhere(AwaitedElsewhere&&) noexcept = default;
+  ~AwaitedElsewhere() {
+    if (this->job.get() != nullptr) drop_callbacks(*this->job);
+  }
+
+  void await_suspend(std::coroutine_handle<> waiting) {
+    claim(*this->job);
+    this->job->callback.consume = [](JobRecord& record, bool call) {
+      if (call) std::launder(reinterpret_cast<decltype(waiting)*>(&record.callback.room))->resume();
+    };
+    ::new (this->job->callback.room.data()) std::coroutine_handle<>(waiting);
+    callback_was_set(*this->job);
+  }
+};
+
+template <class T>
+class JobCoroutine : public Returns<T> {
+ public:
+  template <class... Arguments>
+  explicit JobCoroutine(Arguments&... arguments) {
+    static_assert((NamesInbox<Arguments> || ...),
+                  "a coroutine that returns a Job needs a Pool, Service or Inbox as an argument");
+    inbox_ = &first_inbox(arguments...);
+  }
+
+  Job<T> get_return_object() {
+    const auto frame = std::coroutine_handle<JobCoroutine>::from_promise(*this);
+    JobHandle job = make_relay_job(*inbox_, result_info<T>, std::make_unique<Resumer>(frame));
+    job_ = job.get();
+    return JobAccess::wrap<T>(std::move(job));
+  }
+
+  std::suspend_never initial_suspend() const noexcept { return {}; }
+  void unhandled_exception() { this->result.emplace(std::unexpect, caught_error()); }
+
+  auto final_suspend() noexcept {
+    struct Settle : std::suspend_always {
+      JobCoroutine* self;
+      // Settling destroys the frame, so the result leaves it first.
+      void await_suspend(std::coroutine_handle<> /*frame*/) const noexcept {
+        Result<T> last = std::move(*self->result);
+        settle_relay(*self->job_, std::move(last));
+      }
+    };
+    return Settle{{}, this};
+  }
+
+  template <class U>
+  auto await_transform(Job<U>& job) {
+    struct AsChild : Awaited<U> {
+      JobRecord* parent;
+      void await_suspend(std::coroutine_handle<> /*frame*/) const {
+        follow(*parent, share_handle(*this->job));
+      }
+    };
+    return AsChild{{share_handle(*JobAccess::handle(job))}, job_};
+  }
+  template <class U>
+  auto await_transform(Job<U>&& job) {
+    return await_transform(job);
+  }
+
+ private:
+  InboxCore* inbox_ = nullptr;
+  JobRecord* job_ = nullptr;
+};
+
+}  // namespace detail
+
+template <class T>
+auto operator co_await(Job<T>& job) {
+  return detail::AwaitedElsewhere<T>(detail::share_handle(*detail::JobAccess::handle(job)));
+}
+
+template <class T>
+auto operator co_await(Job<T>&& job) {
+  return operator co_await(job);
+}
+
+}  // namespace offstage
+
+template <class T, class... Arguments>
+struct std::coroutine_traits<offstage::Job<T>, Arguments...> {
+  using promise_type = offstage::detail::JobCoroutine<T>;
+};

@@ -1,0 +1,84 @@
+#include "port/service_thread.hpp"
+
+#include <optional>
+
+#include "port/worker_thread.hpp"
+#include "service/runner.hpp"
+#include "service/service_link.hpp"
+
+namespace offstage::detail {
+namespace {
+
+class ServiceThread final : public WorkerThread {
+ public:
+  ServiceThread(const WorkerSeat& its_seat, const Registry& registry)
+      : WorkerThread(its_seat, registry), service_(RegistryAccess::service(registry)) {}
+
+  void on_stop() override {
+    stops_pending_.store(true);
+    wake();
+  }
+
+ private:
+  /// A request that is handled where it lies, in its job's record.
+  class TypedErrand final : public Errand {
+   public:
+    TypedErrand(ServiceThread& worker, Runner& runner, JobRecord& job, const TaskInfo& handler)
+        : Errand(runner, job.id, job.slot(), handler), worker_(worker), job_(job) {}
+
+   private:
+    bool told_to_stop() override { return is_told_to_stop(job_); }
+    void report(Progress progress) override { report_progress(job_, progress); }
+    void answer(Run& run, double /*duration_ms*/) override {
+      worker_.finish(job_, std::move(run.error));
+    }
+
+    ServiceThread& worker_;
+    JobRecord& job_;
+  };
+
+  void serve() override {
+    std::optional<Runner> runner;
+    try {
+      runner.emplace(
+          service_, seat.environment,
+          [this](Draft event) { seat.link.post_event(std::move(event)); },
+          seat.link.interrupted_through);
+    } catch (...) {
+      return fail_to_start(caught_error().message);
+    }
+    log_ready();
+    while (!seat.scheduler.closed()) {
+      if (stops_pending_.exchange(false)) runner->on_stop();
+      const bool took = !runner->is_busy() && take_request(*runner);
+      if (runner->step() == Polled::idle && !took) sleep(runner->idle_time());
+    }
+  }
+
+  bool take_request(Runner& runner) {
+    JobRecord* const job = take(Scheduler::Otherwise::sleep);
+    if (job == nullptr) return false;
+    if (const auto& handler = catalog.match(*job->task)) {
+      runner.add(std::make_shared<TypedErrand>(*this, runner, *job, **handler));
+    } else {
+      finish(*job, handler.error());
+    }
+    return true;
+  }
+
+  void finish(JobRecord& job, std::optional<Error> error) {
+    if (error) record_failure(job, std::move(*error));
+    seat.scheduler.finish(seat.lane, job, seat.environment.now());
+  }
+
+  const std::shared_ptr<const ServiceInfo> service_;
+  std::atomic<bool> stops_pending_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<Worker> make_service_thread(const WorkerSeat& seat, const Registry& registry) {
+  return std::make_unique<ServiceThread>(seat, registry);
+}
+
+}  // namespace offstage::detail

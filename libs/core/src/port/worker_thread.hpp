@@ -1,0 +1,80 @@
+#pragma once
+
+#include <atomic>
+#include <string>
+#include <system_error>
+#include <thread>
+
+#include "job/doorbell.hpp"
+#include "job/settle.hpp"
+#include "platform/thread_setup.hpp"
+#include "pool/scheduler.hpp"
+#include "pool/worker.hpp"
+#include "task/catalog.hpp"
+
+namespace offstage::detail {
+
+/// What the thread port's two kinds of worker share: a thread that can be put to sleep.
+class WorkerThread : public Worker {
+ public:
+  WorkerThread(const WorkerSeat& its_seat, Registry registry)
+      : seat(its_seat), catalog(std::move(registry)) {}
+
+  void start() final {
+    try {
+      thread_ = std::thread([this] {
+        become_worker_thread("offstage-" + std::to_string(seat.lane.index));
+        serve();
+      });
+    } catch (const std::system_error& error) {
+      fail_to_start(error.what());
+    }
+  }
+
+  void wake() final {
+    woken_.store(true);
+    doorbell_.ring();
+  }
+
+  void terminate(Milliseconds /*grace*/) final {
+    if (thread_.joinable()) thread_.join();
+  }
+
+ protected:
+  /// Returns once the scheduler has closed.
+  virtual void serve() = 0;
+
+  void sleep(Milliseconds at_most = forever) {
+    doorbell_.wait([this] { return woken_.exchange(false); }, at_most);
+  }
+
+  JobRecord* take(Scheduler::Otherwise otherwise) {
+    return seat.scheduler.take(seat.lane, seat.environment.now(), otherwise);
+  }
+
+  void log_ready() const {
+    seat.environment.info(describe_ready(seat.lane.index, catalog.names()));
+  }
+
+  void fail_to_start(const std::string& reason) const {
+    seat.environment.warn("a worker thread did not start: " + reason);
+    seat.scheduler.give_up(seat.lane, "no worker could start: " + reason);
+  }
+
+  void record_failure(JobRecord& job, Error error) const {
+    if (error.code != ErrorCode::canceled && !is_told_to_stop(job)) {
+      seat.environment.warn(describe_failure(job.task->name, error));
+    }
+    set_error(job, std::move(error));
+  }
+
+  const WorkerSeat seat;
+  Catalog catalog;
+
+ private:
+  std::atomic<bool> woken_ = false;
+  Doorbell doorbell_;
+  std::thread thread_;
+};
+
+}  // namespace offstage::detail

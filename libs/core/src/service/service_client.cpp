@@ -1,0 +1,36 @@
+#include <limits>
+
+#include "offstage/detail/erased.hpp"
+#include "offstage/service.hpp"
+#include "pool/pool_core.hpp"
+
+namespace offstage::detail {
+
+// A service is a pool of one worker, which is sent every request at once and is never replaced.
+ServiceClient::ServiceClient(const Workers& worker, ServiceOptions options)
+    : pool_(PoolAccess::make_service(worker, {.workers = 1,
+                                              .inbox = options.inbox,
+                                              .wake = std::move(options.wake),
+                                              .clock = std::move(options.clock),
+                                              .log = std::move(options.log),
+                                              .trace = options.trace,
+                                              .send_ahead = std::numeric_limits<int>::max(),
+                                              .shared_cache_bytes = options.shared_cache_bytes,
+                                              .start_limit = options.start_limit})) {}
+
+void ServiceClient::interrupt() { PoolAccess::core(pool_).interrupt(); }
+
+bool ServiceClient::available() const { return pool_.available(); }
+
+Draft ServiceClient::draft(const TaskInfo& request) { return PoolAccess::draft(pool_, request); }
+
+JobHandle ServiceClient::enqueue(Draft draft, const RequestOptions& options) {
+  return PoolAccess::enqueue(pool_, std::move(draft),
+                             {.deadline = options.deadline, .key = options.key});
+}
+
+void ServiceClient::subscribe(const TaskInfo& event, std::function<void(void* event)> callback) {
+  PoolAccess::core(pool_).service_link().subscribe(event, std::move(callback));
+}
+
+}  // namespace offstage::detail

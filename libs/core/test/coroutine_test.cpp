@@ -1,0 +1,138 @@
+#include <stdexcept>
+
+#include "conformance/suite.hpp"
+
+namespace test {
+namespace {
+
+class Coroutine : public testing::Test {
+ protected:
+  Pool pool{threads(tasks()), {.workers = 1, .log = nullptr}};
+  Outcomes outcomes;
+  /// Coroutines keep a copy, so its count shows whether their frames live.
+  std::shared_ptr<int> probe = std::make_shared<int>();
+};
+
+Job<int> triangle_twice(Pool& pool, Triangle::Request first) {
+  const Result<int> once = co_await pool.submit<Triangle>(first);
+  if (!once) co_return once;
+  if (*once == 1) throw std::runtime_error("too small");
+  co_return co_await pool.submit<Triangle>({*once});
+}
+
+Job<void> hold(Pool& pool, Scope& scope, std::shared_ptr<int> probe) {
+  std::ignore = co_await scope.add(pool.submit<Hold>({}));
+  ++*probe;
+}
+
+TEST_F(Coroutine, AwaitsJobsAndGivesItsOwnResult) {
+  EXPECT_EQ(triangle_twice(pool, {3}).get(), 21);
+  EXPECT_EQ(triangle_twice(pool, {.up_to = 3, .fail_at = 1}).get().error().message,
+            "failed in a step");
+  EXPECT_EQ(triangle_twice(pool, {1}).get().error(), (Error{ErrorCode::task_failed, "too small"}));
+}
+
+TEST_F(Coroutine, GoesOnWhenItsHandleIsDroppedAndComposes) {
+  struct Loader {
+    Pool& pool;
+    Inbox& inbox() const { return pool.inbox(); }
+    Job<void> load(int& total) const {
+      const auto [a, b] =
+          (co_await when_all(triangle_twice(pool, {2}), triangle_twice(pool, {3}))).value();
+      total = a + b;
+    }
+  };
+  int total = 0;
+  const Loader loader{pool};
+  loader.load(total);
+  pool.drain();
+  EXPECT_EQ(total, 27);
+}
+
+TEST_F(Coroutine, MayEndWithoutWaiting) {
+  auto settled = pool.submit<Triangle>({4});
+  pool.drain();
+  const auto relay = [](const Inbox&, Job<int>& job) -> Job<int> { co_return co_await job; };
+  auto job = relay(pool.inbox(), settled).then([&](Result<int> value) { *probe = *value; });
+  EXPECT_TRUE(job.settled());
+  EXPECT_EQ(*probe, 0);
+  pool.pump();
+  EXPECT_EQ(*probe, 10);
+}
+
+TEST_F(Coroutine, IsDestroyedWhereItWaitsByACancelAScopeOrItsPool) {
+  Scope scope;
+  auto canceled = started(pool, hold(pool, scope, probe)).then(outcomes.note());
+  EXPECT_EQ(probe.use_count(), 2);
+  canceled.cancel();
+  EXPECT_EQ(probe.use_count(), 1);
+
+  hold(pool, scope, probe).then(outcomes.note());
+  scope.clear();
+  EXPECT_EQ(probe.use_count(), 1);
+  pool.drain();
+  EXPECT_THAT(outcomes, ElementsAre("canceled"));
+
+  auto orphan = hold(pool, scope, probe);
+  pool = Pool(inlined({}));
+  EXPECT_EQ(probe.use_count(), 1);
+  EXPECT_EQ(outcome(orphan.get()), "terminated");
+  EXPECT_EQ(*probe, 0) << "none was resumed";
+}
+
+TEST_F(Coroutine, MayCancelItself) {
+  Job<void> self;
+  const auto body = [&](Pool&, std::shared_ptr<int> kept) -> Job<void> {
+    std::ignore = co_await pool.submit<Echo>({});
+    self.cancel();
+    ++*kept;
+    std::ignore = co_await pool.submit<Hold>({});
+    ++*kept;
+  };
+  self = body(pool, probe).then(outcomes.note());
+  pool.drain();
+  EXPECT_THAT(outcomes, ElementsAre("canceled"));
+  EXPECT_EQ(*probe, 1);
+  EXPECT_EQ(probe.use_count(), 1);
+}
+
+TEST_F(Coroutine, KeepsItsNewPriorityForLaterJobs) {
+  const auto two_tickets = [](Pool& on) -> Job<int> {
+    std::ignore = co_await on.submit<Ticket>({});
+    co_return co_await on.submit<Ticket>({});
+  };
+  Pool stepped(inlined(tasks()), {.workers = 1});
+  auto job = two_tickets(stepped);
+  for (int i = 0; i < 5; ++i) stepped.submit<Ticket>({});
+  job.reprioritize(1);
+  EXPECT_EQ(job.get(), 2);
+}
+
+/// An engine's own coroutine type, which owns its frame.
+struct Script {
+  struct promise_type {
+    Script get_return_object() {
+      return {std::coroutine_handle<promise_type>::from_promise(*this)};
+    }
+    static std::suspend_never initial_suspend() { return {}; }
+    static std::suspend_always final_suspend() noexcept { return {}; }
+    static void return_void() {}
+    static void unhandled_exception() { throw; }
+  };
+  std::coroutine_handle<> frame;
+};
+
+TEST_F(Coroutine, OfAnotherTypeResumesInPumpUnlessItHasBeenDestroyed) {
+  const auto script = [&]() -> Script { *probe += (co_await pool.submit<Triangle>({3})).value(); };
+  const Script kept = script();
+  script().frame.destroy();
+  ASSERT_TRUE(pool.submit<Echo>({}).get());
+  EXPECT_EQ(*probe, 0);
+  pool.drain();
+  EXPECT_EQ(*probe, 6);
+  EXPECT_TRUE(kept.frame.done());
+  kept.frame.destroy();
+}
+
+}  // namespace
+}  // namespace test
