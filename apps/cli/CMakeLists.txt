@@ -23,8 +23,10 @@ target_link_libraries(offstage_cli
   PUBLIC offstage::core
   PRIVATE offstage_cli11 nlohmann_json::nlohmann_json)
 
+add_subdirectory(src/bake)
+
 add_executable(offstage src/main.cpp)
-target_link_libraries(offstage PRIVATE offstage::cli offstage::universe offstage_cli11)
+target_link_libraries(offstage PRIVATE offstage_bake offstage::cli offstage::universe offstage_cli11)
 
 if(OFFSTAGE_TESTS)
   # A user's program, with a registry of its own.

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <functional>
+#include <span>
+#include <string>
+
+#include "offstage/result.hpp"
+#include "offstage/universe/surface.hpp"
+
+namespace offstage::cli::bake {
+
+/// Reads any PNG whose pixels are all grey, scaled to 16 bits. Transparency, gamma and colour
+/// profiles are ignored. An error names the file and the cause.
+Result<universe::ElevationMap> read_elevation_png(const std::filesystem::path& path);
+
+/// Gives the next rows from the top, as 8-bit sRGB triples, which stay valid until the next call.
+using RowSource = std::function<std::span<const std::uint8_t>()>;
+
+/// The bytes of a PNG file. Throws if it runs out of memory.
+std::string encode_png(int width, int height, const RowSource& next_rows);
+
+}  // namespace offstage::cli::bake

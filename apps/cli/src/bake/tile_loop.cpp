@@ -1,0 +1,199 @@
+#include "bake/tile_loop.hpp"
+
+#include <algorithm>
+#include <chrono>
+#include <deque>
+#include <format>
+#include <optional>
+#include <thread>
+#include <utility>
+#include <vector>
+
+#include "bake/digest.hpp"
+#include "bake/progress.hpp"
+
+namespace offstage::cli::bake {
+namespace {
+
+using universe::Heightfield;
+using universe::Region;
+using Steady = std::chrono::steady_clock;
+
+constexpr std::chrono::nanoseconds frame_period{1'000'000'000 / 60};
+
+/// A worker makes up to about 80 tiles a frame. A tile holds its place for a frame in the queue,
+/// one being made and one being read.
+constexpr int window_per_worker = 256;
+
+/// Tiles go to a reader in batches, since waking it costs the frame more than a tile does.
+constexpr std::size_t batch_size = 32;
+constexpr int workers_per_reader = 4;
+
+/// The time that a frame may spend on delivery, and again on submission. It has to grow with the
+/// workers, or they would starve.
+Milliseconds phase_budget(const PoolFlags& flags) {
+  if (flags.port == "inline") return 0.9 * frame_period;  // The tiles are made in the pump.
+  return Milliseconds(std::max(0.3, 0.06 * parallel_workers(flags)));
+}
+
+/// Room for the map in a worker's cache, or it would be sent again with every tile.
+std::size_t cache_bytes(const universe::SurfaceParameters& surface) {
+  const std::size_t samples = surface.elevationMap ? surface.elevationMap->samples.size() : 0;
+  return PoolOptions{}.shared_cache_bytes + samples * sizeof(std::uint16_t);
+}
+
+Percentiles percentiles_of(std::deque<float> values) {
+  std::ranges::sort(values);
+  const auto at = [&](std::size_t percent) {
+    return values[(values.size() * percent + 99) / 100 - 1];
+  };
+  return {at(50), at(99), at(100)};
+}
+
+/// Moves a window along the level's addresses. Workers make the tiles, readers hash and read them,
+/// and the owning thread only passes handles between the two.
+class Pipeline {
+ public:
+  Pipeline(const Registry& registry, const PoolFlags& flags,
+           const universe::SurfaceParameters& surface, int level, const TileReader& read)
+      : surface_(surface),
+        level_(level),
+        read_(read),
+        budget_(phase_budget(flags)),
+        window_(window_per_worker * parallel_workers(flags) + flags.workers),
+        workers_(flags.make_pool(registry, {.shared_cache_bytes = cache_bytes(surface)})),
+        readers_(threads(Registry()),
+                 {.workers = (parallel_workers(flags) - 1) / workers_per_reader + 1,
+                  .inbox = &workers_.inbox()}) {}
+
+  /// One frame's share of the work.
+  void advance() {
+    workers_.pump(budget_);
+    if (!batch_.empty()) send_batch();
+    for (; place_of(done_); ++done_) digest_.add(*std::exchange(place_of(done_), std::nullopt));
+
+    const std::size_t end = std::min(total(), done_ + window_.size());
+    const auto deadline = Steady::now() + budget_;
+    while (submitted_ < end) {
+      submit(submitted_++);
+      if (Steady::now() >= deadline) break;
+    }
+  }
+
+  std::size_t total() const { return std::size_t{universe::face_count} << (2 * level_); }
+  std::size_t done() const { return done_; }
+  Stats stats() const { return workers_.stats(); }
+  const std::optional<Error>& error() const { return error_; }
+  const Digest& digest() const { return digest_; }
+
+ private:
+  struct Made {
+    std::size_t index;
+    Heightfield tile;
+  };
+  struct Hashed {
+    std::size_t index;
+    TileHash hash;
+  };
+
+  /// Address order: by face, then `j`, then `i`.
+  Region region_at(std::size_t index) const {
+    const std::size_t side = std::size_t{1} << level_;
+    return {.face = static_cast<int>(index / side / side),
+            .level = level_,
+            .i = static_cast<int>(index % side),
+            .j = static_cast<int>(index / side % side)};
+  }
+
+  std::optional<TileHash>& place_of(std::size_t index) { return window_[index % window_.size()]; }
+
+  void submit(std::size_t index) {
+    workers_
+        .submit<universe::GenerateHeightfield>(
+            {surface_, {.region = region_at(index), .seabed = true}})
+        .then([this, index](Result<Heightfield> tile) {
+          if (!tile) return fail(name_of(region_at(index)), tile.error());
+          if (batch_.empty()) batch_.reserve(batch_size);
+          batch_.emplace_back(index, *std::move(tile));
+          if (batch_.size() == batch_size) send_batch();
+        });
+  }
+
+  void send_batch() {
+    auto read_all = [&read = read_, batch = std::exchange(batch_, {})] mutable {
+      std::vector<Hashed> hashes;
+      // Taken out of the job, so that the tiles are freed here and not in the frame.
+      for (const auto& [index, tile] : std::exchange(batch, {})) {
+        read(tile);
+        hashes.emplace_back(index, hash_tile(tile));
+      }
+      return hashes;
+    };
+    readers_.submit(std::move(read_all)).then([this](const Result<std::vector<Hashed>>& hashes) {
+      if (!hashes) return fail("reading a tile", hashes.error());
+      for (const auto& [index, hash] : *hashes) place_of(index) = hash;
+    });
+  }
+
+  static std::string name_of(const Region& region) {
+    return std::format("the tile at face {}, level {}, i {}, j {}", region.face, region.level,
+                       region.i, region.j);
+  }
+
+  void fail(std::string_view what, const Error& cause) {
+    if (error_) return;
+    error_ = {cause.code,
+              std::format("{} failed ({}): {}", what, to_string(cause.code), cause.message)};
+  }
+
+  const universe::SurfaceParameters& surface_;
+  const int level_;
+  const TileReader& read_;
+  const Milliseconds budget_;
+
+  /// A ring of the hashes that wait for an earlier one.
+  std::vector<std::optional<TileHash>> window_;
+  std::vector<Made> batch_;
+  std::size_t submitted_ = 0;
+  std::size_t done_ = 0;
+  Digest digest_;
+  std::optional<Error> error_;
+
+  Pool workers_;
+  Pool readers_;
+};
+
+}  // namespace
+
+int parallel_workers(const PoolFlags& flags) {
+  return std::max(1, std::min<int>(flags.workers, std::thread::hardware_concurrency()));
+}
+
+Result<LoopReport> run_tile_loop(const Registry& registry, const PoolFlags& flags,
+                                 const universe::SurfaceParameters& surface, int level,
+                                 const TileReader& read) {
+  Pipeline pipeline(registry, flags, surface, level, read);
+  ProgressDisplay display(pipeline.total());
+  std::deque<float> frame_ms;
+  const auto start = Steady::now();
+  for (auto due = start;;) {
+    const auto woke = Steady::now();
+    pipeline.advance();
+    display.show(pipeline.done(), pipeline.stats());
+    const auto now = Steady::now();
+    frame_ms.push_back(static_cast<float>(Milliseconds(now - woke).count()));
+
+    if (pipeline.error()) return std::unexpected(*pipeline.error());
+    if (pipeline.done() == pipeline.total()) {
+      return LoopReport{.tiles = pipeline.total(),
+                        .seconds = std::chrono::duration<double>(now - start).count(),
+                        .digest = pipeline.digest().hex(),
+                        .frame_ms = percentiles_of(std::move(frame_ms))};
+    }
+    // Frames that were missed are not made up for.
+    due = std::max(due + frame_period, now);
+    std::this_thread::sleep_until(due);
+  }
+}
+
+}  // namespace offstage::cli::bake

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <string>
+
+#include "offstage/universe/heightfield.hpp"
+#include "pool_flags.hpp"
+
+namespace offstage::cli::bake {
+
+struct Percentiles {
+  double p50 = 0;
+  double p99 = 0;
+  double max = 0;
+};
+
+struct LoopReport {
+  std::size_t tiles = 0;
+  double seconds = 0;
+  std::string digest;
+  /// The wall time of all that a frame does but sleep.
+  Percentiles frame_ms;
+};
+
+/// Gets each tile once, sea bed included, in no set order, on several threads at once.
+using TileReader = std::function<void(const universe::Heightfield&)>;
+
+/// How many of the workers can run at once on this machine.
+int parallel_workers(const PoolFlags& flags);
+
+/// Makes every tile of a level under a 60 Hz loop that shows its progress on standard error.
+/// Blocks until the last tile has been read, or one has failed. No thread of its own outlives it.
+Result<LoopReport> run_tile_loop(const Registry& registry, const PoolFlags& flags,
+                                 const universe::SurfaceParameters& surface, int level,
+                                 const TileReader& read);
+
+}  // namespace offstage::cli::bake
