@@ -43,4 +43,6 @@ if(OFFSTAGE_TESTS)
     OFFSTAGE_COMMAND="$<TARGET_FILE:offstage>"
     SAMPLE_TOOL="$<TARGET_FILE:sample_tool>")
   add_dependencies(cli_test offstage sample_tool)
+
+  add_subdirectory(test/bake)
 endif()

@@ -46,6 +46,9 @@ class CubeMap {
 
   Survey survey() const;
 
+  /// From a face's edge to its opposite one, in texels.
+  int span() const { return span_; }
+
  private:
   std::size_t index(int face, int x, int y) const;
   void store(std::size_t at, const Ground& ground);
@@ -54,7 +57,6 @@ class CubeMap {
 
   /// A tile's cells along a texel.
   int shrink_;
-  /// From a face's edge to its opposite one, in texels.
   int span_;
   /// Texels along a face, which is one more than the span when they lie on its edges.
   int side_;

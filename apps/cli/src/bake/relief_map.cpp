@@ -5,6 +5,7 @@
 #include <deque>
 #include <numbers>
 #include <stdexcept>
+#include <utility>
 #include <vector>
 
 #include "bake/palette.hpp"
@@ -16,8 +17,13 @@ namespace {
 
 using universe::Vec3;
 using Pixels = std::vector<std::uint8_t>;
+using Rows = std::vector<std::vector<Ground>>;
 
-constexpr int band_rows = 32;
+constexpr int band_rows = 64;
+
+/// In pixels. A band needs that many rows beyond it, and one more for slopes.
+constexpr int blur_radius = 4;
+constexpr int margin = blur_radius + 1;
 
 /// Slopes are exaggerated until the body's mean one is this steep, so that any body reads at any
 /// level. Nearly flat ones, in metres a radian, are left nearly flat.
@@ -39,10 +45,39 @@ Colour lit(Colour colour, float rise_east, float rise_north, float strength) {
   return light < 0 ? mix(colour, shadow, -0.85F * light) : mix(colour, sunlight, 0.6F * light);
 }
 
+/// A row of the heights that are lit: blurred, so that ranges and basins show through their own
+/// roughness, plus `detail` times the sharp ones.
+std::vector<float> shaded_heights(const Rows& rows, int y, float detail) {
+  const auto weight = [](int k) {
+    return static_cast<float>(margin - std::abs(k)) / (margin * margin);
+  };
+  const int width = static_cast<int>(rows[y].size());
+  // The columns' blurs, wrapped round at both ends.
+  std::vector<float> columns(width + 2 * blur_radius);
+  for (int k = -blur_radius; k <= blur_radius; ++k) {
+    for (int x = 0; x < width; ++x) columns[x + blur_radius] += weight(k) * rows[y + k][x].metres;
+  }
+  std::copy_n(columns.begin() + width, blur_radius, columns.begin());
+  std::copy_n(columns.begin() + blur_radius, blur_radius, columns.end() - blur_radius);
+
+  std::vector<float> heights(width);
+  for (int x = 0; x < width; ++x) heights[x] = detail * rows[y][x].metres;
+  for (int k = -blur_radius; k <= blur_radius; ++k) {
+    for (int x = 0; x < width; ++x) heights[x] += weight(k) * columns[x + blur_radius + k];
+  }
+  return heights;
+}
+
 class Painter {
  public:
   Painter(const CubeMap& cube, universe::BodyKind kind, std::optional<double> sea, int width)
-      : cube_(cube), survey_(cube.survey()), kind_(kind), sea_(sea), width_(width) {
+      : cube_(cube),
+        survey_(cube.survey()),
+        kind_(kind),
+        sea_(sea),
+        width_(width),
+        detail_(0.5F * std::pow(4.0F * static_cast<float>(cube.span()) / static_cast<float>(width),
+                                2.0F)) {
     for (int x = 0; x < width; ++x) {
       equator_.push_back(universe::direction({.lon = (x + 0.5) * 360 / width - 180}));
     }
@@ -54,24 +89,28 @@ class Painter {
     const float gain = drawn_slope / std::max(survey_.slope, least_slope) / pixel_angle;
     Pixels pixels(std::size_t{3} * width_ * band_rows);
     auto out = pixels.begin();
-    std::vector<Ground> above = sample_row(top - 1);
-    std::vector<Ground> row = sample_row(top);
-    for (int y = top; y < top + band_rows; ++y) {
-      std::vector<Ground> below = sample_row(y + 1);
-      const auto east_gain = static_cast<float>(gain / meridian_at(y).x);
+    Rows rows;
+    for (int y = top - margin; y < top + band_rows + margin; ++y) rows.push_back(sample_row(y));
+    std::vector<float> above = shaded_heights(rows, margin - 1, detail_);
+    std::vector<float> here = shaded_heights(rows, margin, detail_);
+    for (int y = margin; y < margin + band_rows; ++y) {
+      std::vector<float> below = shaded_heights(rows, y + 1, detail_);
+      const auto east_gain = static_cast<float>(gain / meridian_at(top + y - margin).x);
+      const std::vector<Ground>& row = rows[y];
       for (int x = 0; x < width_; ++x) {
-        const Ground& west = row[x == 0 ? width_ - 1 : x - 1];
-        const Ground& east = row[x == width_ - 1 ? 0 : x + 1];
-        const float rise_east = (east.metres - west.metres) / 2;
-        const float rise_north = (above[x].metres - below[x].metres) / 2;
-        const float land = land_share(row[x].metres, std::abs(rise_east) + std::abs(rise_north));
-        const Colour colour = lit(colour_of(row[x], land), rise_east * east_gain, rise_north * gain,
-                                  sea_relief + (1 - sea_relief) * land);
+        const int west = x == 0 ? width_ - 1 : x - 1;
+        const int east = x == width_ - 1 ? 0 : x + 1;
+        const float rise = std::abs(row[east].metres - row[west].metres) +
+                           std::abs(rows[y - 1][x].metres - rows[y + 1][x].metres);
+        const float land = land_share(row[x].metres, rise / 2);
+        const Colour colour =
+            lit(colour_of(row[x], land), (here[east] - here[west]) / 2 * east_gain,
+                (above[x] - below[x]) / 2 * gain, sea_relief + (1 - sea_relief) * land);
         for (const float part : {colour.red, colour.green, colour.blue}) {
           *out++ = static_cast<std::uint8_t>(std::lrint(part));
         }
       }
-      above = std::exchange(row, std::move(below));
+      above = std::exchange(here, std::move(below));
     }
     return pixels;
   }
@@ -111,6 +150,8 @@ class Painter {
   universe::BodyKind kind_;
   std::optional<double> sea_;
   int width_;
+  /// Less where texels are wider than pixels, or the grain of the cube would show.
+  float detail_;
   /// The direction of each column.
   std::vector<Vec3> equator_;
 };
@@ -129,7 +170,7 @@ std::string draw_relief_map(const CubeMap& cube, universe::BodyKind kind, std::o
   int next_top = 0;
   Result<Pixels> band;
   return encode_png(width, height, [&] {
-    for (; next_top < height && std::ssize(ahead) <= 2L * workers; next_top += band_rows) {
+    for (; next_top < height && std::ssize(ahead) <= workers; next_top += band_rows) {
       ahead.push_back(pool.submit([&painter, top = next_top] { return painter.paint(top); }));
     }
     band = ahead.front().get();

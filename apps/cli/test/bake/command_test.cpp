@@ -1,0 +1,147 @@
+#include <cstdlib>
+#include <nlohmann/json.hpp>
+#include <utility>
+
+#include "fixtures.hpp"
+#include "shell.hpp"
+
+namespace offstage::cli::testing {
+namespace {
+
+using ::testing::AllOf;
+using ::testing::ElementsAre;
+using ::testing::Ge;
+using ::testing::HasSubstr;
+using ::testing::Le;
+using ::testing::Not;
+
+class BakeCommand : public InFolder {
+ protected:
+  Outcome bake(const std::string& arguments, const std::string& before = "") const {
+    return shell("cd " + word(folder) + "; " + before + word(OFFSTAGE_COMMAND) + " bake " +
+                 arguments);
+  }
+
+  nlohmann::json report(const std::string& arguments) const {
+    const Outcome baked = bake("--json " + arguments);
+    EXPECT_EQ(baked.status, 0) << baked.err;
+    return nlohmann::json::parse(baked.out);
+  }
+
+  /// Land at 500 m in the north-east quarter, and a sea 3,000 m deep everywhere else.
+  std::string quarter_world() const {
+    save_png(folder / "île a.png", 64, 32, {},
+             [](int x, int y) { return x >= 32 && y < 16 ? 65535 : 0; });
+    return "--elevation 'île a.png' --elevation-range=-3000,500 ";
+  }
+};
+
+TEST_F(BakeCommand, GivesOneDigestAndOneMapOnEveryPortAndWorkerCount) {
+  const std::string world = quarter_world() + "--level 1 ";
+  const nlohmann::json first = report(world + "--workers 1 --out first.png");
+  EXPECT_EQ(first["tiles"], 24);
+  for (const char* pool : {"--workers 7", "--port inline --workers 3"}) {
+    EXPECT_EQ(report(world + "--out other.png " + pool)["digest"], first["digest"]) << pool;
+    EXPECT_TRUE(contents_of(folder / "other.png") == contents_of(folder / "first.png")) << pool;
+  }
+  EXPECT_NE(report(world + "--seed other")["digest"], first["digest"]);
+}
+
+TEST_F(BakeCommand, MapsAndProbesTheGroundWhereTheFileHasIt) {
+  const nlohmann::json baked = report(
+      quarter_world() + "--level 0 --out map.png --probe=20,90 --probe -20,90 --probe=-90,180");
+  EXPECT_NEAR(baked["probes"][0]["metres"], 500, 2);
+  EXPECT_NEAR(baked["probes"][1]["metres"], -3000, 2);
+  EXPECT_NEAR(baked["probes"][2]["metres"], -3000, 2);
+  EXPECT_EQ(baked["probes"][1]["lat"], -20);
+  EXPECT_EQ(baked["probes"][1]["lon"], 90);
+
+  png_image image{.version = PNG_IMAGE_VERSION};
+  ASSERT_TRUE(png_image_begin_read_from_file(&image, (folder / "map.png").c_str()));
+  ASSERT_EQ(image.format, PNG_FORMAT_RGB);
+  ASSERT_EQ(std::pair(image.width, image.height), std::pair(1024U, 512U));
+  std::vector<png_color> pixels(std::size_t{1024} * 512);
+  ASSERT_TRUE(png_image_finish_read(&image, nullptr, pixels.data(), 0, nullptr));
+  const auto is_blue = [&](int x, int y) {
+    return pixels[y * 1024 + x].blue > pixels[y * 1024 + x].green;
+  };
+  EXPECT_FALSE(is_blue(768, 200));
+  EXPECT_TRUE(is_blue(256, 200));
+  EXPECT_TRUE(is_blue(768, 312));
+}
+
+TEST_F(BakeCommand, AgreesWithTheRealEarth) {
+  // NOLINTNEXTLINE(concurrency-mt-unsafe): the test has one thread
+  const char* shared = std::getenv("OFFSTAGE_SHARED");
+  const fs::path earth = fs::absolute(shared != nullptr ? shared : OFFSTAGE_DEFAULT_SHARED) /
+                         "data/elevation/earth.png";
+  if (!fs::exists(earth)) GTEST_SKIP() << earth << " is missing";
+  const nlohmann::json probes =
+      report("--elevation " + word(earth) +
+             " --elevation-range=-11000,54535 --level 3"
+             " --probe=33,88 --probe=-3,-60 --probe=30,-160 --probe=72,-40")["probes"];
+  const auto between = [](double least, double most) { return AllOf(Ge(least), Le(most)); };
+  EXPECT_THAT(probes[0]["metres"].get<double>(), between(4877, 5486));
+  EXPECT_THAT(probes[1]["metres"].get<double>(), between(30, 61));
+  EXPECT_THAT(probes[2]["metres"].get<double>(), between(-5723, -5609));
+  EXPECT_THAT(probes[3]["metres"].get<double>(), between(2956, 3139));
+}
+
+TEST_F(BakeCommand, LogsPlainLinesOffATerminalEvenInALocaleThatIsNotInstalled) {
+  const Outcome baked = bake("--level 0 --body moon", "LC_ALL=xx_XX.UTF-8 ");
+  EXPECT_EQ(baked.status, 0);
+  EXPECT_THAT(baked.out, HasSubstr("tiles   6 in"));
+  EXPECT_THAT(baked.err, AllOf(HasSubstr("100% of 6 tiles"), HasSubstr("6 done"),
+                               Not(HasSubstr("\r")), Not(HasSubstr("\x1b"))));
+}
+
+TEST_F(BakeCommand, RefusesAWrongCallBeforeAnyWorkAndNamesTheCause) {
+  quarter_world();
+  const std::string file = "--level 9 --elevation 'île a.png' ";
+  const std::vector<std::pair<std::string, std::string>> calls{
+      {"", "--level is required"},
+      {"--level 11", "--level"},
+      {"--level=-1", "--level"},
+      {"--level 9 --body mon", "the nearest is \"moon\""},
+      {"--level 9 --probe=91,0", "latitude"},
+      {"--level 9 --probe=0,-181", "longitude"},
+      {"--level 9 --probe=nan,0", "two finite numbers"},
+      {"--level 9 --probe=1,2,3", "two finite numbers"},
+      {"--level 9 --elevation-range=0,1", "requires --elevation"},
+      {file, "requires --elevation-range"},
+      {file + "--elevation-range=5,-5", "must be below"},
+      {file + "--elevation-range=0,inf", "two finite numbers"},
+      {file + "--elevation-range=0,1e30", "radius"},
+      {file + "--elevation-range=0,1 --out './île a.png'", "would overwrite"},
+      {"--level 9 --elevation none.png --elevation-range=0,1", "No such file"},
+      {"--level 9 --out none/map.png", "No such file"},
+      {"--level 9 --out .", "directory"},
+      {"--level 9 --out ''", "no file name"},
+      {"--level 9 --out " + std::string(300, 'a'), "too long"}};
+  for (const auto& [arguments, cause] : calls) {
+    const Outcome refused = bake(arguments, "timeout 20 ");
+    EXPECT_EQ(refused.status, 2) << arguments;
+    EXPECT_THAT(refused.err, HasSubstr(cause)) << arguments;
+    EXPECT_EQ(refused.out, "") << arguments;
+  }
+  EXPECT_THAT(names(), ElementsAre("île a.png"));
+}
+
+TEST_F(BakeCommand, KeepsTheOldMapWhenTheNewOneDoesNotFit) {
+  save("map.png", "old");
+  const Outcome baked = bake("--level 0 --out map.png", "ulimit -f 16; ");
+  EXPECT_EQ(baked.status, 1);
+  EXPECT_THAT(baked.err, HasSubstr("cannot write \"map.png\": File too large"));
+  EXPECT_EQ(contents_of(folder / "map.png"), "old");
+  EXPECT_THAT(names(), ElementsAre("map.png"));
+}
+
+TEST_F(BakeCommand, KeepsTheOldMapWhenInterrupted) {
+  save("map.png", "old");
+  EXPECT_EQ(bake("--level 9 --out map.png", "timeout -s INT 0.3 ").status, 124);
+  EXPECT_EQ(contents_of(folder / "map.png"), "old");
+  EXPECT_THAT(names(), ElementsAre("map.png"));
+}
+
+}  // namespace
+}  // namespace offstage::cli::testing
