@@ -7,7 +7,7 @@ namespace {
 
 /// A source whose jobs the test settles by hand.
 struct Gadget {
-  explicit Gadget(Inbox its_inbox) : inbox(std::move(its_inbox)) {}
+  explicit Gadget(const Inbox& its_inbox) : inbox(its_inbox) {}
 
   static std::string_view kind() { return "gpu"; }
   bool available() const { return fault.empty(); }

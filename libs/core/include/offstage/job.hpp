@@ -70,10 +70,10 @@ class Job {
   Job() = default;
 
   explicit operator bool() const noexcept { return handle_.get() != nullptr; }
-  JobId id() const noexcept { return *this ? handle_.get()->id : 0; }
+  JobId id() const noexcept { return *this ? handle_->id : 0; }
 
   /// True once the outcome is final. Results arrive during `pump`, so pump between polls.
-  bool settled() const noexcept { return *this && handle_.get()->settled; }
+  bool settled() const noexcept { return *this && handle_->settled; }
 
   /// Makes `canceled` the outcome, unless the job has settled. A queued job settles at once. A
   /// running one is asked to stop, and settles when its worker lets go. Never waits for a task.

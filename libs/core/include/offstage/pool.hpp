@@ -41,7 +41,7 @@ class Pool {
   /// Once warm it allocates nothing, for a request and a response of up to 896 bytes and no option
   /// but a priority. A refusal (`queue_full`, `terminated`) is a job that has already settled.
   template <Task T>
-  Job<typename T::Response> submit(typename T::Request request, const JobOptions& options = {}) {
+  Job<typename T::Response> submit(T::Request request, const JobOptions& options = {}) {
     return detail::JobAccess::wrap<typename T::Response>(
         enqueue(detail::with_request(draft(detail::task_info<T>), std::move(request)), options));
   }

@@ -108,7 +108,7 @@ class SourceChain : public detail::ChainBase {
 
   /// For a source that you go on using, or that cannot move.
   template <Source<Request, Response> S>
-  void add(std::shared_ptr<S> source) {
+  void add(const std::shared_ptr<S>& source) {
     ChainBase::add({[source] { return std::string(source->kind()); },
                     [source] { return why_unavailable(*source); },
                     [source](const void* request, const JobOptions& options) {

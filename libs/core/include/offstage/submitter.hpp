@@ -22,7 +22,7 @@ class Submitter {
   /// `callback` gets the result on the pool's owning thread, during `pump`. If the job is refused
   /// (`queue_full` or `terminated`), that is returned and `callback` is not called.
   template <Task T, std::invocable<Result<typename T::Response>> F>
-  Result<JobId> submit(typename T::Request request, F callback, const JobOptions& options = {}) {
+  Result<JobId> submit(T::Request request, F callback, const JobOptions& options = {}) {
     return send<typename T::Response>(detail::task_info<T>, std::move(request), std::move(callback),
                                       options);
   }

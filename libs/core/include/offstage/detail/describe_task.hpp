@@ -105,6 +105,9 @@ template <class T>
 inline constexpr TaskInfo task_info = describe_named<T>(&start_task<T>);
 
 template <class F>
+concept Lambda = std::is_invocable_v<F&> || std::is_invocable_v<F&, Context&>;
+
+template <Lambda F>
 decltype(auto) call_lambda(F& lambda, Context& context) {
   if constexpr (std::is_invocable_v<F&, Context&>) {
     return lambda(context);
@@ -112,9 +115,6 @@ decltype(auto) call_lambda(F& lambda, Context& context) {
     return lambda();
   }
 }
-
-template <class F>
-concept Lambda = std::is_invocable_v<F&> || std::is_invocable_v<F&, Context&>;
 
 template <class F>
 using LambdaValue = Returned<
