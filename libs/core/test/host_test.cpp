@@ -18,7 +18,7 @@ using testing::SizeIs;
 class HostLoop : public testing::Test {
  protected:
   template <class T>
-  static Message request(JobId job, typename T::Request value, std::string_view name = T::name) {
+  static Message request(JobId job, T::Request value, std::string_view name = T::name) {
     const auto payload = encode(type_of<typename T::Request>(), &value, SharedAs::value).value();
     return {envelope::write(envelope::Request{job, name, T::version, {}, payload.bytes})};
   }

@@ -8,9 +8,9 @@ namespace {
 TEST_P(EveryPort, DropsCancelledJobsFromTheQueueWithoutAWorker) {
   Pool pool = make_pool();
   auto blocker = occupy(pool);
-  std::vector<Job<int>> jobs;
+  std::vector<Job<int>> jobs(10'000);
   for (int i = 0; i < 10'000; ++i) {
-    jobs.push_back(pool.submit<Ticket>({}, {.priority = i % 7}).then(outcomes.note()));
+    jobs[i] = pool.submit<Ticket>({}, {.priority = i % 7}).then(outcomes.note());
   }
   EXPECT_EQ(pool.queued(), 10'000);
   for (auto& job : jobs) job.cancel();

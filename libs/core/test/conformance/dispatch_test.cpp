@@ -37,8 +37,8 @@ TEST_P(EveryPort, DispatchesByPriorityAndThenByAge) {
 TEST_P(EveryPort, StartsAPromotedJobNextAndADemotedOneLast) {
   Pool pool = make_pool();
   auto blocker = occupy(pool);
-  std::vector<Job<int>> jobs;
-  for (int i = 0; i < 1000; ++i) jobs.push_back(pool.submit<Ticket>({}));
+  std::vector<Job<int>> jobs(1000);
+  for (auto& job : jobs) job = pool.submit<Ticket>({});
   jobs[500].reprioritize(1);
   jobs[0].reprioritize(-1);
   jobs[1].reprioritize(0);
@@ -68,8 +68,8 @@ TEST_P(EveryPort, RefusesAJobAtOnceWhenTheQueueIsFull) {
 
 TEST_P(EveryPort, UsesEveryWorker) {
   Pool pool = make_pool({.workers = 4});
-  std::vector<Job<Empty>> holds;
-  for (int i = 0; i < 5; ++i) holds.push_back(pool.submit<Hold>({}));
+  std::vector<Job<Empty>> holds(5);
+  for (auto& hold : holds) hold = pool.submit<Hold>({});
   pump_until(pool, [&] { return pool.stats().active == 4; });
   EXPECT_EQ(pool.stats().idle, 0);
   EXPECT_EQ(pool.queued(), 1);

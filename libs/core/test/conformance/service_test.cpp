@@ -5,8 +5,8 @@ namespace {
 
 TEST_P(EveryPort, KeepsAServicesStateAndHandlesItsRequestsInOrder) {
   auto service = make_service();
-  std::vector<Job<int>> jobs;
-  for (int i = 0; i < 300; ++i) jobs.push_back(service.submit<Desk::Add>({1}));
+  std::vector<Job<int>> jobs(300);
+  for (auto& job : jobs) job = service.submit<Desk::Add>({1});
   jobs.back().reprioritize(9);
   for (int i = 0; i < 300; ++i) ASSERT_EQ(jobs[i].get(), 101 + i);
   EXPECT_EQ(service.stats().completed, 300);

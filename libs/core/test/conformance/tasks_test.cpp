@@ -1,5 +1,5 @@
+#include <algorithm>
 #include <cstring>
-#include <numeric>
 
 #include "conformance/suite.hpp"
 
@@ -25,7 +25,7 @@ struct Stranger : OtherEcho<1> {
 
 Scale::Request ramp() {
   std::vector<float> values(10'000);
-  std::iota(values.begin(), values.end(), -3.3F);
+  std::ranges::generate(values, [next = -3.3F]() mutable { return next += 1; });
   return {.factor = 1.1F, .values = std::move(values)};
 }
 
@@ -154,8 +154,8 @@ TEST_P(EveryPort, CoalescesProgressAndEndsOnTheLastReport) {
 
 TEST_P(EveryConcurrentPort, NeverRunsATaskOnTheOwningThread) {
   Pool pool = make_pool({.workers = 2});
-  std::vector<Job<std::string>> queued;
-  for (int i = 0; i < 50; ++i) queued.push_back(pool.submit<Whereabouts>({}));
+  std::vector<Job<std::string>> queued(50);
+  for (auto& job : queued) job = pool.submit<Whereabouts>({});
   const std::string here = run_inline<Whereabouts>({}).value();
   EXPECT_NE(pool.submit<Whereabouts>({}, {.priority = -1}).get().value(), here);
   for (auto& job : queued) EXPECT_NE(job.get().value(), here);
