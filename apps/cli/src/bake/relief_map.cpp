@@ -95,7 +95,9 @@ class Painter {
     std::vector<float> here = shaded_heights(rows, margin, detail_);
     for (int y = margin; y < margin + band_rows; ++y) {
       std::vector<float> below = shaded_heights(rows, y + 1, detail_);
-      const auto east_gain = static_cast<float>(gain / meridian_at(top + y - margin).x);
+      const auto cos_lat = static_cast<float>(meridian_at(top + y - margin).x);
+      // Beyond 60 degrees the shading fades, or a hill at a pole would be a streak across the map.
+      const float fade = std::min(1.0F, std::sqrt(2 * cos_lat));
       const std::vector<Ground>& row = rows[y];
       for (int x = 0; x < width_; ++x) {
         const int west = x == 0 ? width_ - 1 : x - 1;
@@ -104,8 +106,8 @@ class Painter {
                            std::abs(rows[y - 1][x].metres - rows[y + 1][x].metres);
         const float land = land_share(row[x].metres, rise / 2);
         const Colour colour =
-            lit(colour_of(row[x], land), (here[east] - here[west]) / 2 * east_gain,
-                (above[x] - below[x]) / 2 * gain, sea_relief + (1 - sea_relief) * land);
+            lit(colour_of(row[x], land), (here[east] - here[west]) / 2 * gain / cos_lat,
+                (above[x] - below[x]) / 2 * gain, fade * (sea_relief + (1 - sea_relief) * land));
         for (const float part : {colour.red, colour.green, colour.blue}) {
           *out++ = static_cast<std::uint8_t>(std::lrint(part));
         }

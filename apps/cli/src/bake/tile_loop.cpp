@@ -166,7 +166,8 @@ class Pipeline {
 }  // namespace
 
 int parallel_workers(const PoolFlags& flags) {
-  return std::max(1, std::min<int>(flags.workers, std::thread::hardware_concurrency()));
+  const auto cores = static_cast<int>(std::thread::hardware_concurrency());
+  return std::max(1, std::min(flags.workers, cores));
 }
 
 Result<LoopReport> run_tile_loop(const Registry& registry, const PoolFlags& flags,

@@ -100,8 +100,11 @@ TEST_F(BakeCommand, RefusesAWrongCallBeforeAnyWorkAndNamesTheCause) {
   const std::string file = "--level 9 --elevation 'île a.png' ";
   const std::vector<std::pair<std::string, std::string>> calls{
       {"", "--level is required"},
-      {"--level 11", "--level"},
-      {"--level=-1", "--level"},
+      {"--level 11", "from 0 to 10"},
+      {"--level 011", "from 0 to 10"},
+      {"--level=-1", "from 0 to 10"},
+      {"--level 4.5", "whole number"},
+      {"--level 99999999999999999999", "from 0 to 10"},
       {"--level 9 --body mon", "the nearest is \"moon\""},
       {"--level 9 --probe=91,0", "latitude"},
       {"--level 9 --probe=0,-181", "longitude"},
@@ -110,6 +113,7 @@ TEST_F(BakeCommand, RefusesAWrongCallBeforeAnyWorkAndNamesTheCause) {
       {"--level 9 --elevation-range=0,1", "requires --elevation"},
       {file, "requires --elevation-range"},
       {file + "--elevation-range=5,-5", "must be below"},
+      {file + "--elevation-range=nan,1", "two finite numbers"},
       {file + "--elevation-range=0,inf", "two finite numbers"},
       {file + "--elevation-range=0,1e30", "radius"},
       {file + "--elevation-range=0,1 --out './île a.png'", "would overwrite"},

@@ -1,6 +1,7 @@
 #include <zlib.h>
 
 #include <array>
+#include <random>
 #include <utility>
 
 #include "bake/command.hpp"
@@ -66,6 +67,21 @@ TEST_F(ElevationPng, IsRefusedWhenCutOffAtAnyLengthOrDamaged) {
   }
   bytes[bytes.find("IDAT") + 20] ^= 1;
   EXPECT_THAT(refusal_of(save("b.png", bytes)), HasSubstr("corrupt"));
+}
+
+TEST_F(ElevationPng, NeverGivesOtherSamplesAfterAMutation) {
+  save_png(folder / "a.png", 8, 4, {}, ramp);
+  const std::string clean = contents_of(folder / "a.png");
+  const auto expected = read_elevation_png(folder / "a.png")->samples.release();
+  std::mt19937 random(1);  // NOLINT(bugprone-random-generator-seed): a failure must repeat
+  for (int round = 0; round < 500; ++round) {
+    std::string bytes = clean;
+    const std::size_t at = random() % bytes.size();
+    bytes[at] = static_cast<char>(random());
+    if (auto map = read_elevation_png(save("b.png", bytes))) {
+      EXPECT_EQ(map->samples.release(), expected) << "byte " << at;
+    }
+  }
 }
 
 TEST_F(ElevationPng, IsRefusedOnItsHeaderWhenTooLarge) {
