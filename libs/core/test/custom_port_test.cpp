@@ -113,6 +113,14 @@ TEST_F(CustomPort, GetsOneJobAtATimeOnceReadyAndNeverACancelledOne) {
   EXPECT_EQ(outcome(third.get()), "canceled");
 }
 
+TEST_F(CustomPort, MaySayWhyItsWorkerCannotStart) {
+  const Pool pool = make_pool();
+  worker().say(envelope::Failure{0, {ErrorCode::unavailable, "no licence"}});
+  EXPECT_EQ(worker().kills, 1);
+  worker().owner->on_death("signal 9");
+  EXPECT_THAT(book.warnings(), ElementsAre("worker 0 did not start: no licence"));
+}
+
 TEST_F(CustomPort, HasRepliesForInactiveJobsIgnored) {
   Pool pool = make_pool();
   worker().greet();

@@ -117,6 +117,9 @@ void PortWorker::on_message(Message message) {
   // What it failed to say may have been a reply, which its job would wait for in vain.
   if (!read) return condemn("it sent a malformed message: " + read.error().message);
   if (state_ == State::starting) {
+    if (const auto* excuse = std::get_if<envelope::Failure>(&*read)) {
+      return condemn(excuse->error.message);
+    }
     const auto* ready = std::get_if<envelope::Ready>(&*read);
     return ready != nullptr ? on_ready(*ready) : condemn("its first message was not ready");
   }
