@@ -1,0 +1,15 @@
+offstage_library(process
+  src/conversation.cpp
+  src/frame_reader.cpp
+  src/frame_writer.cpp
+  src/platform/child_linux.cpp
+  src/platform/stream_posix.cpp
+  src/process.cpp
+  src/process_port.cpp
+  src/serve.cpp)
+target_include_directories(offstage_process PRIVATE ${PROJECT_SOURCE_DIR}/libs/core/src)
+target_link_libraries(offstage_process PUBLIC offstage::core)
+
+if(OFFSTAGE_TESTS)
+  add_subdirectory(test)
+endif()

@@ -1,0 +1,107 @@
+#include <fcntl.h>
+#include <poll.h>
+#include <sys/uio.h>
+#include <unistd.h>
+
+#include <array>
+#include <cerrno>
+#include <csignal>
+#include <cstdio>
+#include <system_error>
+
+#include "platform/stream.hpp"
+
+namespace offstage::detail {
+namespace {
+
+constexpr int first_private = STDERR_FILENO + 1;
+
+[[noreturn]] void throw_errno(const char* what) {
+  throw std::system_error(errno, std::generic_category(), what);
+}
+
+std::optional<std::size_t> moved(ssize_t count, const char* what) {
+  if (count > 0) return count;
+  if (count == 0 || errno == EPIPE || errno == ECONNRESET) return std::nullopt;
+  if (errno == EAGAIN || errno == EINTR) return 0;
+  throw_errno(what);
+}
+
+template <class Attempt>
+std::optional<std::size_t> when_ready(pollfd wanted, Attempt attempt) {
+  auto count = attempt();
+  for (; count == 0; count = attempt()) poll(&wanted, 1, -1);
+  return count;
+}
+
+Stream copy_of(int descriptor, const char* what) {
+  const int copy = fcntl(descriptor, F_DUPFD_CLOEXEC, first_private);
+  if (copy < 0) throw_errno(what);
+  return Stream(copy);
+}
+
+Stream open_null() { return Stream(open("/dev/null", O_RDWR | O_CLOEXEC)); }
+
+}  // namespace
+
+Stream::Stream(int descriptor) : descriptor_(descriptor) {
+  if (descriptor >= 0 && descriptor < first_private) {
+    descriptor_ = fcntl(descriptor, F_DUPFD_CLOEXEC, first_private);
+    close(descriptor);
+  }
+  if (descriptor_ < 0) throw_errno("cannot open a descriptor");
+}
+
+Stream::~Stream() {
+  if (descriptor_ >= 0) close(descriptor_);
+}
+
+bool Stream::is_terminal() const { return isatty(descriptor_) != 0; }
+
+std::optional<std::size_t> Stream::read_some(std::span<std::byte> room) const {
+  return moved(::read(descriptor_, room.data(), room.size()), "cannot read");
+}
+
+std::optional<std::size_t> Stream::write_some(
+    std::span<const std::span<const std::byte>> runs) const {
+  if (runs.size() == 1) {
+    return moved(::write(descriptor_, runs[0].data(), runs[0].size()), "cannot write");
+  }
+  std::array<iovec, most_runs> vectors{};
+  for (std::size_t i = 0; i < runs.size(); ++i) {
+    vectors.at(i) = {const_cast<std::byte*>(runs[i].data()), runs[i].size()};
+  }
+  return moved(writev(descriptor_, vectors.data(), static_cast<int>(runs.size())), "cannot write");
+}
+
+std::optional<std::size_t> Stream::read(std::span<std::byte> room) const {
+  return when_ready({descriptor_, POLLIN}, [&] { return read_some(room); });
+}
+
+std::optional<std::size_t> Stream::write(std::span<const std::span<const std::byte>> runs) const {
+  return when_ready({descriptor_, POLLOUT}, [&] { return write_some(runs); });
+}
+
+Stream take_standard_input() {
+  Stream taken = copy_of(STDIN_FILENO, "cannot read standard input");
+  dup2(open_null().descriptor(), STDIN_FILENO);
+  return taken;
+}
+
+Stream take_standard_output() {
+  Stream taken = copy_of(STDOUT_FILENO, "cannot write to standard output");
+  if (dup2(STDERR_FILENO, STDOUT_FILENO) < 0) dup2(open_null().descriptor(), STDOUT_FILENO);
+  // What a task prints before it crashes is what its author most wants to see.
+  std::fflush(stdout);
+  std::setvbuf(stdout, nullptr, _IONBF, 0);
+  return taken;
+}
+
+void block_broken_pipe_signal() {
+  sigset_t signals;
+  sigemptyset(&signals);
+  sigaddset(&signals, SIGPIPE);
+  pthread_sigmask(SIG_BLOCK, &signals, nullptr);
+}
+
+}  // namespace offstage::detail
