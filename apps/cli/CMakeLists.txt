@@ -13,15 +13,19 @@ offstage_library(cli
   src/json/read.cpp
   src/json/splitter.cpp
   src/json/write.cpp
+  src/output_file_posix.cpp
   src/pool_flags.cpp
+  src/print_posix.cpp
   src/program.cpp
   src/request_feed.cpp
   src/run.cpp
-  src/tasks.cpp)
+  src/serve.cpp
+  src/tasks.cpp
+  src/trace_file.cpp)
 target_include_directories(offstage_cli PRIVATE ${PROJECT_SOURCE_DIR}/libs/core/src)
 target_link_libraries(offstage_cli
   PUBLIC offstage::core
-  PRIVATE offstage_cli11 nlohmann_json::nlohmann_json)
+  PRIVATE offstage::process offstage_cli11 nlohmann_json::nlohmann_json)
 
 add_subdirectory(src/bake)
 
@@ -38,6 +42,7 @@ if(OFFSTAGE_TESTS)
     test/command_test.cpp
     test/json_test.cpp
     test/splitter_test.cpp
+    test/trace_test.cpp
     LINK offstage::cli nlohmann_json::nlohmann_json)
   target_compile_definitions(cli_test PRIVATE
     OFFSTAGE_COMMAND="$<TARGET_FILE:offstage>"

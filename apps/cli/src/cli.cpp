@@ -7,6 +7,7 @@ namespace offstage::cli {
 void add_registry_commands(Program& program, const Registry& registry) {
   add_tasks(program, registry);
   add_run(program, registry);
+  add_serve_tasks(program, registry);
 }
 
 int main(int argc, const char* const* argv, const Registry& registry) {

@@ -8,6 +8,7 @@ namespace offstage::cli {
 
 void add_tasks(Program& program, const Registry& registry);
 void add_run(Program& program, const Registry& registry);
+void add_serve_tasks(Program& program, const Registry& registry);
 
 /// All the commands that any registry gets.
 void add_registry_commands(Program& program, const Registry& registry);

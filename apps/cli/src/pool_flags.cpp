@@ -2,15 +2,18 @@
 
 #include <algorithm>
 #include <array>
+#include <filesystem>
 #include <string_view>
 #include <utility>
 
+#include "offstage/process.hpp"
+#include "trace_file.hpp"
 #include "wire/fault.hpp"
 
 namespace offstage::cli {
 namespace {
 
-constexpr auto port_names = std::to_array<std::string_view>({"inline", "thread"});
+constexpr auto port_names = std::to_array<std::string_view>({"inline", "thread", "process"});
 
 std::string check_port(const std::string& name) {
   return std::ranges::contains(port_names, name) ? ""
@@ -19,19 +22,38 @@ std::string check_port(const std::string& name) {
 
 }  // namespace
 
-void PoolFlags::add_to(CLI::App& command) {
+void PoolFlags::add_to(Program& program, CLI::App& command, std::vector<const CLI::Option*> files) {
   command.add_option("--port", port, "Where tasks run")
-      ->type_name("inline|thread")
+      ->type_name("inline|thread|process")
       ->check(check_port)
       ->capture_default_str();
   command.add_option("--workers", workers, "How many workers run them")
       ->check(CLI::Range(1, 1024))
       ->capture_default_str();
+  const auto set_trace = [this](const std::string& path) {
+    trace = std::make_shared<TraceFile>(path);
+  };
+  command.add_option_function<std::string>("--trace", set_trace, "Write a trace for Perfetto")
+      ->type_name("FILE");
+
+  program.wrap(command, [this, files = std::move(files)](const Program::Action& action) {
+    const auto run = [&action] {
+      const ResultsOnly guard;
+      return action();
+    };
+    return trace ? trace->record(run, files) : run();
+  });
 }
 
 Pool PoolFlags::make_pool(const Registry& registry, PoolOptions options) const {
   options.workers = workers;
-  return Pool(port == "inline" ? inlined(registry) : threads(registry), std::move(options));
+  if (trace) options.trace = &trace->trace();
+  if (port == "inline") return Pool(inlined(registry), std::move(options));
+  if (port == "thread") return Pool(threads(registry), std::move(options));
+  // With its next job at hand, a worker does not idle for a round trip.
+  options.send_ahead = 1;
+  return Pool(processes({std::filesystem::read_symlink("/proc/self/exe"), "serve", "tasks"}),
+              std::move(options));
 }
 
 }  // namespace offstage::cli

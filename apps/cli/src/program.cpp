@@ -1,10 +1,8 @@
 #include "program.hpp"
 
-#include <cerrno>
 #include <cstdio>
 #include <exception>
 #include <filesystem>
-#include <system_error>
 #include <utility>
 #include <vector>
 
@@ -40,9 +38,24 @@ Program::Program(const std::string& description) : app_(description) {
 }
 
 CLI::App& Program::add(const std::string& name, const std::string& description, Action action) {
-  CLI::App* command = app_.add_subcommand(name, description);
+  return add(app_, name, description, std::move(action));
+}
+
+CLI::App& Program::add(CLI::App& group, const std::string& name, const std::string& description,
+                       Action action) {
+  CLI::App* command = group.add_subcommand(name, description);
   actions_[command] = std::move(action);
   return *command;
+}
+
+CLI::App& Program::group(const std::string& name, const std::string& description) {
+  CLI::App* found = app_.get_subcommand_no_throw(name);
+  return found != nullptr ? *found : *app_.add_subcommand(name, description);
+}
+
+void Program::wrap(const CLI::App& command, std::function<Result<Exit>(const Action&)> around) {
+  Action& action = actions_.at(&command);
+  action = std::bind_front(std::move(around), std::move(action));
 }
 
 int Program::run(int argc, const char* const* argv) {
@@ -69,26 +82,25 @@ Result<Exit> Program::dispatch(int argc, const char* const* argv) {
   } catch (const CLI::ParseError& error) {
     return failure(explain(error));
   }
-  if (app_.get_subcommands().empty()) return failure("a command is required\n" + app_.help());
-  return actions_.at(app_.get_subcommands().front())();
+  const auto action = actions_.find(parsed().back());
+  if (action == actions_.end()) return failure("a command is required\n" + app_.help());
+  return action->second();
+}
+
+std::vector<const CLI::App*> Program::parsed() const {
+  std::vector<const CLI::App*> path{&app_};
+  while (!path.back()->get_subcommands().empty()) path.push_back(path.back()->get_subcommands()[0]);
+  return path;
 }
 
 /// A misspelt flag also makes a required one go missing, so extra arguments are blamed first.
 std::string Program::explain(const CLI::ParseError& error) const {
-  std::vector<const CLI::App*> parsed{&app_};
-  for (const CLI::App* command : app_.get_subcommands()) parsed.push_back(command);
-  for (const CLI::App* app : parsed) {
+  for (const CLI::App* app : parsed()) {
     for (const std::string& extra : app->remaining()) {
       if (extra != "--") return explain_extra(*app, extra);
     }
   }
   return error.what();
-}
-
-void print(std::string_view text) {
-  if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size() || std::fflush(stdout) != 0) {
-    throw std::system_error(errno, std::generic_category(), "cannot write to standard output");
-  }
 }
 
 }  // namespace offstage::cli

@@ -5,9 +5,10 @@
 #include <functional>
 #include <map>
 #include <string>
-#include <string_view>
+#include <vector>
 
 #include "offstage/result.hpp"
+#include "print.hpp"
 
 namespace offstage::cli {
 
@@ -29,19 +30,26 @@ class Program {
 
   /// Returns the command, to add flags to. `action` runs once they all have their values.
   CLI::App& add(const std::string& name, const std::string& description, Action action);
+  /// The same, for a command of two words, such as `serve tasks`.
+  CLI::App& add(CLI::App& group, const std::string& name, const std::string& description,
+                Action action);
+  /// The first word of such commands. The first call for a name adds it.
+  CLI::App& group(const std::string& name, const std::string& description);
+
+  /// Puts `around` in the place of a command's action, which it is given to call.
+  void wrap(const CLI::App& command, std::function<Result<Exit>(const Action&)> around);
 
   /// Runs the command that the arguments name, and returns the exit status.
   int run(int argc, const char* const* argv);
 
  private:
   Result<Exit> dispatch(int argc, const char* const* argv);
+  /// The program, and each word of the command that was parsed.
+  std::vector<const CLI::App*> parsed() const;
   std::string explain(const CLI::ParseError& error) const;
 
   CLI::App app_;
   std::map<const CLI::App*, Action> actions_;
 };
-
-/// Writes results to standard output, and flushes. Throws `std::system_error` if it cannot.
-void print(std::string_view text);
 
 }  // namespace offstage::cli

@@ -8,6 +8,7 @@
 namespace offstage::cli::testing {
 namespace {
 
+using ::testing::AllOf;
 using ::testing::HasSubstr;
 using ::testing::StartsWith;
 
@@ -37,6 +38,14 @@ sample.scale, version 3
     label   optional<string>
   example
     {"values":[1,0.5],"factor":2,"label":null}
+
+sample.shout, version 1
+  request
+    crash  bool
+  response
+    bool
+  example
+    {"crash":false}
 )");
 }
 
@@ -55,7 +64,9 @@ TEST(TasksCommand, GivesExamplesThatRunAsTheyStandWithOneAnswerOnEveryPort) {
       const std::string run = program + " run " + task.at("name").get<std::string>();
       const Outcome on_threads = shell(run, task.at("example").dump());
       EXPECT_EQ(on_threads.status, 0) << run << on_threads.out;
-      EXPECT_TRUE(shell(run + " --port inline", task.at("example").dump()).out == on_threads.out);
+      for (const char* port : {" --port inline", " --port process"}) {
+        EXPECT_TRUE(shell(run + port, task.at("example").dump()).out == on_threads.out) << port;
+      }
     }
   }
 }
@@ -67,7 +78,7 @@ class RunCommand : public ::testing::TestWithParam<const char*> {
   }
 };
 
-INSTANTIATE_TEST_SUITE_P(Ports, RunCommand, ::testing::Values("inline", "thread"),
+INSTANTIATE_TEST_SUITE_P(Ports, RunCommand, ::testing::Values("inline", "thread", "process"),
                          [](const auto& port) { return port.param; });
 
 TEST_P(RunCommand, AnswersMoreRequestsThanItsWindowInOrder) {
@@ -146,6 +157,38 @@ TEST_P(RunCommand, StopsAtAWriteErrorEvenWithEndlessInput) {
   EXPECT_THAT(ran.err, HasSubstr("cannot write to standard output: No space left on device"));
 }
 
+TEST_P(RunCommand, KeepsWhatATaskPrintsOutOfTheAnswers) {
+  const Outcome ran = sample(std::string("run sample.shout --workers 1 --port ") + GetParam(),
+                             "{\"crash\":false}\n{\"crash\":false}\n");
+  EXPECT_EQ(ran.out, "true\ntrue\n");
+  EXPECT_THAT(ran.err, AllOf(HasSubstr("puts\n"), HasSubstr("cout\n"), HasSubstr("write\n")));
+}
+
+TEST_P(RunCommand, WorksWithStandardErrorClosed) {
+  const Outcome ran =
+      sample(std::string("run sample.shout 2>&- --port ") + GetParam(), R"({"crash":false})");
+  EXPECT_EQ(ran.out, "true\n");
+}
+
+TEST(RunOnProcesses, GoesOnAfterACrash) {
+  const Outcome ran = sample("run sample.shout --workers 1 --port process",
+                             "{\"crash\":true}\n{\"crash\":false}\n");
+  EXPECT_EQ(ran.status, 1);
+  EXPECT_EQ(ran.out,
+            R"x({"error":{"code":"worker_died","message":"sample.shout: its worker died: )x"
+            R"x(killed by signal 9 (SIGKILL)"}})x"
+            "\ntrue\n");
+}
+
+TEST(ServeCommand, AnnouncesItsTasksAndRefusesText) {
+  const Outcome served = sample("serve tasks");
+  EXPECT_EQ(served.status, 0);
+  EXPECT_THAT(served.out, AllOf(StartsWith("\xc1OFS"), HasSubstr("sample.scale")));
+  const Outcome refused = sample("serve tasks", "hello\n");
+  EXPECT_EQ(refused.status, 2);
+  EXPECT_THAT(refused.err, HasSubstr(R"("hello" before the first frame)"));
+}
+
 TEST(RunOnThreads, KeepsTheOrderOfRequestsThatFinishOutOfOrder) {
   const Outcome ran = sample("run sample.follow --workers 2", R"({"number":1,"after":3}
 {"number":2,"after":0}
@@ -163,6 +206,8 @@ TEST(CommandLine, NamesAWrongCallAndTheNearestRightOne) {
            {"run sample.scale --port threads", R"(port "threads"; the nearest is "thread")"},
            {"run sample.scale --workers 0", "--workers"},
            {"run sample.scale in.json", R"(unexpected argument "in.json")"},
+           {"serve task", R"(unknown command "task"; the nearest is "tasks")"},
+           {"serve", "a command is required"},
            {"run", "TASK is required"},
            {"", "a command is required"}}) {
     const Outcome called = sample(arguments);

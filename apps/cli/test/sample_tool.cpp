@@ -1,4 +1,9 @@
+#include <unistd.h>
+
 #include <atomic>
+#include <csignal>
+#include <cstdio>
+#include <iostream>
 #include <offstage/cli.hpp>
 #include <stdexcept>
 #include <string>
@@ -48,8 +53,26 @@ struct Follow {
   }
 };
 
+/// Prints in every usual way, as a task that is being debugged does. It may then crash.
+struct Shout {
+  static constexpr std::string_view name = "sample.shout";
+  static constexpr int version = 1;
+  struct Request {
+    bool crash;
+  };
+  using Response = bool;
+
+  static bool run(Request request, offstage::Context& /*context*/) {
+    std::puts("puts");
+    std::cout << "cout\n";
+    const bool wrote = write(STDOUT_FILENO, "write\n", 6) == 6;
+    if (request.crash) std::raise(SIGKILL);
+    return wrote;
+  }
+};
+
 }  // namespace
 
 int main(int argc, char** argv) {
-  return offstage::cli::main(argc, argv, offstage::registry<Scale, Follow>());
+  return offstage::cli::main(argc, argv, offstage::registry<Scale, Follow, Shout>());
 }

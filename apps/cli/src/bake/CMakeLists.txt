@@ -8,7 +8,6 @@ add_library(offstage_bake STATIC
   command.cpp
   cube_map.cpp
   digest.cpp
-  output_file_posix.cpp
   palette.cpp
   png_read.cpp
   png_write.cpp

@@ -14,11 +14,11 @@
 #include <vector>
 
 #include "bake/cube_map.hpp"
-#include "bake/output_file.hpp"
 #include "bake/png.hpp"
 #include "bake/probe.hpp"
 #include "bake/relief_map.hpp"
 #include "bake/tile_loop.hpp"
+#include "output_file.hpp"
 #include "pool_flags.hpp"
 #include "wire/fault.hpp"
 
@@ -225,10 +225,11 @@ void offstage::cli::add_bake(Program& program, const Registry& registry) {
       ->type_name(std::format("0..{}", bake::CubeMap::max_level))
       ->transform(CLI::Validator(bake::normalise_level, ""))
       ->required();
-  add_path("--out", flags->out, "Write a shaded-relief map")->type_name("MAP.png");
+  CLI::Option* out =
+      add_path("--out", flags->out, "Write a shaded-relief map")->type_name("MAP.png");
   command.add_option("--probe", flags->probes, "Report the ground's height there; may be repeated")
       ->type_name("LAT,LON")
       ->allow_extra_args(false);
   command.add_flag("--json", flags->json, "Print one JSON object");
-  flags->pool.add_to(command);
+  flags->pool.add_to(program, command, {file, out});
 }

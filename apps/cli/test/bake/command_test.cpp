@@ -40,7 +40,8 @@ TEST_F(BakeCommand, GivesOneDigestAndOneMapOnEveryPortAndWorkerCount) {
   const std::string world = quarter_world() + "--level 1 ";
   const nlohmann::json first = report(world + "--workers 1 --out first.png");
   EXPECT_EQ(first["tiles"], 24);
-  for (const char* pool : {"--workers 7", "--port inline --workers 3"}) {
+  for (const char* pool :
+       {"--workers 7", "--port inline --workers 3", "--port process --workers 2"}) {
     EXPECT_EQ(report(world + "--out other.png " + pool)["digest"], first["digest"]) << pool;
     EXPECT_TRUE(contents_of(folder / "other.png") == contents_of(folder / "first.png")) << pool;
   }

@@ -7,10 +7,10 @@
 #include "bake/command.hpp"
 #include "bake/cube_map.hpp"
 #include "bake/digest.hpp"
-#include "bake/output_file.hpp"
 #include "bake/png.hpp"
 #include "bake/tile_loop.hpp"
 #include "fixtures.hpp"
+#include "output_file.hpp"
 #include "shell.hpp"
 
 namespace offstage::cli::testing {

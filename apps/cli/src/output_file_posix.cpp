@@ -8,9 +8,9 @@
 #include <system_error>
 #include <utility>
 
-#include "bake/output_file.hpp"
+#include "output_file.hpp"
 
-namespace offstage::cli::bake {
+namespace offstage::cli {
 namespace {
 
 namespace fs = std::filesystem;
@@ -118,4 +118,4 @@ Result<void> replace_file(const fs::path& path, std::string_view bytes) {
   });
 }
 
-}  // namespace offstage::cli::bake
+}  // namespace offstage::cli

@@ -7,7 +7,7 @@
 
 /// Both functions hold off Ctrl-C while a temporary file exists. That needs the caller to be the
 /// process's only thread.
-namespace offstage::cli::bake {
+namespace offstage::cli {
 
 /// Fails, with the cause, if `replace_file` could not even begin. It changes nothing.
 Result<void> check_replaceable(const std::filesystem::path& path);
@@ -16,4 +16,4 @@ Result<void> check_replaceable(const std::filesystem::path& path);
 /// and keeps the permissions of a file that exists. Blocks until the bytes are on the disk.
 Result<void> replace_file(const std::filesystem::path& path, std::string_view bytes);
 
-}  // namespace offstage::cli::bake
+}  // namespace offstage::cli
