@@ -40,12 +40,12 @@ Workers processes() {
   return workers_running(detail::this_program_as_worker());
 }
 
-void serve_if_worker(const Registry& registry) {
+void serve_if_worker(const Registry& registry, Log log) {
   called_serve_if_worker.store(true);
   if (!detail::this_program_is_worker()) return;
   detail::become_worker_thread("offstage-worker");
   // NOLINTNEXTLINE(concurrency-mt-unsafe): it stands for the return from main
-  std::exit(serve(registry));
+  std::exit(serve(registry, std::move(log)));
 }
 
 }  // namespace offstage

@@ -38,9 +38,9 @@ class Server {
  public:
   Server(Stream input, Stream output) : input_(std::move(input)), output_(std::move(output)) {}
 
-  int run(const Registry& registry) {
+  int run(const Registry& registry, Log log) {
     try {
-      host_.emplace(registry, Environment{steady_milliseconds, log_warnings},
+      host_.emplace(registry, Environment{steady_milliseconds, std::move(log)},
                     [this](Message message) { send(std::move(message)); });
     } catch (...) {
       send({envelope::write(envelope::Failure{0, caught_error()})});
@@ -129,7 +129,7 @@ class Server {
 }  // namespace
 }  // namespace detail
 
-int serve(const Registry& registry) {
+int serve(const Registry& registry, Log log) {
   try {
     detail::Stream input = detail::take_standard_input();
     detail::Stream output = detail::take_standard_output();
@@ -137,7 +137,7 @@ int serve(const Registry& registry) {
       return detail::report(detail::unusable_input,
                             "speaks to a pool in binary frames, so it needs pipes, not a terminal");
     }
-    return detail::Server(std::move(input), std::move(output)).run(registry);
+    return detail::Server(std::move(input), std::move(output)).run(registry, std::move(log));
   } catch (const std::exception& error) {
     return detail::report(detail::failed, std::string("could not start: ") + error.what());
   }

@@ -149,7 +149,7 @@ TEST_F(Processes, SettleEachJobExactlyOnceWhileWorkersAreKilled) {
     ASSERT_THAT(findings.faults, IsEmpty()) << "seed " << seed;
   }
   EXPECT_EQ(findings.callbacks_held, 0);
-  EXPECT_GT(findings.died, 0);
+  EXPECT_GT(findings.jobs_killed, 0);
 }
 
 }  // namespace

@@ -32,8 +32,8 @@ int main(int argc, char** argv) {
   serve_if_worker(test::tasks_and_mishaps());
 
   const std::string_view role = argc > 1 ? argv[1] : "";
-  if (role == "desk") return serve(test::desk());
+  if (role == "desk") return serve(test::desk(), nullptr);
   if (role == "debt") return serve(service<test::Desk>(-1));
   if (role == "own") own_and_die(argc > 2 ? processes({argv + 2, argv + argc}) : processes());
-  return serve(test::tasks_and_mishaps());
+  return serve(test::tasks_and_mishaps(), nullptr);
 }

@@ -15,8 +15,10 @@ namespace test {
 
 /// What a Model saw. It must outlive the model.
 struct Findings {
+  std::int64_t operations = 0;
+  std::int64_t deaths = 0;
   std::int64_t jobs = 0;
-  std::int64_t died = 0;
+  std::int64_t jobs_killed = 0;
   std::int64_t lost = 0;
   std::int64_t double_settled = 0;
   /// Callbacks whose captures have not been destroyed.
@@ -33,6 +35,7 @@ class Model {
       : findings_(findings), random_(seed), pool_(std::move(pool)) {}
 
   void act() {
+    ++findings_.operations;
     const unsigned choice = random_() % 100;
     if (choice < 40 || recent_.empty()) return submit();
     auto& [job, entry] = recent_[random_() % recent_.size()];
@@ -47,7 +50,10 @@ class Model {
   }
 
   /// Call it before a worker is killed. Each death may cost one run of one job.
-  void allow_a_death() { ++deaths_to_spend_; }
+  void allow_a_death() {
+    ++findings_.deaths;
+    ++deaths_to_spend_;
+  }
 
   void finish(bool terminate) {
     terminate ? pool_.terminate() : pump_down_to(0);
@@ -123,7 +129,7 @@ class Model {
     if (entry.canceled) return found == "canceled";
     if (found == "terminated") return pool_.terminated();
     if (found == "worker_died") {
-      ++findings_.died;
+      ++findings_.jobs_killed;
       return (deaths_to_spend_ -= 1 + entry.retries) >= 0;
     }
     if (entry.request.fail_at != 0) return found == "task_failed";

@@ -1,0 +1,94 @@
+// The model-based test of the process port, at length. It exits with 1 if it finds a fault.
+
+#include <malloc.h>
+
+#include <cstdio>
+#include <offstage/process.hpp>
+#include <ranges>
+#include <vector>
+
+#include "figures.hpp"
+#include "support/census.hpp"
+#include "support/ordeal.hpp"
+
+namespace {
+
+constexpr int operations_per_kill = 5000;
+/// One pool lives long, so that any growth shows. The short lives test the ways of ending.
+constexpr int long_life_kills = 180;
+constexpr unsigned short_lives = 20;
+constexpr std::ptrdiff_t samples_compared = 30;
+
+/// A sample after each kill.
+struct Memory {
+  Memory() { mebibytes.reserve(long_life_kills); }
+  void sample(double bytes) { mebibytes.push_back(bytes / (1U << 20U)); }
+
+  void report(bench::Figures& figures, const std::string& key, const std::string& meaning) const {
+    figures.add(key + "EarlyMiB",
+                bench::median({mebibytes.begin(), mebibytes.begin() + samples_compared}),
+                meaning + ", in the first sixth of the long life");
+    figures.add(key + "LateMiB",
+                bench::median({mebibytes.end() - samples_compared, mebibytes.end()}),
+                "  in the last sixth");
+  }
+
+  std::vector<double> mebibytes;
+};
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  offstage::serve_if_worker(test::tasks(), nullptr);
+  bench::Figures figures(argc, argv);
+  const auto start = bench::Clock::now();
+  const test::Census before = test::Census::take();
+  test::Findings findings;
+  Memory resident;
+  Memory heap;
+
+  const auto sample = [&] {
+    resident.sample(static_cast<double>(test::resident_bytes()));
+    const struct mallinfo2 used = mallinfo2();
+    heap.sample(static_cast<double>(used.uordblks + used.hblkhd));
+  };
+  const test::Ordeal long_life{.seed = 0,
+                               .workers = 3,
+                               .send_ahead = 4,
+                               .kills = long_life_kills,
+                               .operations_per_kill = operations_per_kill,
+                               .terminate = false,
+                               .after_each_kill = sample};
+  long_life.run(offstage::processes(), findings);
+  for (unsigned seed = 1; seed <= short_lives; ++seed) {
+    const test::Ordeal short_life{.seed = seed,
+                                  .workers = 1 + static_cast<int>(seed % 3),
+                                  .send_ahead = static_cast<int>(seed % 5),
+                                  .kills = 1,
+                                  .operations_per_kill = operations_per_kill,
+                                  .terminate = seed % 4 != 0};
+    short_life.run(offstage::processes(), findings);
+  }
+  const std::int64_t leaked = findings.callbacks_held + before.excess();
+
+  const auto count = [&](const char* key, std::int64_t number, const char* meaning) {
+    figures.add(key, static_cast<double>(number), meaning);
+  };
+  count("operations", findings.operations, "submits, cancels, changes of priority and pumps");
+  count("kills", findings.deaths, "workers sent SIGKILL");
+  count("jobs", findings.jobs, "submitted");
+  count("jobsKilled", findings.jobs_killed, "failed as worker_died");
+  count("lost", findings.lost, "jobs that never settled");
+  count("doubleSettled", findings.double_settled, "results past a job's first");
+  count("leaked", leaked, "callbacks, threads, descriptors and processes left at the end");
+  count("faults", std::ssize(findings.faults), "broken rules of the model, of any kind");
+  resident.report(figures, "resident", "the owner's resident memory");
+  heap.report(figures, "heap", "its heap in use");
+  figures.add("seconds", bench::seconds_since(start), "in all");
+  figures.print();
+
+  for (const std::string& fault : findings.faults | std::views::take(20)) {
+    std::fprintf(stderr, "%s\n", fault.c_str());
+  }
+  return findings.faults.empty() && leaked == 0 ? 0 : 1;
+}
