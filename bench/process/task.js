@@ -1,0 +1,3 @@
+export default function echo(number) {
+  return number;
+}
