@@ -15,9 +15,11 @@ offstage_test(core_test
   coroutine_test.cpp
   custom_port_test.cpp
   host_test.cpp
+  long_chain_test.cpp
   ports_test.cpp
   service_test.cpp
   source_test.cpp
+  tangle_test.cpp
   test_kit_test.cpp
   trace_test.cpp
   LINK conformance nlohmann_json::nlohmann_json)
@@ -27,4 +29,7 @@ add_executable(bare_headers bare_headers.cpp)
 target_link_libraries(bare_headers PRIVATE offstage::core)
 target_compile_options(bare_headers PRIVATE -O0 -fno-exceptions -fno-rtti -Wconversion -Wpedantic)
 set_target_properties(bare_headers PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/test)
-add_test(NAME Headers.WorkWithoutExceptionsOrRtti COMMAND bare_headers)
+# UndefinedBehaviorSanitizer looks for the type information that this program goes without.
+if(NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize=.*undefined")
+  add_test(NAME Headers.WorkWithoutExceptionsOrRtti COMMAND bare_headers)
+endif()

@@ -108,6 +108,15 @@ TEST_F(Coroutine, KeepsItsNewPriorityForLaterJobs) {
   EXPECT_EQ(job.get(), 2);
 }
 
+TEST_F(Coroutine, LeavesALaterProgressCallbackOfWhatItAwaitsToPump) {
+  Pool stepped(inlined(tasks()), {.workers = 1});
+  auto awaited = stepped.submit<Chatter>({3});
+  auto job = [](Pool&, Job<Empty>& chatter) -> Job<Empty> { co_return co_await chatter; }(stepped,
+                                                                                          awaited);
+  awaited.on_progress([](Progress) { ADD_FAILURE() << "a callback ran outside pump"; });
+  EXPECT_TRUE(job.get());
+}
+
 /// An engine's own coroutine type, which owns its frame.
 struct Script {
   struct promise_type {

@@ -24,7 +24,9 @@ class Puppet final : public Port {
     owner = &its_owner;
     ++starts;
   }
-  void notify() override {}
+  void notify() override {
+    if (on_notify) std::exchange(on_notify, nullptr)();
+  }
   void kill() override { ++kills; }
   void terminate(Milliseconds /*grace*/) override {}
 
@@ -52,6 +54,7 @@ class Puppet final : public Port {
   }
 
   PortOwner* owner = nullptr;
+  std::function<void()> on_notify;
   int starts = 0;
   int kills = 0;
 };
@@ -93,6 +96,17 @@ TEST(Ports, AreMadeWithEachWorkersIndex) {
                   }),
                   {.workers = 3});
   EXPECT_THAT(indices, ElementsAre(0, 1, 2));
+}
+
+TEST(Ports, AreNeverCalledIfOneCannotBeMade) {
+  struct Untouched final : Port {
+    void start(PortOwner& /*owner*/) override { ADD_FAILURE(); }
+    void notify() override { ADD_FAILURE(); }
+    void kill() override { ADD_FAILURE(); }
+    void terminate(Milliseconds /*grace*/) override { ADD_FAILURE(); }
+  };
+  const auto make = [](int index) { return index == 0 ? std::make_unique<Untouched>() : nullptr; };
+  EXPECT_THROW(Pool(ports(make), {.workers = 2}), std::invalid_argument);
 }
 
 TEST_F(CustomPort, GetsOneJobAtATimeOnceReadyAndNeverACancelledOne) {
@@ -197,6 +211,28 @@ TEST_F(CustomPort, IsSentNothingAheadWhileAnotherIsFree) {
   for (int i = 0; i < 3; ++i) pool.submit<Ticket>({});
   EXPECT_THAT(puppets[0]->hear(), ElementsAre("run 1"));
   EXPECT_THAT(puppets[1]->hear(), ElementsAre("run 2", "run 3"));
+}
+
+TEST_F(CustomPort, HasAnInputCountedAsCompletedThoughItsDependantIsBackFirst) {
+  Pool pool = make_pool({.workers = 2, .send_ahead = 1});
+  auto input = pool.submit<Ticket>({});
+  pool.submit<Ticket>({});
+  auto dependant = after(std::move(input)).submit<Ticket>(pool, [](int) { return Empty{}; });
+  Puppet& quick = *puppets.at(1);
+  worker().greet();
+  ASSERT_THAT(worker().hear(), ElementsAre("run 1", "run 2"));
+  quick.greet();
+  ASSERT_THAT(quick.hear(), IsEmpty());
+
+  // It is woken for the dependant just before the input is posted.
+  quick.on_notify = [&] {
+    EXPECT_THAT(quick.hear(), ElementsAre("run 3"));
+    quick.answer(3, 30);
+  };
+  worker().answer(1, 10);
+  pool.pump();
+  EXPECT_TRUE(dependant.settled());
+  EXPECT_EQ(pool.stats().completed, 2);
 }
 
 TEST_F(CustomPort, StartsTheRunLimitOfAJobSentAheadWhenItsTurnComes) {

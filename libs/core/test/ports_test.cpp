@@ -1,7 +1,9 @@
 // Runs the conformance suite on the core's own ports, and checks what is particular to each.
 
+#include <ctime>
 #include <memory>
 #include <stdexcept>
+#include <thread>
 
 #include "conformance/suite.hpp"
 
@@ -86,6 +88,26 @@ TEST(ThreadPort, RunsLambdas) {
   ASSERT_TRUE(pool.submitter().submit([] { return 42; }, [&](Result<int> r) { answer = *r; }));
   pool.drain();
   EXPECT_EQ(answer, 42);
+}
+
+TEST(ThreadPort, LetsItsWorkersSleepWhileOneJobSleepsOrNoneRuns) {
+  Pool pool(threads(tasks()), {.workers = 4});
+  const auto sleep = [] { std::this_thread::sleep_for(200ms); };
+  ASSERT_TRUE(pool.submit<Echo>({}, {.deadline = 1h}).get());
+  const std::clock_t before = std::clock();
+  ASSERT_TRUE(pool.submit(sleep).get());
+  sleep();
+  // Processor time, which a busy machine does not stretch. One spinning thread would take 0.4 s.
+  EXPECT_LT(std::clock() - before, CLOCKS_PER_SEC / 20);
+}
+
+TEST(ThreadPort, GivesAKeyOneHolderThoughACancelledRequestSubmitsAsItGoes) {
+  Pool pool(threads(tasks()), {.workers = 1});
+  auto blocker = started(pool, pool.submit<Hold>({}));
+  std::shared_ptr<void> submits(nullptr, [&](void*) { pool.submit<Echo>({}, {.key = "key"}); });
+  pool.submit([last_copy = std::move(submits)] {}, {.key = "key"});
+  pool.submit<Echo>({}, {.key = "key"});
+  EXPECT_EQ(pool.queued(), 1);
 }
 
 TEST(InlinePort, FailsALambdaAndTakesTheNextJob) {

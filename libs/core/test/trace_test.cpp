@@ -38,7 +38,7 @@ TEST(Trace, ShowsAJobsWaitRunAndDelivery) {
       outline(trace),
       ElementsAre("M process_name pool 1", "M thread_name worker 0", "M thread_name worker 1",
                   "b wait 2030.5", "e wait 2030.5", "b wait 0.0", "e wait 2000.0",
-                  "X test.triangle 2000.0 for 1030.5", "b delivery 3030.5", "e delivery 3030.5"));
+                  "X test.triangle 2000.0 for 1030.499", "b delivery 3030.5", "e delivery 3030.5"));
   const json events = json::parse(trace.json()).at("traceEvents");
   EXPECT_EQ(events[3]["args"]["outcome"], "canceled");
   EXPECT_EQ(events[7]["args"],
@@ -55,6 +55,25 @@ TEST(Trace, ShowsTheWaitForALatePump) {
   time.advance(16);
   pool.pump();
   EXPECT_EQ(outline(trace).back(), "e delivery 16000.0");
+}
+
+TEST(Trace, KeepsAWorkersSlicesApartThoughTheirTimesAreRoundedDown) {
+  Trace trace;
+  Pool pool(threads(tasks()), {.workers = 1, .trace = &trace});
+  for (int i = 0; i < 1000; ++i) pool.submit<Chatter>({100});
+  pool.drain();
+
+  const json parsed = json::parse(trace.json());
+  std::int64_t last_end = 0;
+  for (const json& event : parsed.at("traceEvents")) {
+    if (event.at("ph") != "X") continue;
+    const auto nanoseconds = [&](const char* field) {
+      return static_cast<std::int64_t>(event.at(field).get<double>() * 1000);
+    };
+    ASSERT_GE(nanoseconds("ts"), last_end);
+    last_end = nanoseconds("ts") + nanoseconds("dur");
+  }
+  EXPECT_GT(last_end, 0);
 }
 
 struct Awkward : Echo {

@@ -54,9 +54,8 @@ void tell_parent(JobRecord& child, bool call) {
   std::memcpy(&adoption, child.callback.room.data(), sizeof(adoption));
   if (adoption.parent->returned) return;
   if (call) return adoption.parent->home->on_child(*adoption.parent, child, adoption.index);
-  const JobHandle parent = share(*adoption.parent);
-  silence(*parent);
-  cancel(*parent, child.verdict == Verdict::terminated ? Verdict::terminated : Verdict::canceled);
+  const Verdict as = child.verdict == Verdict::terminated ? child.verdict : Verdict::canceled;
+  inbox_of(child).abandon(share(*adoption.parent), as);
 }
 
 }  // namespace
@@ -90,8 +89,8 @@ void adopt(JobRecord& parent, JobHandle child, std::size_t index) {
 void follow(JobRecord& parent, JobHandle child) {
   extras_of(parent).children.clear();
   if (JobExtras& extras = extras_of(*child); !parent.returned && !extras.on_progress) {
-    extras.progress_is_relayed = true;
     watch_progress(*child, [&parent](Progress progress) { relay_progress(parent, progress); });
+    extras.progress_is_relayed = true;
   }
   adopt(parent, std::move(child), 0);
 }

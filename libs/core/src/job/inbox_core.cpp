@@ -71,7 +71,9 @@ void InboxCore::post_from_owner(Parcel& parcel) {
 void InboxCore::post_next(Parcel& parcel) {
   if (delivering_ == nullptr) return post_from_owner(parcel);
   delivering_->push_front(parcel);
-  if (delivering_ == &batch_) batch_is_sifted_ = false;
+  if (delivering_ != &batch_) return;
+  batch_is_sifted_ = false;
+  has_follower_ = true;
 }
 
 void InboxCore::collect() {
@@ -110,9 +112,11 @@ std::size_t InboxCore::deliver_within(Budget& budget) {
   const Delivering delivering(*this, batch_);
   std::size_t delivered = 0;
   while (Parcel* parcel = batch_.pop_front()) {
+    has_follower_ = false;
     if (deliver(*parcel)) ++delivered;
     budget.charge();
-    if (budget.spent()) break;
+    // A follower has already settled, so before the next pump no cancel could stop its callback.
+    if (budget.spent() && !has_follower_) break;
   }
   return delivered;
 }
@@ -170,7 +174,7 @@ void InboxCore::wait_for(const JobRecord& job) {
   }
 }
 
-void InboxCore::flush(const JobHome& home, bool run_callbacks) {
+void InboxCore::flush(const JobHome& home) {
   collect();
   ParcelList own;
   for (ParcelList* list : {&batch_, &waiting_}) {
@@ -195,9 +199,21 @@ void InboxCore::flush(const JobHome& home, bool run_callbacks) {
   }
   const Delivering delivering(*this, own);
   while (Parcel* parcel = own.pop_front()) {
-    if (!run_callbacks) silence(job_of(*parcel));
+    if (home.is_closed) silence(job_of(*parcel));
     deliver(*parcel);
   }
+}
+
+void InboxCore::abandon(JobHandle job, Verdict as) {
+  abandoned_.emplace_back(std::move(job), as);
+  if (abandoned_.size() > 1) return;
+  const Retained alive(*this);
+  for (std::size_t done = 0; done != abandoned_.size();) {
+    const auto [next, verdict] = std::move(abandoned_[done++]);
+    cancel(*next, verdict);
+    silence(*next);
+  }
+  abandoned_.clear();
 }
 
 void InboxCore::add_user() {

@@ -3,6 +3,7 @@
 #include <atomic>
 #include <cstddef>
 #include <set>
+#include <utility>
 #include <vector>
 
 #include "job/block_pool.hpp"
@@ -44,7 +45,7 @@ class InboxCore {
   // The rest is for the owning thread.
 
   void post_from_owner(Parcel& parcel);
-  /// If a delivery is the cause, the parcel follows it at once, and does not wait for another pump.
+  /// If a delivery is the cause, the parcel follows it at once, even if the budget is spent.
   void post_next(Parcel& parcel);
   /// Links in what other threads have posted.
   void collect();
@@ -53,7 +54,10 @@ class InboxCore {
   /// Blocks until `job` has settled, and runs no callback of the user's meanwhile.
   void wait_for(const JobRecord& job);
   /// Settles and delivers what `home` has posted, ahead of its turn.
-  void flush(const JobHome& home, bool run_callbacks);
+  void flush(const JobHome& home);
+  /// Cancels a job and drops its callbacks. That may abandon others, which then wait their turn
+  /// instead of growing the stack with the length of a chain.
+  void abandon(JobHandle job, Verdict as);
   /// True if a parcel waits that has been collected, or was posted by the owner.
   bool has_backlog() const { return !batch_.empty() || !waiting_.empty(); }
 
@@ -109,6 +113,8 @@ class InboxCore {
   ParcelList waiting_;
   /// Everything in `batch_` would call the user, so `wait_for` need not look again.
   bool batch_is_sifted_ = false;
+  /// The latest delivery put something at the head of `batch_`.
+  bool has_follower_ = false;
   /// The list that deliveries are being made from, if any.
   ParcelList* delivering_ = nullptr;
   JobId last_id_ = 0;
@@ -117,6 +123,7 @@ class InboxCore {
   std::size_t users_ = 0;
   std::vector<TurnTaker*> turn_takers_;
   BlockPool blocks_;
+  std::vector<std::pair<JobHandle, Verdict>> abandoned_;
 };
 
 struct InboxAccess {

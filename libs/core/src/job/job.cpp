@@ -1,7 +1,9 @@
 #include "offstage/job.hpp"
 
 #include <memory>
+#include <ranges>
 #include <string>
+#include <vector>
 
 #include "job/inbox_core.hpp"
 #include "job/job_home.hpp"
@@ -73,8 +75,21 @@ void reprioritize(JobRecord& job, int priority) {
   if (job.settled) return;
   job.home->inbox().expect_owner();
   job.home->reprioritize(job, priority);
-  if (const JobExtras* extras = extras_if_any(job)) {
-    for (const JobHandle& child : extras->children) reprioritize(*child, priority);
+
+  // A list, since a chain of jobs may be longer than the stack is deep.
+  std::vector<JobRecord*> parts;
+  const auto add_parts_of = [&](const JobRecord& whole) {
+    const JobExtras* extras = extras_if_any(whole);
+    if (extras == nullptr) return;
+    for (const JobHandle& part : extras->children | std::views::reverse) {
+      if (!part->settled) parts.push_back(part.get());
+    }
+  };
+  for (add_parts_of(job); !parts.empty();) {
+    JobRecord& part = *parts.back();
+    parts.pop_back();
+    part.home->reprioritize(part, priority);
+    add_parts_of(part);
   }
 }
 
@@ -94,7 +109,10 @@ void callback_was_set(JobRecord& job) {
 }
 
 void watch_progress(JobRecord& job, std::function<void(Progress)> callback) {
-  if (!job.settled && !job.silenced) extras_of(job).on_progress = std::move(callback);
+  if (job.settled || job.silenced) return;
+  JobExtras& extras = extras_of(job);
+  extras.progress_is_relayed = false;
+  extras.on_progress = std::move(callback);
 }
 
 void wait_until_settled(JobRecord& job) {

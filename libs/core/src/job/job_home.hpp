@@ -40,6 +40,9 @@ class JobHome {
     if (--references_ == 0) delete this;
   }
 
+  /// What the user knew it by is gone, so `InboxCore::flush` runs no more of its callbacks.
+  bool is_closed = false;
+
  protected:
   virtual ~JobHome();
 

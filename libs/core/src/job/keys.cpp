@@ -18,8 +18,11 @@ void Keys::cancel_holder(std::string_view key) {
 
 void Keys::assign(std::string_view key, JobRecord& job) {
   if (key.empty()) return;
+  // Cancelling runs the destructors of a request, which may submit under the same key.
+  std::string kept(key);
+  while (holders_.contains(kept)) cancel_holder(kept);
   JobExtras& extras = extras_of(job);
-  extras.key = holders_.insert_or_assign(std::string(key), &job).first->first;
+  extras.key = holders_.emplace(std::move(kept), &job).first->first;
   extras.keys = this;
 }
 

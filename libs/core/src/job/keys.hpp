@@ -18,7 +18,7 @@ class Keys {
 
   /// Cancels the key's job, if it has one.
   void cancel_holder(std::string_view key);
-  /// Follows `cancel_holder`.
+  /// Does that, and gives the key to `job`.
   void assign(std::string_view key, JobRecord& job);
   /// Frees the job's key, if it holds one.
   static void give_back(JobRecord& job);

@@ -3,6 +3,7 @@
 #include "job/inbox_core.hpp"
 #include "job/job_home.hpp"
 #include "job/keys.hpp"
+#include "offstage/detail/join.hpp"
 
 namespace offstage::detail {
 namespace {
@@ -48,12 +49,15 @@ void retire(JobRecord& job, JobExtras& extras) {
   }
   Keys::give_back(job);
   extras.encoded.reset();
+  // Inputs that have all handed over their values may still be on their way to the inbox.
+  const bool has_all_inputs = extras.join && extras.join->missing.load() == 0;
   extras.join.reset();
   extras.feeds.reset();
   std::exchange(extras.on_progress, nullptr);
-  for (const JobHandle& child : std::exchange(extras.children, {})) {
+  for (JobHandle& child : std::exchange(extras.children, {})) {
     silence(*child);
-    cancel(*child);
+    if (child->settled || has_all_inputs) continue;
+    job.home->inbox().abandon(std::move(child), Verdict::canceled);
   }
 }
 
@@ -103,8 +107,9 @@ bool deliver(Parcel& parcel) {
 
 bool calls_user(Parcel& parcel) {
   JobRecord& job = job_of(parcel);
-  if (parcel.kind != Parcel::Kind::progress)
+  if (parcel.kind != Parcel::Kind::progress) {
     return job.callback.consume != nullptr && !job.internal;
+  }
   return extras_of(job).on_progress && !extras_of(job).progress_is_relayed;
 }
 

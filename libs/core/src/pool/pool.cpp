@@ -78,7 +78,7 @@ Stats Pool::stats() const { return core_->stats(); }
 
 void Pool::terminate() {
   core_->inbox().expect_owner();
-  core_->terminate(true);
+  core_->terminate();
 }
 
 bool Pool::terminated() const { return core_->terminated(); }

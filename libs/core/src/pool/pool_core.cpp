@@ -30,12 +30,15 @@ PoolCore::PoolCore(const WorkerFactory& factory, const Inbox& inbox, PoolOptions
 }
 
 void PoolCore::start(const WorkerFactory& factory) {
-  inbox().add_turn_taker(*this);
+  // If one cannot be made, the rest must not be told to stop, since they never started.
+  std::vector<std::unique_ptr<Worker>> made;
   for (Lane& lane : scheduler_.lanes()) {
-    workers_.push_back(factory.make(
+    made.push_back(factory.make(
         {lane, scheduler_, inbox(), environment_, options_, link_, is_service_, poll_at_}));
-    lane.worker = workers_.back().get();
+    lane.worker = made.back().get();
   }
+  workers_ = std::move(made);
+  inbox().add_turn_taker(*this);
   for (const auto& worker : workers_) worker->start();
 }
 
@@ -59,7 +62,7 @@ bool PoolCore::stamp(JobRecord& job, const JobOptions& options) {
 
 JobHandle PoolCore::submit(Draft draft, const JobOptions& options) {
   JobRecord& job = *draft;
-  if (!options.key.empty()) take_key(options.key, job);
+  if (!options.key.empty()) keys_.assign(options.key, job);
   const bool has_time_limit = stamp(job, options);
   const bool has_capacity = options_.capacity != std::numeric_limits<std::size_t>::max();
   ++job.references;
@@ -76,15 +79,10 @@ JobHandle PoolCore::submit(Draft draft, const JobOptions& options) {
   return draft;
 }
 
-void PoolCore::take_key(std::string_view key, JobRecord& job) {
-  keys_.cancel_holder(key);
-  keys_.assign(key, job);
-}
-
 JobHandle PoolCore::submit_after(const TaskInfo& task, const std::shared_ptr<Join>& join,
                                  std::span<JobHandle> inputs, const JobOptions& options) {
   JobHandle job = make_job(task);
-  take_key(options.key, *job);
+  keys_.assign(options.key, *job);
   stamp(*job, options);
   ++job->references;
   join->missing = inputs.size();
@@ -107,9 +105,9 @@ void PoolCore::on_child(JobRecord& parent, JobRecord& child, std::size_t index) 
     const auto join = extras_of(parent).join;
     return scheduler_.feed(child, *join, index);
   }
-  const ErrorCode code = error_code_of(child);
-  if (code == ErrorCode::canceled) return cancel(parent);
-  // An input that fails has fed nothing, so the job can only have ended, or still be held back.
+  if (parent.verdict != Verdict::none) return;
+  // Only a cancel can overtake an input that has fed the job, which a worker may then hold.
+  if (error_code_of(child) == ErrorCode::canceled) parent.verdict = Verdict::canceled;
   if (scheduler_.withdraw(parent)) fail_relay(parent, take_error(child));
 }
 
@@ -199,14 +197,15 @@ void PoolCore::stop_workers() {
   workers_.clear();
 }
 
-void PoolCore::terminate(bool run_callbacks) {
+void PoolCore::terminate() {
   const Retained<JobHome> alive(*this);
   if (!terminated()) stop_workers();
-  inbox().flush(*this, run_callbacks);
+  inbox().flush(*this);
 }
 
 void PoolCore::close() {
-  terminate(false);
+  is_closed = true;
+  terminate();
   link_.unsubscribe_all();
   public_inbox_.reset();
   release();

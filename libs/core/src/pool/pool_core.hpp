@@ -46,7 +46,7 @@ class PoolCore final : public JobHome, TurnTaker {
   void interrupt();
 
   bool available() { return !terminated() && scheduler_.has_workers(); }
-  void terminate(bool run_callbacks);
+  void terminate();
   bool terminated() const { return scheduler_.closed(); }
   /// The Pool is gone. This lives on for as long as a Job does.
   void close();
@@ -64,7 +64,6 @@ class PoolCore final : public JobHome, TurnTaker {
 
   /// True if the job has a time limit.
   bool stamp(JobRecord& job, const JobOptions& options);
-  void take_key(std::string_view key, JobRecord& job);
   bool has_come(double moment) const;
   Milliseconds check_time();
   void stop_workers();

@@ -60,9 +60,12 @@ class TraceLog::Writer {
       span(job.task->name, job, job.started_at, ended_at, arguments);
     } else {
       const long long start = since_origin(job.started_at);
-      event("X", job.task->name, job.pool, job.worker,
-            R"("ts":)" + microseconds(start) + R"(,"dur":)" +
-                microseconds(since_origin(ended_at) - start) + ',' + arguments);
+      // The next job may start at this one's end. Perfetto can read that start a nanosecond early,
+      // and it drops a slice that overlaps the one before.
+      const long long length = std::max(since_origin(ended_at) - start - 1, 0LL);
+      event(
+          "X", job.task->name, job.pool, job.worker,
+          R"("ts":)" + microseconds(start) + R"(,"dur":)" + microseconds(length) + ',' + arguments);
     }
     span("delivery", job, ended_at, std::max(job.delivered_at, ended_at), arguments);
   }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <stdexcept>
 
 #include "job/settle.hpp"
 #include "pool/scheduler.hpp"
@@ -133,7 +134,9 @@ class PortWorkers final : public WorkerFactory {
   PortWorkers(Make make, bool runs_in_pump) : make_(std::move(make)), runs_in_pump_(runs_in_pump) {}
 
   std::unique_ptr<Worker> make(const WorkerSeat& seat) const override {
-    return std::make_unique<PortWorker>(seat, make_(seat));
+    std::unique_ptr<Port> port = make_(seat);
+    if (!port) throw std::invalid_argument("offstage::Pool: a worker was given no port");
+    return std::make_unique<PortWorker>(seat, std::move(port));
   }
   bool runs_in_pump() const override { return runs_in_pump_; }
 

@@ -32,6 +32,14 @@ TEST_P(EveryPort, DeliversNestedWholesInThePumpOfTheirLastPart) {
   EXPECT_THAT(outcomes, ElementsAre("ok"));
 }
 
+TEST_P(EveryPort, LeavesNoGapBetweenAWholesSettlingAndItsCallback) {
+  // In such a gap neither a cancel nor a part's Scope could keep the value from the callback.
+  Pool pool = make_pool();
+  auto whole = when_all(when_all(triangle(pool, 1))).then(outcomes.note());
+  wait_until([&] { return pool.pump(0ms), pool.stats().completed == 1; });
+  EXPECT_THAT(outcomes, ElementsAre("ok"));
+}
+
 TEST_P(EveryPort, FailsAWholeWithItsFirstFailureAndCancelsTheRest) {
   Pool pool = make_pool({.workers = 2});
   auto whole = when_all(occupy(pool), pool.submit<Fail>({}));
@@ -68,7 +76,7 @@ TEST_P(EveryPort, EndsAWholeWithItsPoolOrAPartsScope) {
   EXPECT_THAT(outcomes, ElementsAre("terminated", "terminated"));
 
   pool = make_pool();
-  auto orphan = when_all(pool->submit<Hold>({}));
+  auto orphan = when_all(when_all(pool->submit<Hold>({})));
   pool.reset();
   EXPECT_EQ(outcome(orphan.get()), "terminated");
 }
@@ -108,9 +116,10 @@ TEST_P(EveryConcurrentPort, RunsAChainOfJobsWithNoPump) {
     const Flag reached_the_end;
     Job<int> chain = triangle(pool, 1);
     for (int link = 0; link < round; ++link) chain = triangle_of(pool, std::move(chain));
-    after(std::move(chain), pool.submit<Echo>({})).submit<Touch>(pool, [&](int, const auto&) {
-      return Touch::Request{reached_the_end.path};
-    });
+    const auto touch = [path = reached_the_end.path](int, const auto&) {
+      return Touch::Request{path};
+    };
+    after(std::move(chain), pool.submit<Echo>({})).submit<Touch>(pool, touch);
     wait_until([&] { return reached_the_end.raised(); });
   }
   pool.drain();

@@ -89,6 +89,18 @@ TEST_P(EveryPort, LetsACallbackTerminateOrDestroyThePool) {
   }
 }
 
+TEST_P(EveryPort, RunsNoMoreOfTerminatesCallbacksOnceOneDestroysThePool) {
+  std::optional pool = make_pool();
+  for (int i = 0; i < 3; ++i) {
+    pool->submit<Hold>({}).then([&](const auto& result) {
+      outcomes.push_back(outcome(result));
+      pool.reset();
+    });
+  }
+  pool->terminate();
+  EXPECT_THAT(outcomes, ElementsAre("terminated"));
+}
+
 TEST_P(EveryPort, LeavesNoThreadOrDescriptorBehind) {
   if (!std::filesystem::exists("/proc/self/task")) GTEST_SKIP() << "there is no /proc to count in";
   const auto in_use = [] {
