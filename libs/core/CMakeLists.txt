@@ -49,5 +49,6 @@ target_link_libraries(offstage_core PUBLIC Threads::Threads)
 
 add_subdirectory(src/wire)
 if(OFFSTAGE_TESTS)
+  add_subdirectory(fuzz)
   add_subdirectory(test)
 endif()

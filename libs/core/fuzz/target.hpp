@@ -1,0 +1,27 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdio>
+#include <cstdlib>
+#include <span>
+#include <vector>
+
+namespace fuzz {
+
+using Bytes = std::vector<std::byte>;
+using Input = std::span<const std::byte>;
+
+// Each target defines these two.
+
+/// Inputs that the code under test accepts.
+std::vector<Bytes> seeds();
+/// Aborts if a property does not hold. True if the input was accepted.
+bool check(Input input);
+
+inline void require(bool holds, const char* property) {
+  if (holds) return;
+  std::fprintf(stderr, "this does not hold: %s\n", property);
+  std::abort();
+}
+
+}  // namespace fuzz
