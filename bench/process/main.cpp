@@ -83,23 +83,28 @@ void race_empty_jobs(Figures& figures) {
                                                            "recordTiming=false atomics=disabled"}));
   const NodePeer tinypool("tinypool", with_each_concurrency({"useAtomics=true", "useAtomics=false",
                                                              "runtime=child_process"}));
+  const NodePeer plain_piscina("piscina", {""});
   std::vector<double> ours;
   std::vector<double> one_at_a_time;
   std::vector<double> piscinas;
+  std::vector<double> plain_piscinas;
   std::vector<double> tinypools;
   for (int round = 0; round < rounds; ++round) {
     ours.push_back(Circuit<int>(send_ahead).laps_per_second(1, jobs_in_flight));
     piscinas.push_back(piscina.jobs_per_second());
     one_at_a_time.push_back(Circuit<int>(0).laps_per_second(1, jobs_in_flight));
+    plain_piscinas.push_back(plain_piscina.jobs_per_second());
     tinypools.push_back(tinypool.jobs_per_second());
   }
   figures.add("throughputVsPiscina", median(ours) / median(piscinas), "empty jobs, 128 in flight");
+  figures.add("throughputVsPiscinaDefaults", median(ours) / median(plain_piscinas), "  the same");
   figures.add("throughputVsTinypool", median(ours) / median(tinypools), "  the same");
   figures.add("sendAhead", double{send_ahead}, "  Offstage's setting");
   figures.add("throughputPerS", median(ours), "  Offstage");
   figures.add("throughputPerSNoSendAhead", median(one_at_a_time), "  Offstage, with sendAhead 0");
-  figures.add("throughputPerSPiscina", median(piscinas), "  Piscina");
-  figures.add("throughputPerSTinypool", median(tinypools), "  Tinypool");
+  figures.add("throughputPerSPiscina", median(piscinas), "  Piscina, at its best");
+  figures.add("throughputPerSPiscinaDefaults", median(plain_piscinas), "  Piscina, as it comes");
+  figures.add("throughputPerSTinypool", median(tinypools), "  Tinypool, at its best");
   figures.add("piscinaSettings", piscina.settings(), "  the fastest tried");
   figures.add("tinypoolSettings", tinypool.settings(), "  the fastest tried");
 }

@@ -59,7 +59,7 @@ std::span<const std::span<const std::byte>> FrameWriter::pending() {
     runs_.push_back(bulk.rest);
     from = bulk.at;
   }
-  if (from != gathered_.size()) runs_.push_back(std::span(gathered_).subspan(from));
+  if (from != gathered_.size()) runs_.emplace_back(std::span(gathered_).subspan(from));
   return runs_;
 }
 

@@ -102,6 +102,7 @@ TEST_F(Processes, ServeUntilTheirInputEndsAndRefuseWhatIsNoFrame) {
   EXPECT_EQ(fed("hello\\n"), "offstage: a worker was sent \"hello\" before the first frame\n2\n");
   EXPECT_EQ(fed(R"(\301OFS\5)"), "offstage: a worker was sent half a frame\n2\n");
   EXPECT_THAT(fed(R"(\301OFS\377\377\377\377\0\0\0\0)"), EndsWith("limit of 1073741824\n2\n"));
+  EXPECT_THAT(output_of(R"("$WORKER" 2>&1 </dev/ptmx; echo $?)"), EndsWith("not a terminal\n2\n"));
 }
 
 }  // namespace

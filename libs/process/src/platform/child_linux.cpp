@@ -104,7 +104,7 @@ std::string reap(pid_t id) {
   }
   if (WIFSIGNALED(status)) return "killed by " + describe_signal(WTERMSIG(status));
   const int code = WEXITSTATUS(status);
-  const std::string exited = "exited with status " + std::to_string(code);
+  std::string exited = "exited with status " + std::to_string(code);
   if (code <= 128 || code > 128 + SIGSYS) return exited;
   return exited + ", a shell's code for " + describe_signal(code - 128);
 }
