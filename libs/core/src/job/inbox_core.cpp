@@ -158,10 +158,14 @@ void InboxCore::deliver_internal() {
     batch_.append(waiting_);
     waiting_.append(batch_);
   }
-  const Delivering delivering(*this, waiting_);
-  while (Parcel* parcel = waiting_.pop_front()) {
+  sift(waiting_, batch_);
+}
+
+void InboxCore::sift(ParcelList& from, ParcelList& for_user) {
+  const Delivering delivering(*this, from);
+  while (Parcel* parcel = from.pop_front()) {
     if (calls_user(*parcel)) {
-      batch_.push_back(*parcel);
+      for_user.push_back(*parcel);
     } else {
       deliver(*parcel);
     }
@@ -169,6 +173,12 @@ void InboxCore::deliver_internal() {
 }
 
 void InboxCore::wait_for(const JobRecord& job) {
+  if (delivering_ != nullptr && delivering_ != &batch_ && delivering_ != &waiting_) {
+    // The caller is a callback of a `flush`, which may hold the parts of this job.
+    ParcelList for_user;
+    sift(*delivering_, for_user);
+    delivering_->append(for_user);
+  }
   for (deliver_internal(); !job.settled; deliver_internal()) {
     if (give_turns() == Polled::idle) wait_for_news(forever);
   }

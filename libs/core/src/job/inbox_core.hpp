@@ -98,6 +98,8 @@ class InboxCore {
   bool give_turns_within(Budget& budget);
   std::size_t deliver_within(Budget& budget);
   void deliver_internal();
+  /// Delivers what calls no callback of the user's, and moves the rest.
+  void sift(ParcelList& from, ParcelList& for_user);
 
   // Workers write the first line and read the second, so the owner's own state starts on a third.
   /// A stack, newest first.

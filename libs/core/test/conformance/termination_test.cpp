@@ -89,6 +89,17 @@ TEST_P(EveryPort, LetsACallbackTerminateOrDestroyThePool) {
   }
 }
 
+TEST_P(EveryPort, LetsACallbackInTerminateBlockOnAWhole) {
+  Pool pool = make_pool();
+  auto blocker = occupy(pool);
+  Job<std::tuple<int>> whole;
+  pool.submit<Echo>({}).then([&](const auto&) { outcomes.push_back(outcome(whole.get())); });
+  whole = when_all(pool.submit<Ticket>({}));
+  pool.submit<Echo>({}).then(outcomes.note());
+  pool.terminate();
+  EXPECT_THAT(outcomes, ElementsAre("terminated", "terminated"));
+}
+
 TEST_P(EveryPort, RunsNoMoreOfTerminatesCallbacksOnceOneDestroysThePool) {
   std::optional pool = make_pool();
   for (int i = 0; i < 3; ++i) {

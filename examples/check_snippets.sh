@@ -1,0 +1,8 @@
+#!/usr/bin/env bash
+# Fails on any line of C++ in the manual that no example has, so that its snippets keep compiling.
+set -euo pipefail
+cd "$(dirname "$0")"
+squeeze() { sed -E 's/^ +//; s/ +/ /g'; }
+snippets=$(awk '/^```/ { inside = $0 == "```cpp"; next } inside' \
+  ../docs/{composition,measuring,services,tasks,testing,threading}.md | squeeze)
+! grep -vxF -e '// ...' -f <(cat ./*.cpp | squeeze) <<<"$snippets"
