@@ -8,11 +8,15 @@ function(offstage_library name)
   target_include_directories(offstage_${name}
     PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
     PRIVATE src)
-  set_target_properties(offstage_${name} PROPERTIES POSITION_INDEPENDENT_CODE ON)
-  target_compile_options(offstage_${name} PRIVATE -fno-semantic-interposition)
+  if(NOT EMSCRIPTEN)
+    set_target_properties(offstage_${name} PROPERTIES POSITION_INDEPENDENT_CODE ON)
+    target_compile_options(offstage_${name} PRIVATE -fno-semantic-interposition)
+  endif()
 endfunction()
 
-if(OFFSTAGE_TESTS)
+# With Emscripten, web/test holds the only tests.
+if(OFFSTAGE_TESTS AND NOT EMSCRIPTEN)
+  set(OFFSTAGE_NATIVE_TESTS ON)
   enable_testing()
   find_package(GTest REQUIRED)
   include(GoogleTest)
@@ -21,7 +25,7 @@ endif()
 # offstage_test(NAME SOURCES... LINK TARGETS...): a GoogleTest program that may include from src/.
 # Its cases find test data through $OFFSTAGE_SHARED, or else the macro OFFSTAGE_DEFAULT_SHARED.
 function(offstage_test name)
-  if(NOT OFFSTAGE_TESTS)
+  if(NOT OFFSTAGE_NATIVE_TESTS)
     return()
   endif()
   cmake_parse_arguments(PARSE_ARGV 1 test "" "" LINK)

@@ -2,7 +2,7 @@
 
 #include <cstdio>
 #include <offstage/offstage.hpp>
-#include <offstage/testing.hpp>
+#include <offstage/test_kit.hpp>
 #include <string>
 
 using namespace std::chrono_literals;
@@ -34,8 +34,8 @@ struct SearchBox {
 
 // Depends on nothing but its arguments.
 bool shows_the_latest(std::uint64_t seed, bool drops_old_searches) {
-  offstage::testing::ManualClock clock;
-  offstage::Pool pool{offstage::testing::shuffled(offstage::registry<Search>(), seed),
+  offstage::test_kit::ManualClock clock;
+  offstage::Pool pool{offstage::test_kit::shuffled(offstage::registry<Search>(), seed),
                       {.workers = 3, .clock = clock}};
   SearchBox box{pool, drops_old_searches};
   for (const char* text : {"s", "se", "sea"}) {

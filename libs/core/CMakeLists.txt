@@ -1,10 +1,9 @@
 offstage_library(core
   src/clock.cpp
-  src/handle.cpp
   src/log.cpp
   src/result.cpp
   src/shared.cpp
-  src/testing.cpp
+  src/test_kit.cpp
   src/compose/promise.cpp
   src/compose/relay.cpp
   src/compose/source_chain.cpp
@@ -15,7 +14,6 @@ offstage_library(core
   src/job/keys.cpp
   src/job/scope.cpp
   src/job/settle.cpp
-  src/platform/alarm_thread.cpp
   src/pool/job_queue.cpp
   src/pool/pool.cpp
   src/pool/pool_core.cpp
@@ -44,11 +42,17 @@ else()
   target_sources(offstage_core PRIVATE src/platform/thread_setup_other.cpp)
 endif()
 
-find_package(Threads REQUIRED)
-target_link_libraries(offstage_core PUBLIC Threads::Threads)
+if(EMSCRIPTEN)
+  add_subdirectory(src/web)
+  include(web_worker.cmake)
+else()
+  target_sources(offstage_core PRIVATE src/platform/alarm_thread.cpp src/platform/native.cpp)
+  find_package(Threads REQUIRED)
+  target_link_libraries(offstage_core PUBLIC Threads::Threads)
+endif()
 
 add_subdirectory(src/wire)
-if(OFFSTAGE_TESTS)
+if(OFFSTAGE_NATIVE_TESTS)
   add_subdirectory(fuzz)
   add_subdirectory(test)
 endif()

@@ -1,6 +1,6 @@
 // Whatever a worker says, each of its pool's jobs settles exactly once, and the counts add up.
 
-#include <offstage/testing.hpp>
+#include <offstage/test_kit.hpp>
 
 #include "port/port_worker.hpp"
 #include "samples.hpp"
@@ -49,7 +49,7 @@ bool check(Input input) {
     worker = port.get();
     return port;
   };
-  testing::ManualClock clock;
+  test_kit::ManualClock clock;
   Pool pool(port_workers(make, true), {.workers = 1, .clock = clock, .log = {}, .send_ahead = 1});
 
   std::array<int, 4> settlings{};

@@ -1,5 +1,6 @@
 # Other libraries' tests run these on their own ports.
-add_library(core_test_support STATIC support/desk.cpp support/helpers.cpp support/tasks.cpp)
+add_library(core_test_support STATIC support/desk.cpp support/helpers.cpp support/tasks.cpp
+  support/signals_native.cpp)
 target_include_directories(core_test_support PUBLIC . ../src)
 target_link_libraries(core_test_support PUBLIC offstage::core)
 target_compile_options(core_test_support PRIVATE -O0)

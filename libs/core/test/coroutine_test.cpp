@@ -35,7 +35,7 @@ TEST_F(Coroutine, AwaitsJobsAndGivesItsOwnResult) {
 TEST_F(Coroutine, GoesOnWhenItsHandleIsDroppedAndComposes) {
   struct Loader {
     Pool& pool;
-    Inbox& inbox() const { return pool.inbox(); }
+    const Inbox& inbox() const { return pool.inbox(); }
     Job<void> load(int& total) const {
       const auto [a, b] =
           (co_await when_all(triangle_twice(pool, {2}), triangle_twice(pool, {3}))).value();

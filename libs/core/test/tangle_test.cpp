@@ -3,7 +3,7 @@
 #include <gtest/gtest.h>
 
 #include <deque>
-#include <offstage/testing.hpp>
+#include <offstage/test_kit.hpp>
 #include <random>
 
 #include "support/helpers.hpp"
@@ -168,7 +168,7 @@ class Tangle {
   bool may_silence_;
   int actions_left_ = 300;
   std::shared_ptr<int> probe_ = std::make_shared<int>(1);
-  offstage::testing::ManualClock clock_;
+  offstage::test_kit::ManualClock clock_;
   Inbox inbox_;
   std::array<std::unique_ptr<Pool>, 2> pools_;
   std::vector<std::unique_ptr<Pool>> retired_;
@@ -182,7 +182,7 @@ TEST(Tangle, SettlesEveryJobOnceAndKeepsNothing) {
   for (unsigned seed = 0; seed < 200 && !HasFailure(); ++seed) {
     SCOPED_TRACE(seed);
     const bool on_threads = seed % 4 == 0;
-    Tangle(seed, on_threads ? threads(tasks()) : offstage::testing::shuffled(tasks(), seed),
+    Tangle(seed, on_threads ? threads(tasks()) : offstage::test_kit::shuffled(tasks(), seed),
            seed % 3 != 0)
         .run();
   }

@@ -1,7 +1,7 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
-#include <offstage/testing.hpp>
+#include <offstage/test_kit.hpp>
 #include <set>
 
 #include "support/helpers.hpp"
@@ -11,8 +11,8 @@ namespace test {
 namespace {
 
 using offstage::Pool;
-using offstage::testing::ManualClock;
-using offstage::testing::shuffled;
+using offstage::test_kit::ManualClock;
+using offstage::test_kit::shuffled;
 
 /// Each result's number, and a dot for each pump.
 std::string history(std::uint64_t seed, int jobs, bool with_pumps) {

@@ -41,6 +41,7 @@ class JsonWriter {
   bool write(const Type& type, void* value, std::size_t depth) {
     switch (type.kind) {
       case Kind::nothing:
+      case Kind::handle:
         return put("null");
       case Kind::boolean:
         return put(*static_cast<bool*>(value) ? "true" : "false");

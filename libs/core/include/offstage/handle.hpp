@@ -1,18 +1,16 @@
 #pragma once
 
-#include <cstdint>
 #include <memory>
 #include <utility>
 
 #include "offstage/detail/type_tag.hpp"
-#include "offstage/result.hpp"
-#include "offstage/wire.hpp"
 
 namespace offstage {
 
 /// Something that cannot be encoded, such as a window or shared memory, as a field of a request,
-/// response or event. Copies share the object. Only the thread port carries one that is not empty;
-/// any other fails the job as `bad_payload`.
+/// response or event. Copies share the object. The thread port carries any. On the web, so do the
+/// others if it holds an `emscripten::val`, which is transferred if it can be and otherwise cloned.
+/// Anything else fails the job as `bad_payload`.
 class Handle {
  public:
   Handle() = default;
@@ -32,13 +30,6 @@ class Handle {
  private:
   std::shared_ptr<const void> object_;
   const void* type_ = nullptr;
-};
-
-/// 0 is an empty handle. Other numbers are kept for ports that carry handles beside a message.
-template <>
-struct Wire<Handle> {
-  static std::uint32_t to_wire(const Handle& handle);
-  static Result<Handle> from_wire(std::uint32_t number);
 };
 
 }  // namespace offstage

@@ -33,10 +33,10 @@ class Inbox {
   /// Runs the callbacks of what has finished so far, oldest first, until `budget` is spent, and
   /// returns how many jobs it delivered. It never waits, and delivers at least one thing if it can.
   /// A callback's exception passes through, and leaves the rest for the next call.
-  std::size_t pump(Milliseconds budget = forever);
+  std::size_t pump(Milliseconds budget = forever) const;
 
   /// Blocks until `pump` has something to do, or for `timeout` of real time. True if it has.
-  bool wait(Milliseconds timeout = forever);
+  bool wait(Milliseconds timeout = forever) const;
 
  private:
   friend detail::InboxAccess;

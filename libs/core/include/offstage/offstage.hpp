@@ -1,6 +1,6 @@
 #pragma once
 
-// All of the core but offstage/testing.hpp.
+// All of the core but offstage/test_kit.hpp.
 
 #include "offstage/buffer.hpp"
 #include "offstage/compose.hpp"

@@ -56,7 +56,7 @@ class Pool {
 
   Submitter submitter();
 
-  Inbox& inbox();
+  const Inbox& inbox() const;
   /// See `Inbox::pump`.
   std::size_t pump(Milliseconds budget = forever);
   /// Waits and pumps until every job has been delivered, those that callbacks submit included.

@@ -28,11 +28,22 @@ struct Requests {
   static constexpr bool has = (std::same_as<R, Types> || ...);
 };
 
+/// A service that JavaScript is to use lists its events too, so that their types can be generated:
+/// `using Events = offstage::Events<Changed>;`.
+template <class... Types>
+struct Events {};
+
 namespace detail {
+
+template <class... Types>
+std::vector<const TaskInfo*> list_events(Events<Types...> /*events*/) {
+  return {&event_info<Types>...};
+}
 
 template <class S, class... Types>
 Registry service_registry(ServiceInfo info, Requests<Types...> /*requests*/) {
   static_assert(names_differ<Types...>(), "two requests of this service have one name");
+  if constexpr (requires { typename S::Events; }) info.events = list_events(typename S::Events{});
   Registry made;
   (RegistryAccess::add(made, handler_info<S, Types>), ...);
   RegistryAccess::service(made) = std::make_shared<const ServiceInfo>(std::move(info));
@@ -81,7 +92,7 @@ class ServiceClient {
   /// its state is lost: open requests fail as `worker_died`, and later ones as `unavailable`.
   bool available() const;
 
-  Inbox& inbox() { return pool_.inbox(); }
+  const Inbox& inbox() const { return pool_.inbox(); }
   std::size_t pump(Milliseconds budget = forever) { return pool_.pump(budget); }
   void drain() { pool_.drain(); }
   Stats stats() const { return pool_.stats(); }

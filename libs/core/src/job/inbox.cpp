@@ -17,8 +17,8 @@ Inbox& Inbox::operator=(Inbox other) noexcept {
 
 Inbox::~Inbox() { core_->remove_user(); }
 
-std::size_t Inbox::pump(Milliseconds budget) { return core_->pump(budget); }
+std::size_t Inbox::pump(Milliseconds budget) const { return core_->pump(budget); }
 
-bool Inbox::wait(Milliseconds timeout) { return core_->wait(timeout); }
+bool Inbox::wait(Milliseconds timeout) const { return core_->wait(timeout); }
 
 }  // namespace offstage

@@ -1,6 +1,7 @@
 #include "job/inbox_core.hpp"
 
 #include "job/job_home.hpp"
+#include "job/owner_wait.hpp"
 #include "job/settle.hpp"
 
 namespace offstage::detail {
@@ -142,7 +143,8 @@ std::size_t InboxCore::pump(Milliseconds budget) {
 bool InboxCore::wait_for_news(Milliseconds timeout) {
   Milliseconds to_turn = forever;
   for (TurnTaker* taker : turn_takers_) to_turn = std::min(to_turn, taker->time_to_turn());
-  return doorbell_.wait([this] { return has_news(); }, std::min(timeout, to_turn)) ||
+  return wait_as_owner(
+             doorbell_, [this] { return has_news(); }, std::min(timeout, to_turn)) ||
          to_turn <= timeout;
 }
 

@@ -57,7 +57,7 @@ Submitter Pool::submitter() {
   return Submitter(core_->gate());
 }
 
-Inbox& Pool::inbox() { return core_->public_inbox(); }
+const Inbox& Pool::inbox() const { return core_->public_inbox(); }
 
 std::size_t Pool::pump(Milliseconds budget) { return core_->inbox().pump(budget); }
 

@@ -36,7 +36,7 @@ class PoolCore final : public JobHome, TurnTaker {
   Result<JobId> submit_foreign(Draft& draft, const JobOptions& options);
 
   const std::shared_ptr<Gate>& gate();
-  Inbox& public_inbox() { return *public_inbox_; }
+  const Inbox& public_inbox() const { return *public_inbox_; }
   std::size_t queued() const { return scheduler_.queued(); }
   Stats stats();
   /// True if a job has been submitted and has not come back.

@@ -16,6 +16,12 @@ class Host::HostedJob final : public BoxedSlot, public Errand {
 
  private:
   bool told_to_stop() override { return stop.load(std::memory_order_relaxed); }
+  bool hears(Signal signal) override {
+    const bool heard = host_.listen_ && host_.listen_(id, signal);
+    if (heard && signal == Signal::cancel) host_.cancel(id);
+    if (heard && signal == Signal::interrupt) host_.interrupt(id);
+    return heard;
+  }
   void report(Progress progress) override {
     if (throttle.admit(progress, host_.environment_.now())) {
       host_.send(envelope::Progress{id, progress.done, progress.total});
@@ -29,9 +35,10 @@ class Host::HostedJob final : public BoxedSlot, public Errand {
   Host& host_;
 };
 
-Host::Host(const Registry& registry, Environment environment, Send send_message)
+Host::Host(const Registry& registry, Environment environment, Send send_message, Listen listen)
     : environment_(std::move(environment)),
       send_(std::move(send_message)),
+      listen_(std::move(listen)),
       catalog_(registry),
       runner_(
           RegistryAccess::service(registry), environment_,
@@ -58,8 +65,8 @@ void Host::receive(Message message) {
     accept(*request, message.attachments);
   } else if (const auto* canceled = std::get_if<envelope::Cancel>(&*read)) {
     cancel(canceled->job);
-  } else if (const auto* interrupt = std::get_if<envelope::Interrupt>(&*read)) {
-    interrupted_through_.store(std::max(interrupted_through_.load(), interrupt->job));
+  } else if (const auto* interrupted = std::get_if<envelope::Interrupt>(&*read)) {
+    interrupt(interrupted->job);
   } else if (const auto* share = std::get_if<envelope::Share>(&*read)) {
     shared_.put(share->id, share->payload, std::move(message.attachments));
   } else if (const auto* forget = std::get_if<envelope::Forget>(&*read)) {
@@ -98,13 +105,17 @@ void Host::cancel(JobId id) {
   runner_.on_stop();
 }
 
+void Host::interrupt(JobId through) {
+  interrupted_through_.store(std::max(interrupted_through_.load(), through));
+}
+
 void Host::reply(HostedJob& job, Run& run, double duration_ms) {
   {
     const std::scoped_lock lock(mutex_);
     unanswered_.erase(job.id);
   }
   const TaskInfo& task = run.slot.task;
-  if (job.canceled()) return fail(job.id, task.name, {ErrorCode::canceled, "canceled"});
+  if (job.stop.load()) return fail(job.id, task.name, {ErrorCode::canceled, "canceled"});
   if (const auto last = job.throttle.take_withheld()) {
     send(envelope::Progress{job.id, last->done, last->total});
   }

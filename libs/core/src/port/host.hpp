@@ -23,8 +23,12 @@ class Host {
   /// Both threads may call it, and it may block.
   using Send = std::function<void(Message)>;
 
+  /// Called when a job polls, by a port that has no second thread. True if the owner has sent that
+  /// signal. It may call `receive`.
+  using Listen = std::function<bool(JobId, Signal)>;
+
   /// Builds the registry's service, if it has one, and throws what that throws. Then sends `ready`.
-  Host(const Registry& registry, Environment environment, Send send_message);
+  Host(const Registry& registry, Environment environment, Send send_message, Listen listen = {});
   /// Sends nothing.
   ~Host();
 
@@ -33,6 +37,7 @@ class Host {
   /// Runs the oldest job: all of a plain task, or one step. Also ticks a service.
   Polled step() { return runner_.step(); }
   bool has_jobs() { return runner_.is_busy(); }
+  const TaskInfo* next_task() { return runner_.next_task(); }
   /// How long after an idle `step` the next is due, if no message comes first.
   Milliseconds idle_time() const { return runner_.idle_time(); }
 
@@ -41,6 +46,7 @@ class Host {
 
   void accept(const envelope::Request& request, std::span<Attachment> attachments);
   void cancel(JobId id);
+  void interrupt(JobId through);
   void reply(HostedJob& job, Run& run, double duration_ms);
   void fail(JobId id, std::string_view task, Error error);
   void emit(const Draft& event);
@@ -48,6 +54,7 @@ class Host {
 
   const Environment environment_;
   const Send send_;
+  const Listen listen_;
   bool closing_ = false;
   std::atomic<JobId> interrupted_through_ = 0;
 

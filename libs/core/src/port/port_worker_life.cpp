@@ -119,7 +119,7 @@ void PortWorker::on_death(std::string reason) {
 void PortWorker::terminate(Milliseconds grace) {
   port_->terminate(grace);
   const std::scoped_lock lock(mutex_);
-  if (!flights_.empty()) {
+  if (state_ != State::dead && !flights_.empty()) {
     seat_.environment.warn(name() + " was ended by force in " +
                            std::string(flights_.front().job->task->name));
   }

@@ -10,7 +10,10 @@ Errand::Errand(Runner& runner, JobId job_id, Slot request, const TaskInfo& handl
       runner_(runner),
       run_({handler, request.holds, request.room}, *this) {}
 
-bool Errand::interrupted() { return id <= runner_.interrupted_through_.load(); }
+bool Errand::interrupted() {
+  return (!answered_ && hears(Signal::interrupt)) || id <= runner_.interrupted_through_.load();
+}
+
 void Errand::tick_in(Milliseconds delay) { runner_.tick_in(delay); }
 void Errand::send_event(Draft event) { runner_.emit_(std::move(event)); }
 void* Errand::service_object() { return runner_.object_.get(); }
@@ -78,9 +81,10 @@ void Runner::add(std::shared_ptr<Errand> errand) {
   waiting_.push_back(std::move(errand));
 }
 
-bool Runner::is_busy() {
+const TaskInfo* Runner::next_task() {
+  if (running_) return &running_->run_.slot.task;
   const std::scoped_lock lock(mutex_);
-  return running_ || !waiting_.empty();
+  return waiting_.empty() ? nullptr : &waiting_.front()->run_.slot.task;
 }
 
 void Runner::drop_if_waiting(JobId id) {

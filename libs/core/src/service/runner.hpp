@@ -15,6 +15,9 @@ namespace offstage::detail {
 
 class Runner;
 
+/// What a running job may poll for.
+enum class Signal : std::uint8_t { cancel, interrupt };
+
 /// One job in a Runner. Each port derives its own, which knows where the outcome goes. Its Reply
 /// may keep it after it has been answered.
 class Errand : public OpenCall, public std::enable_shared_from_this<Errand> {
@@ -22,7 +25,7 @@ class Errand : public OpenCall, public std::enable_shared_from_this<Errand> {
   Errand(Runner& runner, JobId job_id, Slot request, const TaskInfo& handler);
   virtual ~Errand() = default;
 
-  bool canceled() final { return answered_ ? dropped_ : told_to_stop(); }
+  bool canceled() final { return answered_ ? dropped_ : hears(Signal::cancel) || told_to_stop(); }
   void progress(std::uint64_t done, std::uint64_t total) final {
     if (!answered_) report({done, total});
   }
@@ -34,6 +37,8 @@ class Errand : public OpenCall, public std::enable_shared_from_this<Errand> {
  protected:
   /// Not called after `answer`.
   virtual bool told_to_stop() = 0;
+  /// For a port whose messages cannot arrive while a job runs.
+  virtual bool hears(Signal /*signal*/) { return false; }
   virtual void report(Progress progress) = 0;
   /// Sends `run.error`, or else the response in `run.slot`. Called once.
   virtual void answer(Run& run, double duration_ms) = 0;
@@ -77,9 +82,10 @@ class Runner {
   void drop_if_waiting(JobId id);
   /// Has the next step answer the deferred errands that were told to stop. Any thread may call it.
   void on_stop() { deferred_may_have_stopped_.store(true); }
-  /// True if an errand is running or waiting to.
-  bool is_busy();
+  bool is_busy() { return next_task() != nullptr; }
 
+  /// The task of the errand that is running, or is next. Null if there is none.
+  const TaskInfo* next_task();
   /// Ticks if that is due, then runs the oldest errand: all of a plain one, or one step.
   Polled step();
   /// Until the next tick.

@@ -7,14 +7,18 @@
 namespace offstage::detail {
 
 // A service is a pool of one worker, which is sent every request at once and is never replaced.
+Pool PoolAccess::make_service(const Workers& worker, PoolOptions options) {
+  options.workers = 1;
+  options.send_ahead = std::numeric_limits<int>::max();
+  return {worker, std::move(options), true};
+}
+
 ServiceClient::ServiceClient(const Workers& worker, ServiceOptions options)
-    : pool_(PoolAccess::make_service(worker, {.workers = 1,
-                                              .inbox = options.inbox,
+    : pool_(PoolAccess::make_service(worker, {.inbox = options.inbox,
                                               .wake = std::move(options.wake),
                                               .clock = std::move(options.clock),
                                               .log = std::move(options.log),
                                               .trace = options.trace,
-                                              .send_ahead = std::numeric_limits<int>::max(),
                                               .shared_cache_bytes = options.shared_cache_bytes,
                                               .start_limit = options.start_limit})) {}
 

@@ -5,7 +5,7 @@
 namespace offstage::detail {
 
 const std::string& Schemas::of(const TaskInfo& task) {
-  std::string& schema = known_[&task];
+  std::string& schema = known_.try_emplace(&task, task.schema).first->second;
   if (schema.empty()) schema = schema_of(task.request.type(), task.response.type());
   return schema;
 }

@@ -24,7 +24,7 @@ Error caught_error() {
   }
 }
 
-bool Run::advance() noexcept {
+bool Run::advance() {
   try {
     if (!steps) {
       slot.task.start(*this);

@@ -17,6 +17,6 @@ target_sources(offstage_core PRIVATE
   value.cpp
   writer.cpp)
 
-if(OFFSTAGE_TESTS)
+if(OFFSTAGE_NATIVE_TESTS)
   add_subdirectory(../../test/wire test)
 endif()

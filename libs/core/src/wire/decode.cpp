@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "offstage/detail/type.hpp"
+#include "wire/attachment.hpp"
 #include "wire/codec.hpp"
 #include "wire/fault.hpp"
 #include "wire/limits.hpp"
@@ -14,25 +15,6 @@
 #include "wire/value.hpp"
 
 namespace offstage::detail {
-
-struct AttachmentAccess {
-  static bool is_spent(const Attachment& attachment) {
-    return attachment.vector_of_ == &type_tag<AttachmentAccess>;
-  }
-
-  static void spend(Attachment& attachment) {
-    attachment = Attachment(nullptr, {});
-    attachment.vector_of_ = &type_tag<AttachmentAccess>;
-  }
-
-  /// The vector that it was made from, if that holds the right type and nobody else can see it.
-  static void* own_vector(const Attachment& attachment, const void* element_tag) {
-    if (attachment.vector_of_ != element_tag || attachment.owner_.use_count() != 1) return nullptr;
-    // use_count orders nothing. Dropping a copy does, after other threads dropped theirs.
-    return const_cast<void*>(std::shared_ptr(attachment.owner_).get());
-  }
-};
-
 namespace {
 
 using Form = Token::Form;
@@ -64,7 +46,7 @@ class Decoder {
   bool within_limits() {
     if (attachments_.size() > max_attachments) return fault_.too_many_attachments();
     std::uint64_t total = size_;
-    for (const Attachment& attachment : attachments_) total += attachment.bytes().size();
+    for (const Attachment& attachment : attachments_) total += AttachmentAccess::size(attachment);
     return total <= max_payload_bytes || fault_.too_large();
   }
 
@@ -104,6 +86,8 @@ class Decoder {
         return read_buffer(type, token, value, depth + 1);
       case Kind::shared:
         return read_shared(type.element(), token, *static_cast<SharedValue*>(value), depth);
+      case Kind::handle:
+        return read_handle(token, *static_cast<Handle*>(value));
       case Kind::converted:
         return read_converted(type, token, value, depth);
     }
@@ -271,34 +255,62 @@ class Decoder {
     return read(held.type(), in_.next(), held.in(value), depth) || fault_.in_item(1);
   }
 
+  /// Null after a fault.
+  Attachment* attachment_for(const Token& token, std::string_view wanted) {
+    if (!expect(Form::attachment, token, wanted)) return nullptr;
+    const auto refuse = [&](const char* problem) {
+      fault_.raise("attachment " + std::to_string(token.number) + problem);
+      return nullptr;
+    };
+    if (token.number >= attachments_.size()) return refuse(" is missing");
+    Attachment& attachment = attachments_[static_cast<std::size_t>(token.number)];
+    return AttachmentAccess::is_spent(attachment) ? refuse(" is used twice") : &attachment;
+  }
+
   bool read_buffer(const Type& type, const Token& token, void* value, std::size_t depth) {
     if (token.form == Form::array) return read_list(type, token, value, depth);
     if (token.form == Form::binary) return fill(type, std::as_bytes(std::span(token.text)), value);
-    if (!expect(Form::attachment, token, "a buffer or an array")) return false;
-    if (token.number >= attachments_.size()) {
-      return fault_.raise("attachment " + std::to_string(token.number) + " is missing");
-    }
-    Attachment& attachment = attachments_[static_cast<std::size_t>(token.number)];
-    if (AttachmentAccess::is_spent(attachment)) {
-      return fault_.raise("attachment " + std::to_string(token.number) + " is used twice");
-    }
-    if (void* vector = AttachmentAccess::own_vector(attachment, type.element_tag)) {
+    Attachment* const attachment = attachment_for(token, "a buffer or an array");
+    if (attachment == nullptr) return false;
+    if (void* vector = AttachmentAccess::own_vector(*attachment, type.element_tag)) {
       type.adopt(value, vector);
-    } else if (!fill(type, attachment.bytes(), value)) {
+    } else if (const External* external = AttachmentAccess::external(*attachment)) {
+      const auto size = external->size();
+      if (!size) return fault_.raise("expected a buffer, found a handle");
+      if (!resize(type, *size, value)) return false;
+      external->copy_to(type.items(value).first);
+    } else if (!fill(type, attachment->bytes(), value)) {
       return false;
     }
-    AttachmentAccess::spend(attachment);
+    AttachmentAccess::spend(*attachment);
     return true;
   }
 
-  bool fill(const Type& type, std::span<const std::byte> bytes, void* value) {
-    const std::size_t stride = type.element().size;
-    if (bytes.size() % stride != 0) {
+  bool resize(const Type& buffer, std::size_t bytes, void* value) {
+    const std::size_t stride = buffer.element().size;
+    if (bytes % stride != 0) {
       return fault_.raise("expected items of " + std::to_string(stride) + " bytes, found " +
-                          std::to_string(bytes.size()) + " bytes in all");
+                          std::to_string(bytes) + " bytes in all");
     }
-    void* first = type.resize(value, bytes.size() / stride);
-    if (!bytes.empty()) std::memcpy(first, bytes.data(), bytes.size());
+    buffer.resize(value, bytes / stride);
+    return true;
+  }
+
+  bool fill(const Type& buffer, std::span<const std::byte> bytes, void* value) {
+    if (!resize(buffer, bytes.size(), value)) return false;
+    if (!bytes.empty()) std::memcpy(buffer.items(value).first, bytes.data(), bytes.size());
+    return true;
+  }
+
+  bool read_handle(const Token& token, Handle& handle) {
+    handle = {};
+    if (token.form == Form::nil) return true;
+    Attachment* const attachment = attachment_for(token, "a handle or null");
+    if (attachment == nullptr) return false;
+    const External* const external = AttachmentAccess::external(*attachment);
+    if (external == nullptr) return fault_.raise("this port cannot carry a Handle");
+    handle = external->handle();
+    AttachmentAccess::spend(*attachment);
     return true;
   }
 
@@ -337,7 +349,10 @@ class Decoder {
 
 Result<void> decode(const Type& type, std::span<const std::byte> bytes,
                     std::span<Attachment> attachments, SharedCache* cache, void* value) {
-  return decode(type, bytes, attachments, cache, value, 0);
+  if (&type != &opaque_type()) return decode(type, bytes, attachments, cache, value, 0);
+  *static_cast<Payload*>(value) = {{bytes.begin(), bytes.end()},
+                                   {attachments.begin(), attachments.end()}};
+  return {};
 }
 
 Result<void> decode(const Type& type, std::span<const std::byte> bytes,

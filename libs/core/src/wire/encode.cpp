@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "offstage/detail/type.hpp"
+#include "wire/attachment.hpp"
 #include "wire/codec.hpp"
 #include "wire/fault.hpp"
 #include "wire/limits.hpp"
@@ -72,6 +73,8 @@ class Encoder {
         return write_buffer(type, value, place);
       case Kind::shared:
         return write_shared(type.element(), *static_cast<SharedValue*>(value), place);
+      case Kind::handle:
+        return write_handle(*static_cast<Handle*>(value), place);
       case Kind::converted:
         return write_converted(type, value, place);
     }
@@ -190,11 +193,28 @@ class Encoder {
       out_.binary(bytes);
       return true;
     }
+    attached_bytes_ += bytes.size();
+    return write_attachment(place.keeper != nullptr ? Attachment(*place.keeper, bytes)
+                                                    : type.detach(value));
+  }
+
+  bool write_handle(const Handle& handle, Place place) {
+    if (!handle) {
+      out_.nil();
+      return true;
+    }
+    if (place.in_key || place.keeper != nullptr) {
+      return fault_.raise("a Handle cannot be sent in a key or a Shared value");
+    }
+    Result<Attachment> attached = attach(handle);
+    if (!attached) return fault_.raise(std::move(attached.error().message));
+    return write_attachment(*std::move(attached));
+  }
+
+  bool write_attachment(Attachment attachment) {
     if (payload_.attachments.size() == max_attachments) return fault_.too_many_attachments();
     out_.extension(Extension::attachment, payload_.attachments.size());
-    attached_bytes_ += bytes.size();
-    payload_.attachments.push_back(place.keeper != nullptr ? Attachment(*place.keeper, bytes)
-                                                           : type.detach(value));
+    payload_.attachments.push_back(std::move(attachment));
     return true;
   }
 
@@ -226,12 +246,19 @@ class Encoder {
 
 }  // namespace
 
+const Type& opaque_type() {
+  static constexpr Type opaque;
+  return opaque;
+}
+
 Result<Payload> encode(const Type& type, void* value, SharedAs shared_as) {
+  if (&type == &opaque_type()) return std::move(*static_cast<Payload*>(value));
   return Encoder(shared_as).run(type, value, {});
 }
 
 Result<Payload> encode(const SharedReference& reference) {
   const std::shared_ptr<const void>& value = reference.shared.value;
+  if (reference.type == &opaque_type()) return *static_cast<const Payload*>(value.get());
   return Encoder(SharedAs::reference)
       .run(*reference.type, const_cast<void*>(value.get()), {.keeper = &value});
 }

@@ -68,6 +68,9 @@ class ShapeWriter {
         return;
       case Kind::shared:
         return wrap("shared<", type.element(), ">");
+      case Kind::handle:
+        text += "handle";
+        return;
       case Kind::converted:
         return;
     }

@@ -4,6 +4,7 @@
 #include <iterator>
 #include <utility>
 
+#include "wire/attachment.hpp"
 #include "wire/envelope.hpp"
 #include "wire/fault.hpp"
 #include "wire/limits.hpp"
@@ -59,7 +60,7 @@ Result<void> SharedLedger::plan_for(const SharedReference& reference, Plan& plan
 
   Entry entry{.value = reference.shared.value, .bytes = payload->bytes.size(), .needed_by = call_};
   for (const Attachment& attachment : payload->attachments) {
-    entry.bytes += attachment.bytes().size();
+    entry.bytes += AttachmentAccess::size(attachment);
   }
   for (const SharedReference& part : payload->references) {
     if (Result<void> planned = plan_for(part, plan, depth + 1); !planned) return planned;

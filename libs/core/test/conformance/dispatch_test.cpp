@@ -86,10 +86,9 @@ TEST_P(EveryPort, TakesJobsFromOtherThreadsAndDeliversOnItsOwn) {
   const auto submit_many = [&, submitter = pool.submitter()]() mutable {
     for (int i = 1; i <= each; ++i) EXPECT_TRUE(submitter.submit<Echo>({.number = i}, add));
   };
-  {
-    const std::array threads{std::jthread(submit_many), std::jthread(submit_many)};
-    for (int i = 1; i <= each; ++i) pool.submit<Echo>({.number = i}).then(add);
-  }
+  std::array threads{std::thread(submit_many), std::thread(submit_many)};
+  for (int i = 1; i <= each; ++i) pool.submit<Echo>({.number = i}).then(add);
+  for (std::thread& thread : threads) thread.join();
   pool.drain();
   EXPECT_EQ(sum, 3 * each * (each + 1) / 2);
 }

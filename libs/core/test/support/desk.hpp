@@ -72,6 +72,7 @@ class Desk {
   };
 
   using Requests = offstage::Requests<Add, Await, Think, Metronome, Fumble, Unwrap>;
+  using Events = offstage::Events<Changed, Ticked>;
 
   /// Throws if `total` is negative.
   explicit Desk(int total);

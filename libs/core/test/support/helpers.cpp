@@ -1,18 +1,16 @@
 #include "support/helpers.hpp"
 
-#include <filesystem>
-#include <fstream>
 #include <random>
 #include <stdexcept>
-#include <thread>
+
+#include "support/signals.hpp"
 
 namespace test {
 namespace {
 
 std::string unused_path() {
   std::random_device random;
-  const auto name = "offstage-" + std::to_string(random()) + '-' + std::to_string(random());
-  return (std::filesystem::temp_directory_path() / name).string();
+  return signal_path("offstage-" + std::to_string(random()) + '-' + std::to_string(random()));
 }
 
 }  // namespace
@@ -34,15 +32,15 @@ std::vector<std::string> LogBook::lines(offstage::LogLevel level) const {
 }
 
 Flag::Flag() : path(unused_path()) {}
-Flag::~Flag() { std::filesystem::remove(path); }
-void Flag::raise() const { const std::ofstream file(path); }
-bool Flag::raised() const { return std::filesystem::exists(path); }
+Flag::~Flag() { set_signal(path, false); }
+void Flag::raise() const { set_signal(path, true); }
+bool Flag::raised() const { return is_raised(path); }
 
 void wait_until(const std::function<bool()>& holds) {
   const auto give_up_at = std::chrono::steady_clock::now() + 30s;
   while (!holds()) {
     if (std::chrono::steady_clock::now() > give_up_at) throw std::runtime_error("waited in vain");
-    std::this_thread::sleep_for(50us);
+    pause_owner();
   }
 }
 

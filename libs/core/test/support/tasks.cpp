@@ -1,12 +1,12 @@
 #include "support/tasks.hpp"
 
 #include <chrono>
-#include <filesystem>
-#include <fstream>
 #include <numeric>
 #include <random>
 #include <stdexcept>
 #include <thread>
+
+#include "support/signals.hpp"
 
 namespace test {
 namespace {
@@ -17,7 +17,7 @@ struct TicketMachine {
 
 bool is_there(const std::string& file) {
   std::this_thread::sleep_for(std::chrono::microseconds(100));
-  return !file.empty() && std::filesystem::exists(file);
+  return !file.empty() && is_raised(file);
 }
 
 Steps<int> checked(int number, const Triangle::Request& request, Context& context) {
@@ -65,7 +65,7 @@ Empty Block::run(const Request& request, Context& context) {
 }
 
 Empty Touch::run(const Request& request, Context& /*context*/) {
-  const std::ofstream file(request.file);
+  set_signal(request.file, true);
   return {};
 }
 

@@ -3,6 +3,7 @@
 #include <functional>
 #include <memory>
 #include <utility>
+#include <vector>
 
 #include "offstage/detail/describe_task.hpp"
 #include "offstage/service_context.hpp"
@@ -15,6 +16,8 @@ struct ServiceInfo {
   std::function<std::shared_ptr<void>()> construct;
   /// Null if the service has no `tick`.
   Milliseconds (*tick)(void* object, ServiceContext& context) = nullptr;
+  /// Those that it lists.
+  std::vector<const TaskInfo*> events{};
 };
 
 /// To a client, which never runs it, a service's request is a task.

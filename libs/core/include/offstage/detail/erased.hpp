@@ -12,9 +12,7 @@ struct PoolAccess {
     return pool.enqueue(std::move(draft), options);
   }
   static PoolCore& core(const Pool& pool) { return *pool.core_; }
-  static Pool make_service(const Workers& worker, PoolOptions options) {
-    return {worker, std::move(options), true};
-  }
+  static Pool make_service(const Workers& worker, PoolOptions options);
 };
 
 /// Submits a task that was chosen at run time. `fill` writes into a value-initialised request; if

@@ -42,6 +42,8 @@ struct TaskInfo {
   void (*start)(Run& run) = nullptr;
   /// Ends the run with what its last step returned.
   void (*finish_steps)(Run& run) = nullptr;
+  /// Given only where it cannot be derived, since the types are opaque.
+  std::string_view schema{};
 };
 
 enum class Holds : std::uint8_t { nothing, request, response };
@@ -80,8 +82,9 @@ class Run {
   Run(Slot request, Context& task_context) : slot(request), context(task_context) {}
 
   /// Runs a plain task whole, or one step. True when the run has ended. It catches what the task
-  /// throws, and ends a task of steps that has been cancelled.
-  bool advance() noexcept;
+  /// throws, and ends a task of steps that has been cancelled. It is not noexcept, so that a
+  /// JavaScript exception passes through it with its message.
+  bool advance();
 
   template <class T>
   void end(Result<T>&& result) {

@@ -31,6 +31,7 @@ enum class Kind : std::uint8_t {
   variant,    ///< std::variant
   buffer,     ///< Buffer
   shared,     ///< Shared, whose address is that of its SharedValue
+  handle,     ///< Handle
   converted,  ///< sent as `element`, through Wire
 };
 

@@ -64,7 +64,8 @@ consteval Field field() {
             [](void* owner) {
               return const_cast<void*>(static_cast<const void*>(&boost::pfr::get<I>(as<T>(owner))));
             },
-            is_a<Member, std::optional> || is_a<Member, Shared> || is_listed_optional<T>(name)};
+            is_a<Member, std::optional> || is_a<Member, Shared> || std::is_same_v<Member, Handle> ||
+                is_listed_optional<T>(name)};
   } else {
     return {{}, &type_of<std::tuple_element_t<I, T>>, [](void* owner) {
               return const_cast<void*>(static_cast<const void*>(&std::get<I>(as<T>(owner))));
@@ -206,6 +207,8 @@ consteval void describe_kind(Type& type) {
     describe_converted<T>(type);
   } else if constexpr (std::is_same_v<T, std::monostate>) {
     type.kind = Kind::nothing;
+  } else if constexpr (std::is_same_v<T, Handle>) {
+    type.kind = Kind::handle;
   } else if constexpr (OneOf<T, bool, Flag>) {
     type.kind = Kind::boolean;
   } else if constexpr (Integer<T>) {

@@ -11,6 +11,7 @@
 #include <variant>
 #include <vector>
 
+#include "offstage/handle.hpp"
 #include "offstage/shared.hpp"
 #include "offstage/wire.hpp"
 
@@ -85,7 +86,7 @@ consteval bool may_be_nil() {
   if constexpr (Converted<T>) {
     return may_be_nil<WireType<T>>();
   } else {
-    return is_a<T, std::optional> || is_a<T, Shared> || std::same_as<T, std::monostate>;
+    return is_a<T, std::optional> || is_a<T, Shared> || OneOf<T, std::monostate, Handle>;
   }
 }
 

@@ -1,10 +1,10 @@
-#include "offstage/testing.hpp"
+#include "offstage/test_kit.hpp"
 
 #include <random>
 
 #include "port/inline_port.hpp"
 
-namespace offstage::testing {
+namespace offstage::test_kit {
 
 Workers shuffled(Registry registry, std::uint64_t seed) {
   return detail::inline_workers(std::move(registry), [seed](int index) {
@@ -14,4 +14,4 @@ Workers shuffled(Registry registry, std::uint64_t seed) {
   });
 }
 
-}  // namespace offstage::testing
+}  // namespace offstage::test_kit

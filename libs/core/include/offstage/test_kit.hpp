@@ -10,7 +10,7 @@
 #include "offstage/clock.hpp"
 #include "offstage/workers.hpp"
 
-namespace offstage::testing {
+namespace offstage::test_kit {
 
 /// A Clock that moves only when told to. Copies are the same clock, and any thread may use it.
 class ManualClock {
@@ -26,4 +26,4 @@ class ManualClock {
 /// every platform. Jobs finish in any order that the pool's number of workers allows, so set that.
 Workers shuffled(Registry registry, std::uint64_t seed);
 
-}  // namespace offstage::testing
+}  // namespace offstage::test_kit

@@ -1,0 +1,6 @@
+# ./dev bench web builds this with the web preset, and runs main.js.
+if(EMSCRIPTEN)
+  offstage_web_worker(bench_tasks tasks.cpp OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/site)
+  set_target_properties(bench_tasks PROPERTIES EXCLUDE_FROM_ALL ON)
+  add_custom_target(bench_web DEPENDS bench_tasks npm_package demo_site)
+endif()

@@ -1,0 +1,139 @@
+// One worker in Chromium, beside Comlink and workerpool.
+
+import { readFileSync } from "node:fs";
+import { gzipSync } from "node:zlib";
+
+import { launch } from "../../web/test/support/chromium.js";
+import { isolation, root, startServer } from "../../web/test/support/server.js";
+
+const flags = process.argv.slice(2);
+if (flags.some((flag) => flag !== "--json")) {
+  console.error(
+    `unknown argument ${flags.find((flag) => flag !== "--json")}: a benchmark takes only --json`,
+  );
+  process.exit(2);
+}
+
+const rows = [];
+const add = (key, value, meaning) => rows.push({ key, value, meaning });
+const median = (samples) => samples.toSorted((a, b) => a - b)[samples.length >> 1];
+const medians = (named) =>
+  Object.fromEntries(Object.entries(named).map(([name, samples]) => [name, median(samples)]));
+
+const browser = await launch();
+
+async function inPage(path, serving, work) {
+  const server = await startServer(serving);
+  const page = await browser.newPage();
+  try {
+    await page.goto(server.origin + path);
+    return await work(page);
+  } finally {
+    await page.close();
+    server.close();
+  }
+}
+
+const race = (name, settings, headers) =>
+  inPage("/bench/web/page.html", { headers }, (page) =>
+    page.evaluate(
+      async ([name, settings]) => (await import("./races.js"))[name](settings),
+      [name, settings],
+    ),
+  );
+
+async function measureThroughput() {
+  const settings = { inFlight: 128, sendAhead: 127 };
+  const rate = medians(await race("throughput", settings));
+  add(
+    "throughputVsComlink",
+    rate.offstage / rate.comlink,
+    "empty jobs, 128 in flight; aim: 2 or more",
+  );
+  add("sendAhead", settings.sendAhead, "for that figure");
+  for (const name of ["offstage", "comlink", "workerpool"])
+    add(`${name}JobsPerSecond`, rate[name], "");
+  add(
+    "roundTripVsComlink",
+    rate.comlinkAlone / rate.offstageAlone,
+    "time for one job there and back",
+  );
+  add("roundTripUs", 1e6 / rate.offstageAlone, "");
+  add(
+    "bufferRoundTripUs",
+    1e6 / rate.offstageBuffer,
+    "1 MiB, copied into and out of the task's memory",
+  );
+  add(
+    "comlinkBufferRoundTripUs",
+    1e6 / rate.comlinkBuffer,
+    "the same, which JavaScript need not copy",
+  );
+}
+
+async function measureCancels() {
+  const ms = medians(await race("cancels", { count: 10_000 }));
+  add(
+    "cancelVsWorkerpool",
+    ms.offstage / ms.workerpool,
+    "10,000 queued jobs, one by one; aim: 0.1 or less",
+  );
+  add("cancelMs", ms.offstage, "");
+  add("cancelBySignalMs", ms.bySignal, "the same, through one AbortSignal");
+  add("workerpoolCancelMs", ms.workerpool, "");
+}
+
+async function measureStops() {
+  const plain = await race("stops");
+  const isolated = await race("stops", undefined, isolation);
+  for (const [key, samples, meaning] of [
+    ["steps", plain.steps, "a task of 1 ms steps"],
+    ["polls", plain.polls, "a task that polls each 1 ms"],
+    ["isolatedPolls", isolated.polls, "the same, with isolation headers"],
+  ]) {
+    add(`${key}StopMsP50`, median(samples), `from cancel to rejection, for ${meaning}`);
+    add(`${key}StopMsMax`, Math.max(...samples), "of 100; aim: 20 or less");
+  }
+  add("stepsSlowdown", median(plain.stepsSlowdown), "time taken over time worked");
+  add("pollsSlowdown", median(plain.pollsSlowdown), "");
+  add("isolatedPollsSlowdown", median(isolated.pollsSlowdown), "");
+}
+
+/** Counts the tasks of over 50 ms while the demo's map fills in. */
+function longTasksWith(mode) {
+  return inPage(`/?run=${mode}&workers=1`, { folder: `${root}build/web/demo` }, async (page) => {
+    await page.waitForSelector("body[data-state=done]", { timeout: 120_000 });
+    return page.evaluate(() => {
+      const observer = new PerformanceObserver(() => {});
+      observer.observe({ type: "longtask", buffered: true });
+      const [{ startTime }] = performance.getEntriesByName("fill");
+      return observer.takeRecords().filter((task) => task.startTime + task.duration > startTime)
+        .length;
+    });
+  });
+}
+
+try {
+  await measureThroughput();
+  await measureCancels();
+  await measureStops();
+  add("longTasks", await longTasksWith("workers"), "while the demo's map fills in; aim: 0");
+  add("longTasksOnMainThread", await longTasksWith("main"), "the same work without workers");
+} finally {
+  await browser.close();
+}
+const gzipped = ["index.js", "core_wasm.js", "core_wasm.wasm"].map(
+  (name) => gzipSync(readFileSync(`${root}web/dist/${name}`)).length,
+);
+add(
+  "coreGzipKiB",
+  gzipped.reduce((a, b) => a + b) / 1024,
+  "all that a page loads for a pool; aim: 100 or less",
+);
+
+if (flags.length > 0) {
+  console.log(JSON.stringify(Object.fromEntries(rows.map(({ key, value }) => [key, value]))));
+} else {
+  for (const { key, value, meaning } of rows)
+    console.log(key.padEnd(32), String(Number(value.toPrecision(4))).padStart(12), "", meaning);
+}

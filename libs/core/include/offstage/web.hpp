@@ -1,0 +1,20 @@
+#pragma once
+
+// For programs that Emscripten compiles.
+
+#include <string>
+
+#include "offstage/registry.hpp"
+#include "offstage/workers.hpp"
+
+namespace offstage {
+
+/// Module Web Workers, or in Node `worker_threads`. `url` is a `NAME.worker.js` that
+/// `offstage_web_worker` built, relative to the page, or in Node to the working directory.
+Workers web_workers(const std::string& url);
+
+/// The `main` of such a worker returns this. Unlike the one for processes it returns at once, and
+/// serves from the event loop, so nothing that a task uses may be a local of `main`.
+[[nodiscard]] int serve(Registry registry);
+
+}  // namespace offstage

@@ -1,0 +1,76 @@
+// Turns, alarms and waits. The other half is src/web/event_loop.cpp.
+
+/**
+ * Calls back on a later turn, behind the messages that have already arrived. It uses no frame and
+ * no timer, so a hidden tab does not slow it.
+ * @type {(callback: () => void) => void}
+ */
+const offstageNextTurn = (callback) => {
+  // A MessageChannel would keep Node alive.
+  if (offstageNode()) return void setImmediate(callback);
+  if (!offstageTurns.channel) {
+    offstageTurns.channel = new MessageChannel();
+    offstageTurns.channel.port1.onmessage = () => offstageTurns.waiting.shift()?.();
+  }
+  offstageTurns.waiting.push(callback);
+  offstageTurns.channel.port2.postMessage(0);
+};
+
+/** @type {{waiting: (() => void)[], channel?: MessageChannel}} */
+const offstageTurns = { waiting: [] };
+
+/** Node's `worker_threads`, in a way that bundlers leave alone. Undefined in a browser. */
+function offstageNode() {
+  return globalThis.process?.getBuiltinModule?.("node:worker_threads");
+}
+
+/** Adds `scheduler.yield` where there is none, and keeps all else that `scheduler` has. */
+function offstageInstallYield() {
+  const host = /** @type {{scheduler?: {yield?: () => Promise<void>}}} */ (globalThis);
+  (host.scheduler ??= {}).yield ??= () => new Promise(offstageNextTurn);
+}
+
+/** @type {{alarms: Map<number, NodeJS.Timeout> | null, endWait: (() => void) | null}} */
+const offstageTimers = { alarms: null, endWait: null };
+
+addToLibrary({
+  $offstageTurns: offstageTurns,
+  $offstageNode: offstageNode,
+  $offstageNextTurn__deps: ["$offstageTurns", "$offstageNode"],
+  $offstageNextTurn: offstageNextTurn,
+  $offstageInstallYield__deps: ["$offstageNextTurn"],
+  $offstageInstallYield__postset: "offstageInstallYield();",
+  $offstageInstallYield: offstageInstallYield,
+  $offstageTimers: offstageTimers,
+
+  offstage_set_alarm__deps: ["$offstageTimers"],
+  offstage_set_alarm: (alarm, milliseconds) => {
+    const alarms = (offstageTimers.alarms ??= new Map());
+    clearTimeout(alarms.get(alarm));
+    alarms.delete(alarm);
+    if (milliseconds === Infinity) return;
+    const ring = () => {
+      _offstage_alarm_rang(alarm);
+      offstageTimers.endWait?.();
+    };
+    // A longer delay would wrap round, and ring at once.
+    const timer = setTimeout(ring, Math.min(Math.max(Math.ceil(milliseconds), 0), 2 ** 31 - 1));
+    timer.unref?.();
+    alarms.set(alarm, timer);
+  },
+
+  offstage_can_wait: ASYNCIFY ? () => true : () => false,
+
+  offstage_wait__deps: ["$offstageTimers"],
+  offstage_wait__async: true,
+  offstage_wait: (milliseconds) =>
+    new Promise((resolve) => {
+      const end = () => {
+        clearTimeout(timer);
+        resolve(0);
+      };
+      // Ports and alarms end the wait. A Promise that the program's own callback settles does not.
+      const timer = setTimeout(end, Math.min(milliseconds, 10));
+      offstageTimers.endWait = end;
+    }),
+});

@@ -1,0 +1,148 @@
+// Starts, watches and ends one worker. The other half is src/web/web_port.cpp.
+
+const OffstagePort = class extends OffstageChannel {
+  /** @type {NonNullable<OffstagePosted["tripwire"]>[]} */
+  tripwires = [];
+  closed = false;
+
+  /**
+   * @param {number} port The WebPort.
+   * @param {number} index
+   * @param {OffstageSource} source
+   * @param {boolean} keepAlive
+   */
+  constructor(port, index, source, keepAlive) {
+    super();
+    this.port = port;
+    this.index = index;
+    this.source = source;
+    // Unlike a worker, this also holds Node while one is being replaced.
+    this.keepAlive = keepAlive && offstageNode() ? setInterval(() => {}, 1e9) : undefined;
+  }
+
+  /** @returns {OffstageEndpoint} */
+  spawn() {
+    const made = typeof this.source === "function" ? this.source(this.index) : this.source;
+    if (typeof made !== "string" && !(made instanceof URL)) return made;
+    const node = offstageNode();
+    if (!node) return new Worker(made, { type: "module", name: `offstage ${this.index}` });
+    const isUrl = made instanceof URL || made.startsWith("file:");
+    const file = isUrl ? new URL(made) : process.getBuiltinModule("node:path").resolve(made);
+    // Flags such as --input-type suit the main script alone.
+    return new node.Worker(file, { execArgv: [] });
+  }
+
+  start() {
+    try {
+      const worker = this.spawn();
+      this.connect(worker, (data) => this.hear(data));
+      /** @param {string} reason */
+      const die = (reason) => this.endpoint === worker && this.die(reason);
+      if (worker.on) {
+        worker.on("error", (error) => die(String(error)));
+        worker.on("messageerror", () => die("a message from it could not be read"));
+        worker.on("exit", (status) => die(`it exited with status ${status}`));
+        worker.unref?.();
+      } else {
+        const script =
+          typeof this.source === "function" ? "its script" : `its script ${this.source}`;
+        worker.onerror = (event) => {
+          event.preventDefault();
+          die(event.message ?? `${script} could not be loaded`);
+        };
+        worker.onmessageerror = () => die("a message from it could not be read");
+      }
+    } catch (error) {
+      this.dieSoon(String(error));
+    }
+  }
+
+  /** @param {OffstagePosted} data */
+  hear(data) {
+    if (data.died !== undefined) return this.die(String(data.died));
+    if (data.tripwire) this.tripwires.push(data.tripwire);
+    if (data.envelopes && !this.accept(data)) return this.die("it sent a malformed batch");
+    this.turn();
+  }
+
+  turn() {
+    if (this.closed) return;
+    _offstage_port_turn(this.port);
+    offstageTimers.endWait?.();
+  }
+
+  /** @param {boolean} prompt */
+  post(prompt) {
+    this.prompt = prompt;
+    try {
+      this.flush();
+    } catch (error) {
+      this.dieSoon(`a message could not be posted to it: ${error}`);
+    }
+    this.tripwires = this.tripwires.filter(({ job, signal, wire }) => {
+      const state = _offstage_port_signal(this.port, job, signal);
+      if (state > 0) offstageTrip(wire);
+      return state === 0;
+    });
+  }
+
+  end() {
+    const worker = this.endpoint;
+    this.disconnect();
+    // A browser lets a busy worker go on for a while, unless its job stops.
+    for (const { wire } of this.tripwires.splice(0)) offstageTrip(wire);
+    if (worker?.terminate) worker.terminate();
+    else worker?.close?.();
+  }
+
+  /** @param {string} reason */
+  die(reason) {
+    if (this.closed) return;
+    this.end();
+    const stack = stackSave();
+    _offstage_port_died(this.port, stringToUTF8OnStack(reason.slice(0, 1000)));
+    stackRestore(stack);
+    offstageTimers.endWait?.();
+  }
+
+  /**
+   * For when the pool is calling.
+   * @param {string} reason
+   */
+  dieSoon(reason) {
+    this.end();
+    queueMicrotask(() => this.die(reason));
+  }
+
+  close() {
+    this.closed = true;
+    clearInterval(this.keepAlive);
+    this.end();
+  }
+};
+
+addToLibrary({
+  $OffstagePort__deps: [
+    "$OffstageChannel",
+    "$offstageInstallYield",
+    "$offstageNode",
+    "$offstageTimers",
+    "$offstageTrip",
+    "$stringToUTF8OnStack",
+    "$stackSave",
+    "$stackRestore",
+  ],
+  $OffstagePort: OffstagePort,
+
+  offstage_port_open__deps: ["$OffstagePort"],
+  offstage_port_open: (port, index, source, keepAlive) =>
+    Emval.toHandle(new OffstagePort(port, index, Emval.toValue(source), keepAlive !== 0)),
+  offstage_port_start: (port) => Emval.toValue(port).start(),
+  offstage_port_notify: (handle) => {
+    const port = Emval.toValue(handle);
+    queueMicrotask(() => port.turn());
+  },
+  offstage_port_post: (port, prompt) => Emval.toValue(port).post(prompt !== 0),
+  offstage_port_kill: (port) => Emval.toValue(port).dieSoon("it was killed"),
+  offstage_port_close: (port) => Emval.toValue(port).close(),
+});

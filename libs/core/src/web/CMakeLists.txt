@@ -1,0 +1,19 @@
+target_sources(offstage_core PRIVATE
+  channel.cpp
+  describe.cpp
+  event_loop.cpp
+  js_object.cpp
+  serve.cpp
+  web_port.cpp)
+
+# A task's exception is its job's failure, so all code must agree on how one is thrown.
+target_compile_options(offstage_core PUBLIC -fwasm-exceptions -msimd128)
+target_link_options(offstage_core PUBLIC -fwasm-exceptions -lembind)
+# Every page downloads the core, and messages cost far more than its own code does.
+target_compile_options(offstage_core PRIVATE $<$<CONFIG:Release>:-Os>)
+
+foreach(script objects event_loop channel tripwire port server)
+  set(path ${PROJECT_SOURCE_DIR}/libs/core/js/${script}.js)
+  target_link_options(offstage_core PUBLIC --js-library=${path})
+  set_property(TARGET offstage_core APPEND PROPERTY INTERFACE_LINK_DEPENDS ${path})
+endforeach()

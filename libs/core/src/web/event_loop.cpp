@@ -1,0 +1,66 @@
+// Waiting and alarms, where there is one thread. The other half is js/event_loop.js.
+
+#include <emscripten/em_macros.h>
+
+#include "job/owner_wait.hpp"
+#include "offstage/job.hpp"
+#include "pool/alarm.hpp"
+
+extern "C" {
+bool offstage_can_wait();
+void offstage_wait(double milliseconds);
+void offstage_set_alarm(void* alarm, double milliseconds);
+}
+
+namespace offstage::detail {
+namespace {
+
+class TimerAlarm final : public Alarm {
+ public:
+  explicit TimerAlarm(Check check) : check_(std::move(check)) {}
+  ~TimerAlarm() override { stop(); }
+
+  void rearm() override { set(Milliseconds(0)); }
+  void stop() override {
+    set(forever);
+    stopped_ = true;
+  }
+  void ring() { set(check_()); }
+
+ private:
+  void set(Milliseconds delay) {
+    if (!stopped_) offstage_set_alarm(this, delay.count());
+  }
+
+  Check check_;
+  bool stopped_ = false;
+};
+
+}  // namespace
+
+extern "C" EMSCRIPTEN_KEEPALIVE void offstage_alarm_rang(void* alarm) {
+  static_cast<TimerAlarm*>(alarm)->ring();
+}
+
+std::unique_ptr<Alarm> make_alarm(Alarm::Check check) {
+  return std::make_unique<TimerAlarm>(std::move(check));
+}
+
+bool wait_as_owner(Doorbell& /*doorbell*/, const std::function<bool()>& holds,
+                   Milliseconds timeout) {
+  const double give_up_at = steady_milliseconds() + timeout.count();
+  while (!holds()) {
+    const double left = give_up_at - steady_milliseconds();
+    if (left <= 0) return false;
+    if (offstage_can_wait()) {
+      offstage_wait(left);
+    } else if (timeout == forever) {
+      misuse(
+          "get, drain and wait would block the event loop that brings their result: use then or "
+          "co_await, or link with -sJSPI");
+    }
+  }
+  return true;
+}
+
+}  // namespace offstage::detail

@@ -1,0 +1,70 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <optional>
+
+#include "offstage/handle.hpp"
+#include "offstage/message.hpp"
+#include "offstage/result.hpp"
+
+namespace offstage::detail {
+
+/// An attachment that lies outside this program's memory: on the web, a JavaScript object.
+class External {
+ public:
+  /// Empty unless it is plain bytes.
+  virtual std::optional<std::size_t> size() const = 0;
+  virtual void copy_to(void* memory) const = 0;
+  virtual Handle handle() const = 0;
+
+ protected:
+  ~External() = default;
+};
+
+/// The attachment that carries a Handle's object, if this platform has one for it.
+Result<Attachment> attach(const Handle& handle);
+
+struct AttachmentAccess {
+  static Attachment make(std::shared_ptr<const External> external) {
+    return tagged<External>(std::move(external));
+  }
+
+  /// Null for bytes in this program's memory.
+  static const External* external(const Attachment& attachment) {
+    if (attachment.vector_of_ != &type_tag<External>) return nullptr;
+    return static_cast<const External*>(attachment.owner_.get());
+  }
+
+  static std::size_t size(const Attachment& attachment) {
+    const External* const outside = external(attachment);
+    return outside != nullptr ? outside->size().value_or(0) : attachment.bytes().size();
+  }
+
+  static bool is_last_copy(const Attachment& attachment) {
+    return attachment.owner_.use_count() == 1;
+  }
+
+  static bool is_spent(const Attachment& attachment) {
+    return attachment.vector_of_ == &type_tag<AttachmentAccess>;
+  }
+
+  static void spend(Attachment& attachment) { attachment = tagged<AttachmentAccess>(nullptr); }
+
+  /// The vector that it was made from, if that holds the right type and nobody else can see it.
+  static void* own_vector(const Attachment& attachment, const void* element_tag) {
+    if (attachment.vector_of_ != element_tag || !is_last_copy(attachment)) return nullptr;
+    // use_count orders nothing. Dropping a copy does, after other threads dropped theirs.
+    return const_cast<void*>(std::shared_ptr(attachment.owner_).get());
+  }
+
+ private:
+  template <class Tag>
+  static Attachment tagged(std::shared_ptr<const void> owner) {
+    Attachment made(std::move(owner), {});
+    made.vector_of_ = &type_tag<Tag>;
+    return made;
+  }
+};
+
+}  // namespace offstage::detail

@@ -1,0 +1,25 @@
+#include <filesystem>
+#include <fstream>
+#include <thread>
+
+#include "support/signals.hpp"
+
+namespace test {
+
+std::string signal_path(const std::string& name) {
+  return (std::filesystem::temp_directory_path() / name).string();
+}
+
+void set_signal(const std::string& path, bool raised) {
+  if (raised) {
+    const std::ofstream file(path);
+  } else {
+    std::filesystem::remove(path);
+  }
+}
+
+bool is_raised(const std::string& path) { return std::filesystem::exists(path); }
+
+void pause_owner() { std::this_thread::sleep_for(std::chrono::microseconds(50)); }
+
+}  // namespace test

@@ -1,0 +1,27 @@
+# Fills dist/, which is the npm package.
+set(dist ${CMAKE_CURRENT_SOURCE_DIR}/dist)
+set(tools ${PROJECT_SOURCE_DIR}/node_modules/.bin)
+
+add_executable(core_wasm bridge/client.cpp bridge/exchange.cpp)
+target_include_directories(core_wasm PRIVATE ${PROJECT_SOURCE_DIR}/libs/core/src)
+target_link_libraries(core_wasm PRIVATE offstage::core)
+_offstage_es_module(core_wasm)
+target_link_options(core_wasm PRIVATE -Os --no-entry -sFILESYSTEM=0
+  -sEXPORTED_RUNTIME_METHODS=HEAPU8,Emval,offstageTakeOver
+  --js-library=${CMAKE_CURRENT_SOURCE_DIR}/bridge/tell.js)
+set_target_properties(core_wasm PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${dist})
+
+offstage_web_worker(universe workers/universe.cpp LINK offstage::universe OUTPUT_DIRECTORY ${dist})
+
+file(GLOB typescript CONFIGURE_DEPENDS src/*.ts tsconfig.json)
+add_custom_command(OUTPUT ${dist}/index.js DEPENDS ${typescript} VERBATIM
+  WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}
+  COMMAND ${tools}/tsc
+  COMMAND ${tools}/rolldown src/index.ts --external ./core_wasm.js --minify --sourcemap
+          --file dist/index.js)
+add_custom_target(npm_package ALL DEPENDS ${dist}/index.js core_wasm universe)
+
+add_custom_target(demo_site)
+if(OFFSTAGE_TESTS)
+  add_subdirectory(test)
+endif()

@@ -1,0 +1,3 @@
+addToLibrary({
+  offstage_tell: (listener, news) => Module.tell(listener, news),
+});

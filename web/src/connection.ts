@@ -1,0 +1,195 @@
+// One C++ pool, from its start to its end. Pool and Service are typed faces of it.
+
+import {
+  listen,
+  type Listener,
+  News,
+  passText,
+  stopListening,
+  takeText,
+  unknownName,
+  wasm,
+} from "./core.js";
+import { decode } from "./decode.js";
+import { encode } from "./encode.js";
+import { JobError, Misfit } from "./error.js";
+import { canceled, type Job, type JobOptions, type JobOwner, OpenJob, refusedJob } from "./job.js";
+import type { Shape, TaskEntry, TaskTypes, WorkerModule } from "./module.js";
+import type { PoolOptions } from "./options.js";
+import { type Stats, statsOf } from "./stats.js";
+
+/** Results are handed over for this long. Then the page gets a turn. */
+const pumpBudgetMs = 4;
+
+/** The core adds `yield` where there is none. */
+declare const scheduler: { yield(): Promise<void> };
+
+const declared = new WeakMap<TaskEntry, number>();
+
+function pointerTo(task: TaskEntry): number {
+  let pointer = declared.get(task);
+  if (pointer === undefined) {
+    pointer = wasm._task_new(task.version, task.schema.length, passText(task.schema + task.name));
+    declared.set(task, pointer);
+  }
+  return pointer;
+}
+
+function logWarnings(level: string, line: string): void {
+  if (level === "warning") console.warn("offstage: %s", line);
+}
+
+export class Connection implements Listener, JobOwner {
+  readonly shapes: readonly Shape[];
+  readonly #tasks: Map<string, TaskEntry>;
+  readonly #log: NonNullable<PoolOptions["log"]>;
+  readonly #isTraced: boolean;
+  readonly #listeners = [listen(this)];
+  /** The C++ Client, or 0 after `terminate`. */
+  #client: number;
+  /** What it had to show when it ended. */
+  #last: { stats: Stats; overlayLine: string; trace: string } | undefined;
+  #isPumping = false;
+  #openJobs = 0;
+  /** Node goes on while jobs are open, and may exit when none is. */
+  readonly #keepAlive =
+    typeof globalThis.process?.getBuiltinModule === "function"
+      ? setInterval(() => {}, 1e9).unref()
+      : undefined;
+
+  constructor(module: WorkerModule<TaskTypes>, options: PoolOptions) {
+    this.shapes = module.shapes;
+    this.#tasks = new Map(module.tasks.map((task) => [task.name, task]));
+    this.#log = options.log ?? logWarnings;
+    this.#isTraced = options.trace ?? false;
+    const source = wasm.Emval.toHandle(options.worker ?? module.worker);
+    const { workers, capacity, sendAhead, sharedCacheBytes, cancelGraceMs, startLimitMs } = options;
+    this.#client = wasm._client_new(
+      this.#listeners[0]!,
+      source,
+      module.role === "service",
+      this.#isTraced,
+      workers,
+      capacity,
+      sendAhead,
+      sharedCacheBytes,
+      cancelGraceMs,
+      startLimitMs,
+    );
+    if (this.#client) return;
+    this.#letGo();
+    // The C++ names the options in its own way.
+    throw new RangeError(takeText().replace(/_(.)/g, (_, letter: string) => letter.toUpperCase()));
+  }
+
+  hear(news: News): void {
+    if (news === News.log) {
+      const [level, line] = [takeText() as "info" | "warning", takeText()];
+      queueMicrotask(() => this.#log(level, line));
+    } else {
+      void (this.#isPumping ? scheduler.yield() : Promise.resolve()).then(() => this.#pump());
+    }
+  }
+
+  #pump(): void {
+    this.#isPumping = true;
+    if (this.#client) wasm._client_pump(this.#client, pumpBudgetMs);
+    this.#isPumping = false;
+  }
+
+  onSettled(): void {
+    if (--this.#openJobs === 0) this.#keepAlive?.unref();
+  }
+
+  run(name: string, request: unknown, options: JobOptions): Job<unknown> {
+    const task = this.#tasks.get(name);
+    if (!task)
+      return refusedJob(
+        new JobError("unknown_task", unknownName("task", String(name), [...this.#tasks.keys()])),
+      );
+    if (options.signal?.aborted) return refusedJob(canceled());
+    if (!this.#client) return refusedJob(new JobError("terminated", "pool terminated"));
+    let payload;
+    try {
+      payload = encode(this.shapes, task.request, request);
+    } catch (error) {
+      return refusedJob(Misfit.blame(name, error));
+    }
+    const job = new OpenJob(this, task, options);
+    if (this.#openJobs++ === 0) this.#keepAlive?.ref();
+    const { onProgress, key = "", priority, deadlineMs, runLimitMs, retries } = options;
+    return job.follow(
+      wasm._client_submit(
+        this.#client,
+        pointerTo(task),
+        payload,
+        job.listener,
+        !!onProgress,
+        passText(key),
+        priority,
+        deadlineMs,
+        runLimitMs,
+        retries,
+      ),
+    );
+  }
+
+  subscribe(event: TaskEntry, deliver: (event: unknown) => void): void {
+    if (!this.#client) return;
+    const hear = (): void => {
+      try {
+        const value = decode(this.shapes, event.request);
+        queueMicrotask(() => deliver(value));
+      } catch (error) {
+        queueMicrotask(() =>
+          this.#log("warning", `an event was dropped: ${Misfit.blame(event.name, error).message}`),
+        );
+      }
+    };
+    this.#listeners.push(listen({ hear }));
+    wasm._client_subscribe(this.#client, pointerTo(event), this.#listeners.at(-1)!);
+  }
+
+  interrupt(): void {
+    if (this.#client) wasm._client_interrupt(this.#client);
+  }
+
+  get available(): boolean {
+    return this.#client !== 0 && wasm._client_available(this.#client) !== 0;
+  }
+
+  get queued(): number {
+    return this.#client && wasm._client_queued(this.#client);
+  }
+
+  stats(): Stats {
+    return this.#last?.stats ?? statsOf(this.#client);
+  }
+
+  overlayLine(): string {
+    return this.#last?.overlayLine ?? (wasm._client_overlay_line(this.#client), takeText());
+  }
+
+  trace(): string {
+    if (!this.#isTraced) throw new TypeError("there is no trace without the option trace: true");
+    return this.#last?.trace ?? (wasm._client_trace(this.#client), takeText());
+  }
+
+  terminate(): void {
+    if (!this.#client) return;
+    wasm._client_terminate(this.#client);
+    this.#last = {
+      stats: this.stats(),
+      overlayLine: this.overlayLine(),
+      trace: this.#isTraced ? this.trace() : "",
+    };
+    wasm._client_delete(this.#client);
+    this.#client = 0;
+    this.#letGo();
+  }
+
+  #letGo(): void {
+    this.#listeners.forEach(stopListening);
+    clearInterval(this.#keepAlive);
+  }
+}

@@ -1,0 +1,47 @@
+/** Why a job gave no value. The list may grow. */
+export type ErrorCode =
+  | "canceled"
+  | "version_mismatch"
+  | "unknown_task"
+  | "bad_payload"
+  | "task_failed"
+  | "worker_died"
+  | "timed_out"
+  | "queue_full"
+  | "unavailable"
+  | "terminated"
+  | (string & {});
+
+/** Branch on `code` or `detail`, never on the message. As with `fetch`, a cancel is named AbortError. */
+export class JobError extends Error {
+  readonly code: ErrorCode;
+  /** Defined by the task that failed. Empty when there is none. */
+  readonly detail: string;
+
+  constructor(code: ErrorCode, message: string, detail = "") {
+    super(message);
+    this.name = code === "canceled" ? "AbortError" : "JobError";
+    this.code = code;
+    this.detail = detail;
+  }
+}
+
+/** A value that does not fit its type. The path to it is added as the walk unwinds. */
+export class Misfit extends Error {
+  #path = "";
+
+  static within(error: unknown, step: string | number): unknown {
+    if (error instanceof Misfit) {
+      error.#path = (typeof step === "number" ? `[${step}]` : `.${step}`) + error.#path;
+    }
+    return error;
+  }
+
+  /** A `bad_payload`, for a Misfit or for anything else that a walk threw. */
+  static blame(task: string, error: unknown): JobError {
+    const path = error instanceof Misfit ? error.#path.replace(/^\./, "") : "";
+    const place = path.length > 200 ? `${path.slice(0, 200)}...` : path;
+    const problem = error instanceof Error ? error.message : String(error);
+    return new JobError("bad_payload", `${task}: ${place && `${place}: `}${problem}`);
+  }
+}

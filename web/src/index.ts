@@ -1,0 +1,7 @@
+export { createPool, createService, type Pool, type Service } from "./client.js";
+export { type ErrorCode, JobError } from "./error.js";
+export type { Job, JobOptions, RequestOptions } from "./job.js";
+export type { Bytes, PoolModule, ServiceModule, WorkerSource } from "./module.js";
+export type { PoolOptions, ServiceOptions } from "./options.js";
+export type { Shareable, Shared } from "./shared.js";
+export type { Spread, Stats, TaskStats } from "./stats.js";

@@ -1,0 +1,123 @@
+import { listen, type Listener, News, stopListening, takeNumber, takeText, wasm } from "./core.js";
+import { decode } from "./decode.js";
+import { JobError, Misfit } from "./error.js";
+import type { Shape, TaskEntry } from "./module.js";
+
+/** The promise of a job's response. It rejects with a JobError. */
+export interface Job<T> extends Promise<T> {
+  /** Counts up from 1 in each pool. It is 0 for a job that was never queued. */
+  readonly id: number;
+  /** After this the job rejects as `canceled`, unless it had settled. */
+  cancel(): void;
+  /** Moves a queued job behind those that already have this priority. */
+  reprioritize(priority: number): void;
+}
+
+export interface RequestOptions {
+  /** Aborting it cancels the job. */
+  signal?: AbortSignal | undefined;
+  /** Gets the task's latest report, until the job is cancelled or settles. */
+  onProgress?: ((done: number, total: number) => void) | undefined;
+  /** The job fails as `timed_out` this long after `run`, queued or running. */
+  deadlineMs?: number | undefined;
+  /** Latest wins: this cancels the unsettled job that has the same key. */
+  key?: string | undefined;
+}
+
+export interface JobOptions extends RequestOptions {
+  /** Higher runs first; equals run in the order of their submission. The default is 0. */
+  priority?: number | undefined;
+  /** The job fails as `timed_out` this long after a worker begins it. */
+  runLimitMs?: number | undefined;
+  /** How often to run the job again if its worker dies. */
+  retries?: number | undefined;
+}
+
+export interface JobOwner {
+  readonly shapes: readonly Shape[];
+  onSettled(): void;
+}
+
+const nothing = (): void => {};
+
+export function refusedJob(error: JobError): Job<never> {
+  return Object.assign(Promise.reject<never>(error), {
+    id: 0,
+    cancel: nothing,
+    reprioritize: nothing,
+  });
+}
+
+/** One listener to a signal serves all its jobs, since adding one takes longer with each there is. */
+const jobsBySignal = new WeakMap<AbortSignal, Set<OpenJob>>();
+
+function jobsOf(signal: AbortSignal): Set<OpenJob> {
+  const known = jobsBySignal.get(signal);
+  if (known) return known;
+  const jobs = new Set<OpenJob>();
+  jobsBySignal.set(signal, jobs);
+  signal.addEventListener("abort", () => jobs.forEach((job) => job.cancel()), { once: true });
+  return jobs;
+}
+
+/** Making an Error costs more than all the rest of a cancel, so those of one turn share theirs. */
+let cancelError: JobError | undefined;
+
+export function canceled(): JobError {
+  if (!cancelError) queueMicrotask(() => (cancelError = undefined));
+  return (cancelError ??= new JobError("canceled", "canceled"));
+}
+
+export class OpenJob implements Listener {
+  readonly listener = listen(this);
+  readonly #owner: JobOwner;
+  readonly #task: TaskEntry;
+  readonly #fellows: Set<OpenJob> | undefined;
+  #onProgress: RequestOptions["onProgress"];
+  #resolve: (value: unknown) => void = nothing;
+  #reject: (error: JobError) => void = nothing;
+  /** The C++ job, or 0 once it has settled. */
+  #record = 0;
+
+  constructor(owner: JobOwner, task: TaskEntry, { signal, onProgress }: RequestOptions) {
+    this.#owner = owner;
+    this.#task = task;
+    this.#fellows = signal && jobsOf(signal).add(this);
+    this.#onProgress = onProgress;
+  }
+
+  follow(record: number): Job<unknown> {
+    this.#record = record;
+    const job = new Promise((resolve, reject) => {
+      this.#resolve = resolve;
+      this.#reject = reject;
+    }) as Job<unknown> & { id: number };
+    job.id = wasm._job_id(record);
+    job.cancel = () => this.cancel();
+    job.reprioritize = (priority) => this.#record && wasm._job_reprioritize(this.#record, priority);
+    return job;
+  }
+
+  cancel(): void {
+    this.#onProgress = undefined;
+    if (this.#record) wasm._job_cancel(this.#record);
+  }
+
+  hear(news: News): void {
+    if (news === News.progress) {
+      const [done, total] = [takeNumber(), takeNumber()];
+      return queueMicrotask(() => this.#onProgress?.(done, total));
+    }
+    this.#record = 0;
+    stopListening(this.listener);
+    this.#fellows?.delete(this);
+    this.#owner.onSettled();
+    if (news === News.canceled) return this.#reject(canceled());
+    if (news === News.error) return this.#reject(new JobError(takeText(), takeText(), takeText()));
+    try {
+      this.#resolve(decode(this.#owner.shapes, this.#task.response));
+    } catch (error) {
+      this.#reject(Misfit.blame(this.#task.name, error));
+    }
+  }
+}

@@ -1,0 +1,70 @@
+import { unknownName } from "./core.js";
+import type { WorkerSource } from "./module.js";
+
+export interface ServiceOptions {
+  /** In place of the `NAME.worker.js` that lies beside the module. */
+  worker?: WorkerSource | undefined;
+  /** Bytes of shared values that each worker keeps. The default is 256 MiB. */
+  sharedCacheBytes?: number | undefined;
+  /** A worker that is not ready after this long has failed to start. The default is 30 s. */
+  startLimitMs?: number | undefined;
+  /** By default warnings go to `console.warn`, and the rest nowhere. */
+  log?: ((level: "info" | "warning", line: string) => void) | undefined;
+  /** Records each job, for `trace()`. */
+  trace?: boolean | undefined;
+}
+
+export interface PoolOptions extends ServiceOptions {
+  /** From 1 to 1,024. The default is the logical cores less two, from 1 to 8. */
+  workers?: number | undefined;
+  /** With this many jobs queued, the next is refused as `queue_full`. */
+  capacity?: number | undefined;
+  /** Further jobs to send to a busy worker. They can no longer be reprioritised. The default is 0. */
+  sendAhead?: number | undefined;
+  /** A worker that is still running a cancelled job after this long is replaced. */
+  cancelGraceMs?: number | undefined;
+}
+
+/** For each option, the values of `typeof` that it takes. */
+export type Rules = Readonly<Record<string, string>>;
+
+export const serviceRules: Rules = {
+  worker: "string object function",
+  sharedCacheBytes: "number",
+  startLimitMs: "number",
+  log: "function",
+  trace: "boolean",
+};
+export const poolRules: Rules = {
+  ...serviceRules,
+  workers: "number",
+  capacity: "number",
+  sendAhead: "number",
+  cancelGraceMs: "number",
+};
+export const requestRules: Rules = {
+  signal: "object",
+  onProgress: "function",
+  deadlineMs: "number",
+  key: "string",
+};
+export const jobRules: Rules = {
+  ...requestRules,
+  priority: "number",
+  runLimitMs: "number",
+  retries: "number",
+};
+
+/** For callers that TypeScript does not check: a misspelt limit would otherwise be no limit. */
+export function checkOptions(options: object, rules: Rules): void {
+  for (const [name, value] of Object.entries(options) as [string, unknown][]) {
+    if (!Object.hasOwn(rules, name)) {
+      throw new TypeError(unknownName("option", name, Object.keys(rules)));
+    }
+    if (value !== undefined && (!rules[name]!.includes(typeof value) || Number.isNaN(value))) {
+      throw new TypeError(
+        `the option ${name} cannot be ${typeof value === "string" ? "a string" : String(value)}`,
+      );
+    }
+  }
+}

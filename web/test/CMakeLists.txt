@@ -1,0 +1,47 @@
+# What the tests load. `./dev test web` runs them, through Node.
+set(site ${PROJECT_BINARY_DIR}/site)
+set(core_tests ${PROJECT_SOURCE_DIR}/libs/core/test)
+add_compile_options(-O0)
+add_link_options(-O1)
+
+add_library(core_test_support STATIC fixtures/signals_web.cpp
+  ${core_tests}/support/desk.cpp ${core_tests}/support/helpers.cpp ${core_tests}/support/tasks.cpp)
+target_include_directories(core_test_support PUBLIC ${core_tests} ${core_tests}/../src)
+target_link_libraries(core_test_support PUBLIC offstage::core)
+target_link_options(core_test_support PUBLIC
+  --js-library=${CMAKE_CURRENT_SOURCE_DIR}/fixtures/signals_web.js)
+
+foreach(name tasks desk easel newer)
+  offstage_web_worker(${name} fixtures/${name}.cpp
+    LINK core_test_support offstage::universe OUTPUT_DIRECTORY ${site})
+endforeach()
+
+# A program as a user would write one, without JSPI.
+add_executable(frame_loop fixtures/frame_loop.cpp)
+target_link_libraries(frame_loop PRIVATE core_test_support)
+_offstage_es_module(frame_loop)
+set_target_properties(frame_loop PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${site})
+
+# No package has GoogleTest built for WebAssembly, but Debian's `googletest` has its source.
+find_path(OFFSTAGE_GOOGLETEST_SOURCE googlemock/src/gmock-all.cc
+  PATHS ENV GOOGLETEST_SOURCE /usr/src/googletest NO_CMAKE_FIND_ROOT_PATH)
+if(NOT OFFSTAGE_GOOGLETEST_SOURCE)
+  return()
+endif()
+set(source ${OFFSTAGE_GOOGLETEST_SOURCE})
+add_library(googletest STATIC
+  ${source}/googletest/src/gtest-all.cc ${source}/googlemock/src/gmock-all.cc)
+target_include_directories(googletest SYSTEM
+  PUBLIC ${source}/googletest/include ${source}/googlemock/include
+  PRIVATE ${source}/googletest ${source}/googlemock)
+target_compile_features(googletest PUBLIC cxx_std_23)
+target_compile_definitions(googletest PUBLIC GTEST_HAS_PTHREAD=0)
+target_compile_options(googletest PRIVATE -w -fwasm-exceptions)
+
+file(GLOB suite CONFIGURE_DEPENDS ${core_tests}/conformance/*.cpp)
+add_executable(conformance fixtures/conformance.cpp ${suite})
+target_link_libraries(conformance PRIVATE core_test_support googletest)
+_offstage_es_module(conformance)
+# The suite blocks on its jobs, which JSPI lets it do.
+target_link_options(conformance PRIVATE -sJSPI -Wno-experimental -sEXIT_RUNTIME -sSTACK_SIZE=1MB)
+set_target_properties(conformance PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${site})

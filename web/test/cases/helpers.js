@@ -1,0 +1,45 @@
+// The cases in this folder run in Node and in a page alike, so they import by path.
+
+import desk from "../../../build/web/site/desk.js";
+import easel from "../../../build/web/site/easel.js";
+import tasks from "../../../build/web/site/tasks.js";
+import { createPool, createService } from "../../dist/index.js";
+
+export { assert } from "../../../node_modules/chai/index.js";
+export { createPool, createService, desk, tasks };
+export const site = new URL("../../../build/web/site/", import.meta.url);
+
+const opened = [];
+const track = (client) => (opened.push(client), client);
+const log = () => {};
+
+export const openPool = async (options, module = tasks) =>
+  track(await createPool(module, { workers: 1, log, ...options }));
+export const openDesk = async () => track(await createService(desk, { log }));
+export const openEasel = async () => track(await createService(easel, { log }));
+export const closeAll = () => opened.splice(0).forEach((client) => client.terminate());
+
+/** "ok", or the error's code. */
+export const outcome = (job) =>
+  job.then(
+    () => "ok",
+    (error) => error.code,
+  );
+export const outcomes = (jobs) => Promise.all(jobs.map(outcome));
+export const failureOf = (job) =>
+  job.then(
+    () => Promise.reject(new Error("it did not fail")),
+    (error) => error,
+  );
+
+/** Resolves once the job has reported progress. A promise cannot resolve to a promise, hence the box. */
+export function started(client, task, request, options) {
+  return new Promise((resolve, reject) => {
+    const job = client.run(task, request, { ...options, onProgress: () => resolve({ job }) });
+    job.catch(reject);
+  });
+}
+
+/** Keeps one worker busy until the job is cancelled. */
+export const occupy = async (pool, options) =>
+  started(pool, "test.hold", { until_file: "" }, options);

@@ -1,0 +1,75 @@
+import { assert, failureOf, openDesk, openEasel, outcome, outcomes, started } from "./helpers.js";
+
+export default {
+  async "a service keeps its state, and its events arrive in order with its replies"() {
+    const desk = await openDesk();
+    const seen = [];
+    const stop = desk.on("desk.changed", ({ history }) => seen.push(history.join()));
+    const waiting = desk.run("desk.await", { total: 110 });
+    await Promise.all(
+      [1, 2].map((amount) => desk.run("desk.add", { amount }).then((total) => seen.push(total))),
+    );
+    stop();
+    await desk.run("desk.add", { amount: 7 });
+    assert.equal(await waiting, 110);
+    assert.deepEqual(seen, ["100,101", 101, "100,101,103", 103]);
+    assert.throws(() => desk.on("desk.change", () => {}), 'the nearest is "desk.changed"');
+  },
+
+  async "an interrupt reaches a handler of steps, and no later request"() {
+    const desk = await openDesk();
+    const { job } = await started(desk, "desk.think", { steps: 0 });
+    desk.interrupt();
+    assert.deepEqual(await Promise.all([job, desk.run("desk.think", { steps: 20 })]), [
+      true,
+      false,
+    ]);
+  },
+
+  async "[hearsPolls] an interrupt and a cancel each reach a handler that polls"() {
+    const easel = await openEasel();
+    const { job: interrupted } = await started(easel, "easel.stare", {});
+    easel.interrupt();
+    assert.isTrue(await interrupted);
+    const { job: canceled } = await started(easel, "easel.stare", {});
+    canceled.cancel();
+    assert.equal(await outcome(canceled), "canceled");
+  },
+
+  async "a handle is transferred if it can be, and otherwise cloned"() {
+    const easel = await openEasel();
+    const swap = async (object) => (await easel.run("easel.swap", { object })).object;
+    const { port1, port2 } = new MessageChannel();
+    assert.isNull(await swap(port2));
+    const port = await swap({ plain: [1] });
+    assert.deepEqual(await swap(null), { plain: [1] });
+    port1.postMessage("still joined");
+    assert.equal((await new Promise((resolve) => (port.onmessage = resolve))).data, "still joined");
+    port.close();
+    assert.equal(await outcome(swap(() => {})), "bad_payload");
+  },
+
+  async "[browser] a canvas and a bitmap go to a service and back"() {
+    const easel = await openEasel();
+    const canvas = new OffscreenCanvas(3, 2);
+    const bitmap = await createImageBitmap(new ImageData(5, 4));
+    const jobs = [canvas, bitmap, null].map((object) => easel.run("easel.swap", { object }));
+    assert.deepEqual([canvas.width, bitmap.width], [0, 0]);
+    assert.deepEqual(
+      (await Promise.all(jobs)).map(({ object }) => object?.width),
+      [undefined, 3, 5],
+    );
+  },
+
+  async "a service that dies fails what is open, and is not replaced"() {
+    const easel = await openEasel();
+    const jobs = [
+      easel.run("easel.swap", {}),
+      easel.run("easel.trap", {}),
+      easel.run("easel.swap", {}),
+    ];
+    assert.deepEqual(await outcomes(jobs), ["ok", "worker_died", "worker_died"]);
+    assert.isFalse(easel.available);
+    assert.equal((await failureOf(easel.run("easel.swap", {}))).code, "unavailable");
+  },
+};

@@ -1,0 +1,51 @@
+import assert from "node:assert/strict";
+import { execFile } from "node:child_process";
+import { test } from "node:test";
+import { promisify } from "node:util";
+
+import * as cases from "./cases/index.js";
+import { root } from "./support/server.js";
+import { runCases, runConformance } from "./support/suites.js";
+
+/** Gives what a script prints. It has to end by itself. */
+async function runScript(script, ...flags) {
+  const options = { cwd: `${root}web`, timeout: 100_000, maxBuffer: Infinity };
+  const { stdout } = await promisify(execFile)(
+    process.execPath,
+    [...flags, "--input-type=module", "--eval", script],
+    options,
+  );
+  return stdout.trim();
+}
+
+test("in Node", async (t) => {
+  await runCases(t, (name, argument) => cases[name](argument), { hearsPolls: true });
+  const withJspi = async (name, argument) => {
+    const script = `import { ${name} } from "./test/cases/index.js";
+      console.log(JSON.stringify(await ${name}(${JSON.stringify(argument)})));`;
+    return JSON.parse(await runScript(script, "--experimental-wasm-jspi"));
+  };
+  await runConformance(t, withJspi);
+});
+
+test("Node waits for open jobs, through a worker's death, and exits when there are none", async () => {
+  const printed = await runScript(`
+    import { createPool } from "offstage";
+    import tasks from "../build/web/site/tasks.js";
+    const pool = await createPool(tasks, { workers: 1, log() {} });
+    for (let i = 0; i < 4; ++i) pool.run("web.mishap", "trap").catch(() => {});
+    pool.run("test.echo", { number: 1, text: "last" }).then(({ text }) => console.log(text));`);
+  assert.equal(printed, "last");
+});
+
+test("Node needs no SharedArrayBuffer to stop a task that polls, and takes a path", async () => {
+  const printed = await runScript(
+    `import { createPool } from "offstage";
+    import tasks from "../build/web/site/tasks.js";
+    const pool = await createPool(tasks, { workers: 1, worker: "../build/web/site/tasks.worker.js" });
+    const job = pool.run("test.block", { until_file: "", poll: true }, { onProgress: () => job.cancel() });
+    console.log(typeof SharedArrayBuffer, await job.catch((error) => error.code), await pool.run("test.ticket", {}));`,
+    "--enable-sharedarraybuffer-per-context",
+  );
+  assert.equal(printed, "undefined canceled 2");
+});

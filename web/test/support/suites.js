@@ -1,0 +1,37 @@
+// Runs the two suites that every environment must pass. `call` runs an export of cases/index.js there.
+
+import assert from "node:assert/strict";
+import { existsSync } from "node:fs";
+
+import { needs } from "./chromium.js";
+import { root } from "./server.js";
+
+const needsSuite = needs(
+  existsSync(`${root}build/web/site/conformance.js`),
+  "GoogleTest source to build it with",
+);
+
+/** These start threads, or count them in /proc. */
+const nativeOnly = ["*TakesJobsFromOtherThreads*", "*LeavesNoThreadOrDescriptorBehind*"];
+
+export async function runConformance(test, call, { without = [] } = {}) {
+  await test.test("the conformance suite", needsSuite, async (suite) => {
+    const { status, output } = await call(
+      "conformance",
+      `-${[...nativeOnly, ...without].join(":")}`,
+    );
+    const cases = [
+      ...output.matchAll(/^\[ RUN {6}\] (\S+)\n([^]*?)^\[ +(OK|FAILED|SKIPPED) +\]/gm),
+    ];
+    for (const [, name, said, verdict] of cases) {
+      await suite.test(name, () => assert.equal(verdict, "OK", said));
+    }
+    assert.equal(status, 0, output.slice(-2000));
+    assert.ok(cases.length > 70, "the suite has lost its cases");
+  });
+}
+
+export async function runCases(test, call, traits) {
+  for (const name of await call("caseNames", traits))
+    await test.test(name, () => call("runCase", name));
+}
