@@ -1,5 +1,4 @@
 offstage_library(core
-  src/clock.cpp
   src/log.cpp
   src/result.cpp
   src/shared.cpp
@@ -46,7 +45,8 @@ if(EMSCRIPTEN)
   add_subdirectory(src/web)
   include(web_worker.cmake)
 else()
-  target_sources(offstage_core PRIVATE src/platform/alarm_thread.cpp src/platform/native.cpp)
+  target_sources(offstage_core PRIVATE
+    src/platform/alarm_thread.cpp src/platform/clock_native.cpp src/platform/native.cpp)
   find_package(Threads REQUIRED)
   target_link_libraries(offstage_core PUBLIC Threads::Threads)
 endif()

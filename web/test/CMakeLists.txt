@@ -18,7 +18,7 @@ endforeach()
 
 # A program as a user would write one, without JSPI.
 add_executable(frame_loop fixtures/frame_loop.cpp)
-target_link_libraries(frame_loop PRIVATE core_test_support)
+target_link_libraries(frame_loop PRIVATE core_test_support embind)
 _offstage_es_module(frame_loop)
 set_target_properties(frame_loop PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${site})
 

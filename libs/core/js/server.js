@@ -14,7 +14,10 @@ const OffstageServer = class extends OffstageChannel {
     this.connect(endpoint, (data) => {
       this.take(data);
       this.guard(_offstage_server_receive);
-      if (!this.busy) this.run();
+      if (this.busy) return;
+      // Waiting for the messages behind this one joins their batches up again.
+      if (this.mayKeepReplies) this.runNextTurn();
+      else this.run();
     });
     this.runNextTurn();
   }
@@ -27,6 +30,7 @@ const OffstageServer = class extends OffstageChannel {
 
   runNextTurn() {
     this.busy = true;
+    clearTimeout(this.tick);
     // Not scheduler.yield, which would go ahead of a cancel.
     offstageNextTurn(() => this.run());
   }

@@ -8,7 +8,8 @@ target_sources(offstage_core PRIVATE
 
 # A task's exception is its job's failure, so all code must agree on how one is thrown.
 target_compile_options(offstage_core PUBLIC -fwasm-exceptions -msimd128)
-target_link_options(offstage_core PUBLIC -fwasm-exceptions -lembind)
+# Of embind it needs only the table of JavaScript objects, and not what -lembind would add to that.
+target_link_options(offstage_core PUBLIC -fwasm-exceptions -lembind.js -lemval.js)
 # Every page downloads the core, and messages cost far more than its own code does.
 target_compile_options(offstage_core PRIVATE $<$<CONFIG:Release>:-Os>)
 

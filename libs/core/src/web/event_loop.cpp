@@ -1,6 +1,6 @@
-// Waiting and alarms, where there is one thread. The other half is js/event_loop.js.
+// Time, waiting and alarms, where there is one thread. The other half is js/event_loop.js.
 
-#include <emscripten/em_macros.h>
+#include <emscripten.h>
 
 #include "job/owner_wait.hpp"
 #include "offstage/job.hpp"
@@ -64,3 +64,6 @@ bool wait_as_owner(Doorbell& /*doorbell*/, const std::function<bool()>& holds,
 }
 
 }  // namespace offstage::detail
+
+// The standard clock gets here too, by way of a BigInt that doubles the cost.
+double offstage::steady_milliseconds() noexcept { return emscripten_get_now(); }

@@ -84,14 +84,15 @@ class WebPort final : public Port {
   }
 
   /// A worker may keep a quick job's reply for the next job's batch. If that one then hung, the
-  /// first would be blamed, so it must not where a clock is running.
+  /// first would be blamed, so it must not where a clock is running. A lone job has nothing to wait for.
   bool wants_prompt_replies() const {
     const auto has_limit = [](const JobRecord& job) {
       const JobExtras* extras = extras_if_any(job);
       return extras != nullptr &&
              std::min(extras->deadline_at, extras->run_limit_ms) < forever.count();
     };
-    return seat_.is_service || seat_.options.cancel_grace < forever || find_held(has_limit);
+    return seat_.lane.held_count <= 1 || seat_.is_service || seat_.options.cancel_grace < forever ||
+           find_held(has_limit) != nullptr;
   }
 
   void send() {
