@@ -28,7 +28,7 @@ void PoolFlags::add_to(Program& program, CLI::App& command, std::vector<const CL
       ->check(check_port)
       ->capture_default_str();
   command.add_option("--workers", workers, "How many workers run them")
-      ->check(CLI::Range(1, 1024))
+      ->transform(whole_number(1, 1024))
       ->capture_default_str();
   const auto set_trace = [this](const std::string& path) {
     trace = std::make_shared<TraceFile>(path);

@@ -1,5 +1,6 @@
 #include "program.hpp"
 
+#include <charconv>
 #include <cstdio>
 #include <exception>
 #include <filesystem>
@@ -32,6 +33,20 @@ std::string explain_extra(const CLI::App& app, const std::string& argument) {
 }
 
 }  // namespace
+
+CLI::Validator whole_number(int least, int most) {
+  const std::string range = "from " + std::to_string(least) + " to " + std::to_string(most);
+  const auto normalise = [=](std::string& text) -> std::string {
+    int number = least - 1;
+    const char* end = text.data() + text.size();
+    if (std::from_chars(text.data(), end, number).ptr != end || number < least || number > most) {
+      return "it must be a whole number " + range + ", not " + detail::quoted(text);
+    }
+    text = std::to_string(number);
+    return "";
+  };
+  return {normalise, range};
+}
 
 Program::Program(const std::string& description) : app_(description) {
   app_.require_subcommand(0, 1);

@@ -20,6 +20,9 @@ enum class Exit : std::uint8_t {
   wrong_call = 2,
 };
 
+/// The `transform` of an integer flag. It takes decimal digits, where CLI11 reads "010" as octal.
+CLI::Validator whole_number(int least, int most);
+
 /// A command line made of commands. It words the errors and picks the exit status for all of them.
 class Program {
  public:

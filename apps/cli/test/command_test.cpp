@@ -205,6 +205,7 @@ TEST(CommandLine, NamesAWrongCallAndTheNearestRightOne) {
            {"task", R"(unknown command "task"; the nearest is "tasks")"},
            {"run sample.scale --port threads", R"(port "threads"; the nearest is "thread")"},
            {"run sample.scale --workers 0", "--workers"},
+           {"run sample.scale --workers 02000", "from 1 to 1024"},
            {"run sample.scale in.json", R"(unexpected argument "in.json")"},
            {"serve task", R"(unknown command "task"; the nearest is "tasks")"},
            {"serve", "a command is required"},

@@ -20,6 +20,7 @@ std::vector<std::string> split(const std::string& text, std::size_t limit = max_
 
 TEST(Splitter, DropsByteOrderMarksCarriageReturnsAndBlankLines) {
   EXPECT_THAT(split("\xef\xbb\xbf\r\n{}\r\n \t\n\xef\xbb\xbf[]\n7"), ElementsAre("{}", "[]", "7"));
+  EXPECT_THAT(split("{}\r[\r 1\r]\r7\r"), ElementsAre("{}", "[\n 1\n]", "7"));
 }
 
 TEST(Splitter, JoinsTheLinesOfARequestHoweverItIsIndented) {

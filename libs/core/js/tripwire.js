@@ -50,7 +50,7 @@ const OffstageTripwires = class {
    * @param {OffstageTripwire} wire
    */
   nextLook(wire) {
-    return typeof wire === "string" ? performance.now() + 8 : 0;
+    return typeof wire === "string" ? performance.now() + 10 : 0;
   }
 
   /**

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 #include <cmath>
 #include <filesystem>
 #include <format>
@@ -47,19 +46,6 @@ Result<BodyKind> parse_body(const std::string& name) {
   const auto* found = std::ranges::find(body_names, name);
   if (found == body_names.end()) return failure(detail::unknown_name("body", name, body_names));
   return static_cast<BodyKind>(found - body_names.begin());
-}
-
-/// Leaves plain decimal digits, since CLI11 would read "010" as octal. Returns any complaint.
-std::string normalise_level(std::string& text) {
-  int level = -1;
-  const char* end = text.data() + text.size();
-  if (std::from_chars(text.data(), end, level).ptr != end || level < 0 ||
-      level > CubeMap::max_level) {
-    return std::format("it must be a whole number from 0 to {}, not {}", CubeMap::max_level,
-                       detail::quoted(text));
-  }
-  text = std::to_string(level);
-  return "";
 }
 
 /// A stream reads neither infinities nor NaN.
@@ -222,8 +208,7 @@ void offstage::cli::add_bake(Program& program, const Registry& registry) {
   file->needs(range);
   range->needs(file);
   command.add_option("--level", flags->level, "Level L has 6 x 4^L tiles")
-      ->type_name(std::format("0..{}", bake::CubeMap::max_level))
-      ->transform(CLI::Validator(bake::normalise_level, ""))
+      ->transform(whole_number(0, bake::CubeMap::max_level))
       ->required();
   CLI::Option* out =
       add_path("--out", flags->out, "Write a shaded-relief map")->type_name("MAP.png");

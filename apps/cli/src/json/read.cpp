@@ -111,7 +111,7 @@ class Transcoder final : public nlohmann::json::json_sax_t {
                    const nlohmann::json::exception& error) override {
     error_position = position;
     const std::string_view what = error.what();  // It starts with the library's id, in brackets.
-    return fault.raise("malformed JSON: " +
+    return fault.raise("malformed JSON (line 1 is this request's first): " +
                        std::string(what.substr(what.find("] ") + 2, longest_message)));
   }
 

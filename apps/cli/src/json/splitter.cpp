@@ -1,6 +1,6 @@
 #include "json/splitter.hpp"
 
-#include <array>
+#include <cstdio>
 #include <utility>
 
 #include "json/json.hpp"
@@ -8,7 +8,7 @@
 namespace offstage::cli::json {
 namespace {
 
-constexpr std::string_view spaces = " \t\r";
+constexpr std::string_view spaces = " \t";
 constexpr std::string_view byte_order_mark = "\xef\xbb\xbf";
 
 std::size_t indent_of(std::string_view line) { return line.find_first_not_of(spaces); }
@@ -76,22 +76,23 @@ bool Splitter::fill_line() {
     if (!read_line()) return false;
     // On any line, since files that each have one are often joined.
     if (line_.starts_with(byte_order_mark)) line_.erase(0, byte_order_mark.size());
-    if (line_.ends_with('\r')) line_.pop_back();
   }
   return true;
 }
 
 bool Splitter::read_line() {
   line_.clear();
-  std::array<char, 4096> piece;
-  while (true) {
-    in_.getline(piece.data(), piece.size());
-    const auto count = static_cast<std::size_t>(in_.gcount()) - (in_.good() ? 1 : 0);
-    if (line_.size() <= limit_ + piece.size()) line_.append(piece.data(), count);
-    if (in_.good()) return true;
-    if (in_.eof() || in_.bad()) return !line_.empty();
-    in_.clear();  // The piece is full, and the line goes on.
+  try {
+    // Either character ends a line. What lies between CR and LF is blank, and so is skipped.
+    for (int letter = 0; in_.good() && (letter = in_.rdbuf()->sbumpc()) != EOF;) {
+      if (letter == '\n' || letter == '\r') return true;
+      if (line_.size() <= limit_ + byte_order_mark.size()) line_ += static_cast<char>(letter);
+    }
+    in_.setstate(std::ios::eofbit);
+  } catch (const std::ios::failure&) {
+    in_.setstate(std::ios::badbit);
   }
+  return !line_.empty();
 }
 
 }  // namespace offstage::cli::json

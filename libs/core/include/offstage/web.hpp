@@ -4,6 +4,7 @@
 
 #include <string>
 
+#include "offstage/log.hpp"
 #include "offstage/registry.hpp"
 #include "offstage/workers.hpp"
 
@@ -15,6 +16,6 @@ Workers web_workers(const std::string& url);
 
 /// The `main` of such a worker returns this. Unlike the one for processes it returns at once, and
 /// serves from the event loop, so nothing that a task uses may be a local of `main`.
-[[nodiscard]] int serve(Registry registry);
+[[nodiscard]] int serve(const Registry& registry, Log log = log_warnings);
 
 }  // namespace offstage

@@ -31,10 +31,10 @@ constexpr int most_replies_kept = 32;
 
 class Server {
  public:
-  Server(EM_VAL channel, const Registry& registry)
+  Server(EM_VAL channel, const Registry& registry, Log log)
       : channel_(channel),
         host_(
-            registry, {steady_milliseconds, log_warnings},
+            registry, {steady_milliseconds, std::move(log)},
             [this](const Message& message) { send(message); },
             [this](JobId job, Signal signal) { return listen(job, signal); }) {}
 
@@ -103,12 +103,12 @@ EMSCRIPTEN_KEEPALIVE double offstage_server_run(bool may_keep_replies) {
 
 }  // namespace offstage::detail
 
-// NOLINTNEXTLINE(performance-unnecessary-value-param): it is declared as the one for processes is
-int offstage::serve(Registry registry) {
+int offstage::serve(const Registry& registry, Log log) {
   if (detail::describe_if_asked(registry)) return 0;
   const auto channel = detail::val::take_ownership(offstage_server_open());
   try {
-    detail::server = new detail::Server(detail::val(channel).release_ownership(), registry);
+    detail::server =
+        new detail::Server(detail::val(channel).release_ownership(), registry, std::move(log));
   } catch (...) {
     offstage_server_fail(channel.as_handle(), detail::caught_error().message.c_str());
   }

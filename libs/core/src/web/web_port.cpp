@@ -84,7 +84,8 @@ class WebPort final : public Port {
   }
 
   /// A worker may keep a quick job's reply for the next job's batch. If that one then hung, the
-  /// first would be blamed, so it must not where a clock is running. A lone job has nothing to wait for.
+  /// first would be blamed, so it must not where a clock is running. A lone job has nothing to wait
+  /// for.
   bool wants_prompt_replies() const {
     const auto has_limit = [](const JobRecord& job) {
       const JobExtras* extras = extras_if_any(job);
