@@ -4,6 +4,7 @@ offstage_library(universe
   src/heightfield.cpp
   src/kernel/kernel.cpp
   src/limits.cpp
+  src/palette.cpp
   src/portable_math.cpp
   src/region.cpp
   src/seed.cpp

@@ -8,7 +8,6 @@ add_library(offstage_bake STATIC
   command.cpp
   cube_map.cpp
   digest.cpp
-  palette.cpp
   png_read.cpp
   png_write.cpp
   probe.cpp
@@ -16,7 +15,8 @@ add_library(offstage_bake STATIC
   relief_map.cpp
   terminal_posix.cpp
   tile_loop.cpp)
-target_include_directories(offstage_bake PUBLIC .. PRIVATE ${PROJECT_SOURCE_DIR}/libs/core/src)
+target_include_directories(offstage_bake
+  PUBLIC .. ${PROJECT_SOURCE_DIR}/libs/universe/src PRIVATE ${PROJECT_SOURCE_DIR}/libs/core/src)
 target_include_directories(offstage_bake SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})
 target_compile_options(offstage_bake PRIVATE -fno-math-errno -fno-trapping-math)
 target_link_libraries(offstage_bake

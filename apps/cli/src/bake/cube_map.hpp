@@ -6,25 +6,13 @@
 #include <vector>
 
 #include "offstage/universe/heightfield.hpp"
+#include "palette.hpp"
 
 namespace offstage::cli::bake {
 
-inline constexpr int cover_channels = universe::cover_biota + 1;
-
-struct Ground {
-  float metres = 0;
-  /// By `CoverChannel`, from 0 to 1.
-  std::array<float, cover_channels> cover{};
-};
-
-/// Figures of a whole body, in metres.
-struct Survey {
-  float mean = 0;
-  /// The standard deviation.
-  float spread = 0;
-  /// The mean rise or fall, per radian.
-  float slope = 0;
-};
+using universe::palette::cover_channels;
+using universe::palette::Ground;
+using universe::palette::Survey;
 
 /// A level's ground on the six faces of the cube, in bounded memory. Up to level 4 a texel is a
 /// tile's vertex. Beyond it, a texel is the mean of a square of a tile's cells.

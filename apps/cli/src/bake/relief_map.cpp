@@ -8,13 +8,14 @@
 #include <utility>
 #include <vector>
 
-#include "bake/palette.hpp"
 #include "bake/png.hpp"
 #include "offstage/pool.hpp"
+#include "palette.hpp"
 
 namespace offstage::cli::bake {
 namespace {
 
+using namespace universe::palette;
 using universe::Vec3;
 using Pixels = std::vector<std::uint8_t>;
 using Rows = std::vector<std::vector<Ground>>;
@@ -29,21 +30,6 @@ constexpr int margin = blur_radius + 1;
 /// level. Nearly flat ones, in metres a radian, are left nearly flat.
 constexpr float drawn_slope = 0.2F;
 constexpr float least_slope = 2000;
-
-/// How much of the shading shows through water.
-constexpr float sea_relief = 0.55F;
-
-constexpr Colour shadow{14, 18, 36};
-constexpr Colour sunlight{255, 251, 238};
-
-/// The sun is in the north-west, as on a printed map. Level ground keeps its colour.
-Colour lit(Colour colour, float rise_east, float rise_north, float strength) {
-  const float steepness = std::sqrt(rise_east * rise_east + rise_north * rise_north);
-  // Within -1 and 1 however steep, so that mountains keep their detail.
-  const float facing = (rise_east - rise_north) / std::numbers::sqrt2_v<float> / (1 + steepness);
-  const float light = strength * (facing - 0.12F * steepness / (1 + steepness));
-  return light < 0 ? mix(colour, shadow, -0.85F * light) : mix(colour, sunlight, 0.6F * light);
-}
 
 /// A row of the heights that are lit: blurred, so that ranges and basins show through their own
 /// roughness, plus `detail` times the sharp ones.
@@ -104,10 +90,10 @@ class Painter {
         const int east = x == width_ - 1 ? 0 : x + 1;
         const float rise = std::abs(row[east].metres - row[west].metres) +
                            std::abs(rows[y - 1][x].metres - rows[y + 1][x].metres);
-        const float land = land_share(row[x].metres, rise / 2);
+        const float land = sea_ ? land_share(row[x].metres, rise / 2) : 1;
         const Colour colour =
             lit(colour_of(row[x], land), (here[east] - here[west]) / 2 * gain / cos_lat,
-                (above[x] - below[x]) / 2 * gain, fade * (sea_relief + (1 - sea_relief) * land));
+                (above[x] - below[x]) / 2 * gain, fade * relief_strength(land));
         for (const float part : {colour.red, colour.green, colour.blue}) {
           *out++ = static_cast<std::uint8_t>(std::lrint(part));
         }
@@ -135,16 +121,8 @@ class Painter {
     return row;
   }
 
-  /// How much of a pixel is dry, given how far the ground rises across it. This smooths coasts.
-  float land_share(float metres, float rise) const {
-    if (!sea_ || metres >= rise / 2) return 1;
-    return metres <= -rise / 2 ? 0 : 0.5F + metres / rise;
-  }
-
   Colour colour_of(const Ground& ground, float land) const {
-    if (!sea_) return dry_colour(kind_, ground, survey_);
-    if (land == 0) return sea_colour(ground);
-    return land == 1 ? land_colour(ground) : mix(sea_colour(ground), land_colour(ground), land);
+    return sea_ ? shore_colour(ground, land) : dry_colour(kind_, ground, survey_);
   }
 
   const CubeMap& cube_;

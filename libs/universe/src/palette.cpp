@@ -1,14 +1,12 @@
-#include "bake/palette.hpp"
+#include "palette.hpp"
 
 #include <algorithm>
 #include <array>
 #include <cmath>
 #include <span>
 
-namespace offstage::cli::bake {
+namespace offstage::universe::palette {
 namespace {
-
-using namespace universe;
 
 struct Stop {
   float at;
@@ -77,8 +75,6 @@ constexpr DryPalette glacier{
     .ejecta = {250, 252, 255},
     .frost = 0.15F};
 
-}  // namespace
-
 Colour sea_colour(const Ground& ground) {
   return mix(along(water, ground.metres), sea_ice, 0.8F * ground.cover[cover_ice]);
 }
@@ -94,6 +90,13 @@ Colour land_colour(const Ground& ground) {
   return mix(colour, snow, cover[cover_ice]);
 }
 
+}  // namespace
+
+Colour shore_colour(const Ground& ground, float land) {
+  if (land == 0) return sea_colour(ground);
+  return land == 1 ? land_colour(ground) : mix(sea_colour(ground), land_colour(ground), land);
+}
+
 Colour dry_colour(BodyKind kind, const Ground& ground, const Survey& survey) {
   const DryPalette& palette =
       kind == BodyKind::moon ? regolith : (kind == BodyKind::ice ? glacier : rust);
@@ -106,4 +109,4 @@ Colour dry_colour(BodyKind kind, const Ground& ground, const Survey& survey) {
   return mix(colour, snow, palette.frost * cover[cover_ice]);
 }
 
-}  // namespace offstage::cli::bake
+}  // namespace offstage::universe::palette
