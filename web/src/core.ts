@@ -20,7 +20,7 @@ const listeners = new Map<number, Listener>();
 let lastListener = 0;
 let loading: Promise<void> | undefined;
 
-/** Set once `loadCore` has resolved. */
+/** Set once `loadCore` has resolved. @internal */
 export let wasm: Wasm;
 
 export function loadCore(): Promise<void> {

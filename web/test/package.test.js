@@ -1,0 +1,77 @@
+// The npm package as its users get it: packed, and installed in a project outside the checkout.
+
+import assert from "node:assert/strict";
+import { execFile } from "node:child_process";
+import { cpSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { after, before, test } from "node:test";
+import { promisify } from "node:util";
+
+import { createServer } from "vite";
+
+import { openPage, visit } from "./support/browser.js";
+import { needsChromium } from "./support/chromium.js";
+import { root } from "./support/server.js";
+
+const project = realpathSync(mkdtempSync(join(tmpdir(), "offstage-user-")));
+const tool = (name) => `${root}node_modules/.bin/${name}`;
+
+const run = (program, ...words) =>
+  promisify(execFile)(program, words, { cwd: project }).catch(({ message, stdout }) =>
+    assert.fail(message + stdout),
+  );
+
+/** What the project's tile.js reports. */
+const expected = "Float32Array of 81, with relief";
+
+async function checkPage({ page, errors }) {
+  await page.waitForFunction(() => document.title, undefined, { timeout: 120_000 });
+  assert.equal(await page.title(), expected);
+  assert.deepEqual(errors, []);
+}
+
+before(async () => {
+  cpSync(`${root}web/test/user_project`, project, { recursive: true });
+  writeFileSync(join(project, "package.json"), JSON.stringify({ type: "module" }));
+  const offline = ["--offline", "--cache", join(project, ".npm")];
+  const { stdout } = await run("npm", "pack", `${root}web`, "--json", ...offline);
+  await run("npm", "install", `./${JSON.parse(stdout)[0].filename}`, "--no-audit", ...offline);
+});
+after(() => rmSync(project, { recursive: true }));
+
+test("the package works in a Node script", async () => {
+  const script = `import { describeTile } from "./tile.js"; console.log(await describeTile());`;
+  writeFileSync(join(project, "script.js"), script);
+  assert.deepEqual(await run("node", "script.js"), { stdout: `${expected}\n`, stderr: "" });
+});
+
+test("the package works from a script tag, with no bundler", needsChromium, async (t) => {
+  await checkPage(await openPage(t, { folder: project, path: "/plain.html" }));
+});
+
+test("the package works through vite build, with no warning", needsChromium, async (t) => {
+  const said = await run(tool("vite"), "build", "--logLevel", "warn");
+  assert.deepEqual(said, { stdout: "", stderr: "" });
+  await checkPage(await openPage(t, { folder: join(project, "dist"), path: "/" }));
+});
+
+test("the package works in Vite's dev server, with no setting", needsChromium, async (t) => {
+  const server = await createServer({
+    root: project,
+    logLevel: "warn",
+    server: { host: "127.0.0.1", port: 0 },
+  });
+  t.after(() => server.close());
+  await server.listen();
+  await checkPage(await visit(t, server.resolvedUrls.local[0]));
+});
+
+for (const module of ["nodenext", "preserve"]) {
+  test(`the generated types take right use and refuse wrong, as ${module} modules`, async () => {
+    for (const name of ["tasks.d.ts", "desk.d.ts"])
+      cpSync(`${root}build/web/site/${name}`, join(project, name));
+    const flags = `--strict --noEmit --skipLibCheck false --target es2022 --module ${module}`;
+    await run(tool("tsc"), ...flags.split(" "), "typed.ts");
+  });
+}

@@ -1,0 +1,3 @@
+import { describeTile } from "./tile.js";
+
+document.title = await describeTile().catch(String);
