@@ -22,7 +22,7 @@ add_custom_command(OUTPUT ${dist}/index.js DEPENDS ${typescript} VERBATIM
           --file dist/index.js)
 add_custom_target(npm_package ALL DEPENDS ${dist}/index.js core_wasm universe)
 
-add_custom_target(demo_site)
+add_subdirectory(demo)
 if(OFFSTAGE_TESTS)
   add_subdirectory(test)
 endif()

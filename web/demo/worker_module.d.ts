@@ -1,0 +1,3 @@
+declare module "*.worker.js" {
+  export function serve(endpoint: MessagePort): Promise<void>;
+}
