@@ -10,12 +10,10 @@ dependencies:
   - clang-tools=22.1.0
   - clang-22=22.1.5 # clang-tidy finds its own stddef.h here
   - compiler-rt22=22.1.5 # libFuzzer
-  - nodejs=24
+  - nodejs=24 # the web build, ESLint, and the peers of bench/process
   # libs/core (headers only; msgpack-cxx fixes the Boost version)
   - libboost-headers=1.90.0
   - msgpack-cxx=7.0.0
-  # libs/process
-  - reproc-cpp=14.2.8
   # libs/universe
   - libhwy=1.4.0
   # apps/cli

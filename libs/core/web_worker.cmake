@@ -11,7 +11,7 @@ endfunction()
 # offstage_web_worker(NAME SOURCES... [LINK TARGETS...] [OUTPUT_DIRECTORY DIR])
 #
 # Builds a program whose main returns offstage::serve(...) as the executable target NAME, giving
-#   NAME.worker.js and NAME.worker.wasm   the worker
+#   NAME.worker.js, .wasm and .d.ts       the worker
 #   NAME.js and NAME.d.ts                 its tasks and their types, for JavaScript callers
 function(offstage_web_worker name)
   cmake_parse_arguments(PARSE_ARGV 1 worker "" OUTPUT_DIRECTORY LINK)

@@ -14,7 +14,7 @@ export async function openPool(mode: Mode, workers: number | undefined): Promise
   const { serve } = await import("./generated/painter.worker.js");
   const worker = (): MessagePort => {
     const { port1, port2 } = new MessageChannel();
-    void serve(port2);
+    serve(port2);
     return port1;
   };
   return createPool(painter, { workers: 1, worker });

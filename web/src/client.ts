@@ -90,7 +90,7 @@ export class Service<Tasks extends TaskTypes, Events> extends Client<Tasks, Requ
     for (const event of events) {
       const callbacks = new Set<(event: unknown) => void>();
       this.#callbacks.set(event.name, callbacks);
-      connection.subscribe(event, (value) => callbacks.forEach((callback) => callback(value)));
+      connection.subscribe(event, callbacks);
     }
   }
 

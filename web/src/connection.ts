@@ -44,6 +44,7 @@ export class Connection implements Listener, JobOwner {
   readonly #tasks: Map<string, TaskEntry>;
   readonly #log: NonNullable<PoolOptions["log"]>;
   readonly #isTraced: boolean;
+  readonly #capacity: number | undefined;
   readonly #listeners = [listen(this)];
   /** The C++ Client, or 0 after `terminate`. */
   #client: number;
@@ -62,6 +63,7 @@ export class Connection implements Listener, JobOwner {
     this.#tasks = new Map(module.tasks.map((task) => [task.name, task]));
     this.#log = options.log ?? logWarnings;
     this.#isTraced = options.trace ?? false;
+    this.#capacity = options.capacity;
     const source = wasm.Emval.toHandle(options.worker ?? module.worker);
     const { workers, capacity, sendAhead, sharedCacheBytes, cancelGraceMs, startLimitMs } = options;
     this.#client = wasm._client_new(
@@ -107,11 +109,13 @@ export class Connection implements Listener, JobOwner {
       return refusedJob(
         new JobError("unknown_task", unknownName("task", String(name), [...this.#tasks.keys()])),
       );
-    if (options.signal?.aborted) return refusedJob(canceled());
+    if (options.signal?.aborted) return refusedJob(canceled(options.signal.reason));
     if (!this.#client) return refusedJob(new JobError("terminated", "pool terminated"));
     let payload;
     try {
-      payload = encode(this.shapes, task.request, request);
+      // A caller that is refused will want to try again.
+      const hasRoom = this.#capacity === undefined || this.queued < this.#capacity;
+      payload = encode(this.shapes, task.request, request, hasRoom);
     } catch (error) {
       return refusedJob(Misfit.blame(name, error));
     }
@@ -134,12 +138,13 @@ export class Connection implements Listener, JobOwner {
     );
   }
 
-  subscribe(event: TaskEntry, deliver: (event: unknown) => void): void {
+  subscribe(event: TaskEntry, callbacks: ReadonlySet<(event: unknown) => void>): void {
     if (!this.#client) return;
     const hear = (): void => {
       try {
         const value = decode(this.shapes, event.request);
-        queueMicrotask(() => deliver(value));
+        for (const callback of callbacks)
+          queueMicrotask(() => callbacks.has(callback) && callback(value));
       } catch (error) {
         queueMicrotask(() =>
           this.#log("warning", `an event was dropped: ${Misfit.blame(event.name, error).message}`),

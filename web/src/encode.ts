@@ -2,40 +2,31 @@
 
 import { attached, Cargo } from "./cargo.js";
 import { passText, unknownName, wasm } from "./core.js";
-import { Misfit } from "./error.js";
+import { classOf, describe, Misfit } from "./error.js";
 import type { Field, Shape } from "./module.js";
 import { Shared } from "./shared.js";
 
 /** As the C++ has it. It also ends the walk of a value that contains itself. */
 const mostNesting = 128;
 
+/** What becomes of the value's buffers. */
+type Taking = "move" | "copy" | "share";
+
 type Kind<K> = Extract<Shape, { kind: K }>;
 
-/** "Float32Array" or "Object", for values from any frame. */
-const classOf = (value: unknown): string => Object.prototype.toString.call(value).slice(8, -1);
-
 function expect(holds: boolean, wanted: string, value: unknown): asserts holds {
-  if (holds) return;
-  const found =
-    typeof value === "object" && value !== null
-      ? classOf(value)
-      : typeof value === "string"
-        ? "a string"
-        : typeof value === "function"
-          ? "a function"
-          : String(value);
-  throw new Misfit(`expected ${wanted}, found ${found}`);
+  if (!holds) throw new Misfit(`expected ${wanted}, found ${describe(value)}`);
 }
 
 class Encoder {
   readonly #payload = wasm._payload_new();
   readonly #shapes: readonly Shape[];
-  readonly #isShared: boolean;
+  readonly #taking: Taking;
   #cargo: Cargo | undefined;
 
-  constructor(shapes: readonly Shape[], isShared: boolean) {
+  constructor(shapes: readonly Shape[], taking: Taking) {
     this.#shapes = shapes;
-    this.#isShared = isShared;
+    this.#taking = taking;
   }
 
   run(type: number, value: unknown, depth: number): number {
@@ -90,14 +81,14 @@ class Encoder {
     }
     if (value === null || value === undefined) return wasm._put_nil(out);
     if (shape.kind === "handle") {
-      if (this.#isShared) throw new Misfit("a handle cannot be sent in a shared value");
+      if (this.#taking === "share") throw new Misfit("a handle cannot be sent in a shared value");
       return wasm._put_attachment(out, (this.#cargo ??= new Cargo()).addObject(value));
     }
     const { element } = shape as Kind<"list" | "optional" | "shared">;
     if (shape.kind === "optional" || !(value instanceof Shared))
       return this.#write(element, value, depth);
     const encode = (held: unknown): number =>
-      new Encoder(this.#shapes, true).run(element, held, depth);
+      new Encoder(this.#shapes, "share").run(element, held, depth);
     wasm._put_shared(out, value.encodedAs(this.#shapes[element]!, encode));
   }
 
@@ -211,12 +202,17 @@ class Encoder {
     }
     wasm._put_attachment(
       this.#payload,
-      (this.#cargo ??= new Cargo()).addBytes(view, !this.#isShared),
+      (this.#cargo ??= new Cargo()).addBytes(view, this.#taking === "move"),
     );
   }
 }
 
 /** Gives a payload for the C++ to adopt. If it throws, nothing has been detached. */
-export function encode(shapes: readonly Shape[], type: number, value: unknown): number {
-  return new Encoder(shapes, false).run(type, value, 0);
+export function encode(
+  shapes: readonly Shape[],
+  type: number,
+  value: unknown,
+  mayDetach: boolean,
+): number {
+  return new Encoder(shapes, mayDetach ? "move" : "copy").run(type, value, 0);
 }

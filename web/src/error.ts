@@ -18,12 +18,28 @@ export class JobError extends Error {
   /** Defined by the task that failed. Empty when there is none. */
   readonly detail: string;
 
-  constructor(code: ErrorCode, message: string, detail = "") {
-    super(message);
+  constructor(code: ErrorCode, message: string, detail = "", options?: { cause: unknown }) {
+    super(message, options);
     this.name = code === "canceled" ? "AbortError" : "JobError";
     this.code = code;
     this.detail = detail;
   }
+}
+
+/**
+ * "Float32Array" or "Object", for values from any frame.
+ * @internal
+ */
+export const classOf = (value: unknown): string =>
+  Object.prototype.toString.call(value).slice(8, -1);
+
+/**
+ * For a message. It never holds the caller's text.
+ * @internal
+ */
+export function describe(value: unknown): string {
+  if (typeof value === "string") return "a string";
+  return Object(value) === value ? classOf(value) : String(value);
 }
 
 /** A value that does not fit its type. The path to it is added as the walk unwinds. */

@@ -2,6 +2,7 @@ import { listen, type Listener, News, stopListening, takeNumber, takeText, wasm 
 import { decode } from "./decode.js";
 import { JobError, Misfit } from "./error.js";
 import type { Shape, TaskEntry } from "./module.js";
+import { checkOption, jobRules } from "./options.js";
 
 /** The promise of a job's response. It rejects with a JobError. */
 export interface Job<T> extends Promise<T> {
@@ -14,7 +15,7 @@ export interface Job<T> extends Promise<T> {
 }
 
 export interface RequestOptions {
-  /** Aborting it cancels the job. */
+  /** Aborting it cancels the job, and its reason becomes the error's `cause`. */
   signal?: AbortSignal | undefined;
   /** Gets the task's latest report, until the job is cancelled or settles. */
   onProgress?: ((done: number, total: number) => void) | undefined;
@@ -56,16 +57,19 @@ function jobsOf(signal: AbortSignal): Set<OpenJob> {
   if (known) return known;
   const jobs = new Set<OpenJob>();
   jobsBySignal.set(signal, jobs);
-  signal.addEventListener("abort", () => jobs.forEach((job) => job.cancel()), { once: true });
+  signal.addEventListener("abort", () => jobs.forEach((job) => job.cancel(signal.reason)), {
+    once: true,
+  });
   return jobs;
 }
 
 /** Making an Error costs more than all the rest of a cancel, so those of one turn share theirs. */
 let cancelError: JobError | undefined;
 
-export function canceled(): JobError {
-  if (!cancelError) queueMicrotask(() => (cancelError = undefined));
-  return (cancelError ??= new JobError("canceled", "canceled"));
+export function canceled(cause: unknown): JobError {
+  if (cancelError && cancelError.cause === cause) return cancelError;
+  queueMicrotask(() => (cancelError = undefined));
+  return (cancelError = new JobError("canceled", "canceled", "", { cause }));
 }
 
 export class OpenJob implements Listener {
@@ -74,6 +78,7 @@ export class OpenJob implements Listener {
   readonly #task: TaskEntry;
   readonly #fellows: Set<OpenJob> | undefined;
   #onProgress: RequestOptions["onProgress"];
+  #cancelCause: unknown;
   #resolve: (value: unknown) => void = nothing;
   #reject: (error: JobError) => void = nothing;
   /** The C++ job, or 0 once it has settled. */
@@ -94,11 +99,15 @@ export class OpenJob implements Listener {
     }) as Job<unknown> & { id: number };
     job.id = wasm._job_id(record);
     job.cancel = () => this.cancel();
-    job.reprioritize = (priority) => this.#record && wasm._job_reprioritize(this.#record, priority);
+    job.reprioritize = (priority) => {
+      checkOption("priority", priority, jobRules);
+      if (this.#record) wasm._job_reprioritize(this.#record, priority);
+    };
     return job;
   }
 
-  cancel(): void {
+  cancel(cause?: unknown): void {
+    this.#cancelCause ??= cause;
     this.#onProgress = undefined;
     if (this.#record) wasm._job_cancel(this.#record);
   }
@@ -112,7 +121,7 @@ export class OpenJob implements Listener {
     stopListening(this.listener);
     this.#fellows?.delete(this);
     this.#owner.onSettled();
-    if (news === News.canceled) return this.#reject(canceled());
+    if (news === News.canceled) return this.#reject(canceled(this.#cancelCause));
     if (news === News.error) return this.#reject(new JobError(takeText(), takeText(), takeText()));
     try {
       this.#resolve(decode(this.#owner.shapes, this.#task.response));

@@ -1,4 +1,5 @@
 import { unknownName } from "./core.js";
+import { classOf, describe } from "./error.js";
 import type { WorkerSource } from "./module.js";
 
 export interface ServiceOptions {
@@ -25,46 +26,53 @@ export interface PoolOptions extends ServiceOptions {
   cancelGraceMs?: number | undefined;
 }
 
-/** For each option, the values of `typeof` that it takes. */
-export type Rules = Readonly<Record<string, string>>;
+/** For each option, the classes of value that it takes. An Integer may also be infinite. */
+export type Rules = Readonly<Record<string, readonly string[]>>;
+
+const integer = ["Integer"];
+const number = ["Integer", "Number"];
+const callback = ["Function", "AsyncFunction"];
 
 export const serviceRules: Rules = {
-  worker: "string object function",
-  sharedCacheBytes: "number",
-  startLimitMs: "number",
-  log: "function",
-  trace: "boolean",
+  worker: ["URL", "String", "Function"],
+  sharedCacheBytes: number,
+  startLimitMs: number,
+  log: callback,
+  trace: ["Boolean"],
 };
 export const poolRules: Rules = {
   ...serviceRules,
-  workers: "number",
-  capacity: "number",
-  sendAhead: "number",
-  cancelGraceMs: "number",
+  workers: integer,
+  capacity: integer,
+  sendAhead: integer,
+  cancelGraceMs: number,
 };
 export const requestRules: Rules = {
-  signal: "object",
-  onProgress: "function",
-  deadlineMs: "number",
-  key: "string",
+  signal: ["AbortSignal"],
+  onProgress: callback,
+  deadlineMs: number,
+  key: ["String"],
 };
 export const jobRules: Rules = {
   ...requestRules,
-  priority: "number",
-  runLimitMs: "number",
-  retries: "number",
+  priority: integer,
+  runLimitMs: number,
+  retries: integer,
 };
+
+export function checkOption(name: string, value: unknown, rules: Rules): void {
+  if (!Object.hasOwn(rules, name))
+    throw new TypeError(unknownName("option", name, Object.keys(rules)));
+  const isWhole = typeof value === "number" && Math.trunc(value) === value;
+  const kind = isWhole ? "Integer" : Number.isNaN(value) ? "NaN" : classOf(value);
+  if (value !== undefined && !rules[name]!.includes(kind)) {
+    throw new TypeError(
+      `the option ${name} takes ${rules[name]!.join(" or ")}, not ${describe(value)}`,
+    );
+  }
+}
 
 /** For callers that TypeScript does not check: a misspelt limit would otherwise be no limit. */
 export function checkOptions(options: object, rules: Rules): void {
-  for (const [name, value] of Object.entries(options) as [string, unknown][]) {
-    if (!Object.hasOwn(rules, name)) {
-      throw new TypeError(unknownName("option", name, Object.keys(rules)));
-    }
-    if (value !== undefined && (!rules[name]!.includes(typeof value) || Number.isNaN(value))) {
-      throw new TypeError(
-        `the option ${name} cannot be ${typeof value === "string" ? "a string" : String(value)}`,
-      );
-    }
-  }
+  for (const [name, value] of Object.entries(options)) checkOption(name, value, rules);
 }

@@ -41,6 +41,11 @@ export class Shared<T> {
     return pointer;
   }
 
+  /** @internal */
+  get [Symbol.toStringTag](): string {
+    return "Shared";
+  }
+
   /** Never set: it carries the type. */
   declare readonly valueType?: T;
 }

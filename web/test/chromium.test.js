@@ -81,7 +81,10 @@ test(
       return { code, message };
     });
     assert.equal(error.code, "unavailable");
-    assert.match(error.message, /no worker could start: its \.wasm file could not be loaded/);
+    assert.match(
+      error.message,
+      /no worker could start: the \.wasm file of .*tasks\.worker\.js could not be loaded/,
+    );
   },
 );
 

@@ -7,6 +7,8 @@ interface OffstageEndpoint {
   onmessage?: ((event: MessageEvent) => void) | null;
   onmessageerror?: ((event: MessageEvent) => void) | null;
   onerror?: ((event: ErrorEvent) => void) | null;
+  addEventListener?(event: "message", listener: (event: Event) => void): void;
+  start?(): void;
   unref?(): void;
   terminate?(): void;
   close?(): void;
@@ -21,6 +23,7 @@ interface OffstagePosted {
   cargo?: unknown[];
   prompt?: boolean;
   tripwire?: { job: number; signal: number; wire: OffstageTripwire };
+  hello?: true;
   died?: string;
 }
 

@@ -30,7 +30,8 @@ function offstageInstallYield() {
   (host.scheduler ??= {}).yield ??= () => new Promise(offstageNextTurn);
 }
 
-/** @type {{alarms: Map<number, NodeJS.Timeout> | null, endWait: (() => void) | null}} */
+/** @typedef {{timer?: NodeJS.Timeout}} OffstageAlarm */
+/** @type {{alarms: Map<number, OffstageAlarm> | null, endWait: (() => void) | null}} */
 const offstageTimers = { alarms: null, endWait: null };
 
 addToLibrary({
@@ -43,20 +44,27 @@ addToLibrary({
   $offstageInstallYield: offstageInstallYield,
   $offstageTimers: offstageTimers,
 
-  offstage_set_alarm__deps: ["$offstageTimers"],
+  offstage_set_alarm__deps: ["$offstageTimers", "$offstageNextTurn"],
   offstage_set_alarm: (alarm, milliseconds) => {
     const alarms = (offstageTimers.alarms ??= new Map());
-    clearTimeout(alarms.get(alarm));
+    const before = alarms.get(alarm);
+    if (before && !before.timer && milliseconds <= 0) return;
+    clearTimeout(before?.timer);
     alarms.delete(alarm);
     if (milliseconds === Infinity) return;
+    /** @type {OffstageAlarm} */
+    const set = {};
+    alarms.set(alarm, set);
     const ring = () => {
+      if (alarms.get(alarm) !== set) return;
+      alarms.delete(alarm);
       _offstage_alarm_rang(alarm);
       offstageTimers.endWait?.();
     };
-    // A longer delay would wrap round, and ring at once.
-    const timer = setTimeout(ring, Math.min(Math.max(Math.ceil(milliseconds), 0), 2 ** 31 - 1));
-    timer.unref?.();
-    alarms.set(alarm, timer);
+    if (milliseconds <= 0) return offstageNextTurn(ring);
+    // Only a turn is sure to come after the messages that wait. A longer delay would wrap round.
+    set.timer = setTimeout(offstageNextTurn, Math.min(Math.ceil(milliseconds), 2 ** 31 - 1), ring);
+    set.timer.unref?.();
   },
 
   offstage_can_wait: ASYNCIFY ? () => true : () => false,

@@ -35,7 +35,11 @@ const OffstagePort = class extends OffstageChannel {
   start() {
     try {
       const worker = this.spawn();
+      if (typeof worker?.postMessage !== "function") {
+        throw new TypeError(`the worker function gave ${worker}, not a Worker or a URL`);
+      }
       this.connect(worker, (data) => this.hear(data));
+      worker.postMessage({ hello: true }, []);
       /** @param {string} reason */
       const die = (reason) => this.endpoint === worker && this.die(reason);
       if (worker.on) {
@@ -60,6 +64,7 @@ const OffstagePort = class extends OffstageChannel {
   /** @param {OffstagePosted} data */
   hear(data) {
     if (data.died !== undefined) return this.die(String(data.died));
+    if (data.hello) this.endpoint?.postMessage({ hello: true }, []);
     if (data.tripwire) this.tripwires.push(data.tripwire);
     if (data.envelopes && !this.accept(data)) return this.die("it sent a malformed batch");
     this.turn();
@@ -91,8 +96,9 @@ const OffstagePort = class extends OffstageChannel {
     this.disconnect();
     // A browser lets a busy worker go on for a while, unless its job stops.
     for (const { wire } of this.tripwires.splice(0)) offstageTrip(wire);
-    if (worker?.terminate) worker.terminate();
-    else worker?.close?.();
+    if (worker?.terminate) return void worker.terminate();
+    worker?.postMessage({ died: "its owner has left" }, []);
+    worker?.close?.();
   }
 
   /** @param {string} reason */
@@ -133,6 +139,10 @@ addToLibrary({
     "$stackRestore",
   ],
   $OffstagePort: OffstagePort,
+
+  offstage_logical_cores: () =>
+    globalThis.navigator?.hardwareConcurrency ??
+    process.getBuiltinModule("node:os").availableParallelism(),
 
   offstage_port_open__deps: ["$OffstagePort"],
   offstage_port_open: (port, index, source, keepAlive) =>

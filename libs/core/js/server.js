@@ -12,6 +12,7 @@ const OffstageServer = class extends OffstageChannel {
   constructor(endpoint) {
     super();
     this.connect(endpoint, (data) => {
+      if (data.died !== undefined) return this.disconnect();
       this.take(data);
       this.guard(_offstage_server_receive);
       if (this.busy) return;

@@ -1,10 +1,12 @@
 // Follows Emscripten's code in every NAME.worker.js.
 
-/**
- * Runs the worker's `main`, and serves the owner at `endpoint`. In a worker this is done for you.
- * @param {OffstageEndpoint} endpoint A MessagePort, or anything like one.
- */
-export async function serve(endpoint) {
+/** @type {WeakSet<OffstageEndpoint>} */
+const served = new WeakSet();
+
+/** @param {OffstageEndpoint} endpoint */
+async function runMain(endpoint) {
+  if (served.has(endpoint)) return;
+  served.add(endpoint);
   let isLoaded = false;
   /** @type {Partial<typeof Module>} */
   const module = {
@@ -18,13 +20,36 @@ export async function serve(endpoint) {
     if (!module.server) throw new Error("its main did not call offstage::serve");
   } catch (error) {
     const reason = module.abortReason ?? String(error);
-    const died = isLoaded ? reason : `its .wasm file could not be loaded or started: ${reason}`;
+    const died = isLoaded
+      ? reason
+      : `the .wasm file of ${import.meta.url} could not be loaded: ${reason}`;
     endpoint.postMessage({ died }, []);
   }
+}
+
+/**
+ * Waits for an owner, since what is posted before it listens is lost.
+ * @param {OffstageEndpoint} endpoint
+ */
+function runMainOnHello(endpoint) {
+  endpoint.addEventListener?.("message", (event) => {
+    if (/** @type {MessageEvent} */ (event).data?.hello) runMain(endpoint);
+  });
+  endpoint.start?.();
+}
+
+/**
+ * Serves the owner at the far end of a port. A worker's own script need call it only if it imports
+ * this module late, and so has missed the owner's hello.
+ * @param {OffstageEndpoint} endpoint
+ */
+export function serve(endpoint) {
+  runMainOnHello(endpoint);
+  endpoint.postMessage({ hello: true }, []);
 }
 
 const owner =
   "WorkerGlobalScope" in globalThis
     ? self
     : globalThis.process?.getBuiltinModule?.("node:worker_threads").parentPort;
-if (owner) serve(/** @type {OffstageEndpoint} */ (owner));
+if (owner) runMainOnHello(/** @type {OffstageEndpoint} */ (owner));

@@ -65,6 +65,7 @@ export default {
     for (const [options, reason] of [
       [{ worker: new URL("missing.worker.js", site) }, /missing\.worker\.js/],
       [{ worker: () => assert.fail("no workers here") }, /no workers here/],
+      [{ worker: () => ({}) }, /not a Worker or a URL/],
       [{ worker: silent, startLimitMs: 5 }, /not ready within the start limit/],
     ]) {
       const pool = await openPool(options);

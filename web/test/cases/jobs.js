@@ -34,6 +34,46 @@ export default {
     assert.deepEqual(indices, [0, 1]);
   },
 
+  async "[browser] the default size follows the cores"() {
+    Object.defineProperty(navigator, "hardwareConcurrency", { value: 5, configurable: true });
+    const pool = await openPool({ workers: undefined });
+    delete navigator.hardwareConcurrency;
+    assert.equal(pool.stats().workers, 3);
+  },
+
+  async "[browser] a worker may have been started long before the pool"() {
+    const early = new Worker(new URL("tasks.worker.js", site), { type: "module" });
+    await new Promise((resolve) => setTimeout(resolve, 300));
+    assert.equal(await (await openPool({ worker: () => early })).run("test.ticket", {}), 1);
+  },
+
+  async "a reply that waits behind a busy page is not late"() {
+    const pool = await openPool({ workers: 2 });
+    for (const limit of [{ runLimitMs: 200 }, { deadlineMs: 200 }, { runLimitMs: 200 }]) {
+      for (const { job } of await Promise.all([occupy(pool), occupy(pool)])) {
+        job.cancel();
+        await outcome(job);
+      }
+      const jobs = [0, 1].map(() => pool.run("test.ticket", {}, limit));
+      while (pool.queued > 0) await Promise.resolve();
+      for (const end = performance.now() + 400; performance.now() < end;);
+      assert.deepEqual(await outcomes(jobs), ["ok", "ok"]);
+    }
+  },
+
+  async "a job that a full queue refuses keeps its buffers"() {
+    const pool = await openPool({ capacity: 1 });
+    const requests = [0, 1].map(() => ({ factor: 1, values: Float32Array.of(1) }));
+    assert.deepEqual(await outcomes(requests.map((each) => pool.run("test.scale", each))), [
+      "ok",
+      "queue_full",
+    ]);
+    assert.deepEqual(
+      requests.map(({ values }) => values.length),
+      [0, 1],
+    );
+  },
+
   async "jobs start by priority, which can be changed while they queue"() {
     const pool = await openPool();
     const { job: blocker } = await occupy(pool);
@@ -56,12 +96,12 @@ export default {
     const { signal } = controller;
     const jobs = [(await occupy(pool, { signal })).job];
     for (let i = 0; i < 10_000; ++i) jobs.push(pool.run("test.ticket", {}, { signal }));
-    controller.abort();
+    controller.abort("moved on");
     assert.equal(pool.queued, 0);
     const values = Float32Array.of(1);
     jobs.push(pool.run("test.scale", { factor: 1, values }, { signal }));
     assert.deepEqual(new Set(await outcomes(jobs)), new Set(["canceled"]));
-    assert.equal((await failureOf(jobs[1])).name, "AbortError");
+    assert.include(await failureOf(jobs[1]), { name: "AbortError", cause: "moved on" });
     assert.equal(values.length, 1);
     assert.equal(await pool.run("test.ticket", {}), 2, "none ran, and the running one cleaned up");
   },
@@ -170,7 +210,10 @@ export default {
 
   async "a wrong option or module is named"() {
     const message = async (opening) => (await failureOf(opening)).message;
-    assert.include(await message(openPool({ worker: 4 })), "the option worker cannot be 4");
+    assert.include(
+      await message(openPool({ worker: 4 })),
+      "the option worker takes URL or String or Function, not 4",
+    );
     assert.include(await message(openPool({ sendAhaed: 1 })), 'the nearest is "sendAhead"');
     assert.include(await message(openPool({ workers: 0 })), "workers must be 1 to 1024");
     assert.include(await message(openPool({ sendAhead: -1 })), "sendAhead must not be negative");
@@ -183,7 +226,16 @@ export default {
       () => pool.run("test.ticket", {}, { deadline: 5 }),
       'the nearest is "deadlineMs"',
     );
-    assert.throws(() => pool.run("test.ticket", {}, { priority: NaN }), "priority cannot be NaN");
+    assert.throws(
+      () => pool.run("test.ticket", {}, { priority: NaN }),
+      "priority takes Integer, not NaN",
+    );
+    assert.throws(() => pool.run("test.ticket", {}, { priority: 0.5 }), "not 0.5");
+    assert.throws(
+      () => pool.run("test.ticket", {}, { signal: new AbortController() }),
+      "not AbortController",
+    );
+    assert.include(await message(openPool({ worker: async () => {} })), "not AsyncFunction");
     assert.throws(() => pool.trace(), "trace: true");
   },
 };

@@ -1,4 +1,13 @@
-import { assert, failureOf, openDesk, openEasel, outcome, outcomes, started } from "./helpers.js";
+import {
+  assert,
+  site,
+  failureOf,
+  openDesk,
+  openEasel,
+  outcome,
+  outcomes,
+  started,
+} from "./helpers.js";
 
 export default {
   async "a service keeps its state, and its events arrive in order with its replies"() {
@@ -14,6 +23,33 @@ export default {
     assert.equal(await waiting, 110);
     assert.deepEqual(seen, ["100,101", 101, "100,101,103", 103]);
     assert.throws(() => desk.on("desk.change", () => {}), 'the nearest is "desk.changed"');
+  },
+
+  async "[browser] a listener that throws keeps no other from its event"() {
+    const desk = await openDesk();
+    const seen = [];
+    addEventListener("error", (event) => (event.preventDefault(), seen.push("thrown")), {
+      once: true,
+    });
+    desk.on("desk.changed", () => assert.fail());
+    desk.on("desk.changed", () => seen.push("heard"));
+    await desk.run("desk.add", { amount: 1 });
+    assert.deepEqual(seen, ["thrown", "heard"]);
+  },
+
+  async "a service that is served on this thread stops with its client"() {
+    const { port1, port2 } = new MessageChannel();
+    let posts = 0;
+    const post = port2.postMessage.bind(port2);
+    port2.postMessage = (...message) => (++posts, post(...message));
+    (await import(new URL("desk.worker.js", site))).serve(port2);
+    const desk = await openDesk({ worker: () => port1 });
+    const { job } = await started(desk, "desk.metronome", { count: 1e9, every_ms: 1 });
+    await new Promise((ticked) => desk.on("desk.ticked", ticked));
+    desk.terminate();
+    assert.equal(await outcome(job), "terminated");
+    const postsLater = () => new Promise((resolve) => setTimeout(() => resolve(posts), 100));
+    assert.equal(await postsLater(), await postsLater());
   },
 
   async "an interrupt reaches a handler of steps, and no later request"() {

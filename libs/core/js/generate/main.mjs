@@ -37,3 +37,7 @@ ${Object.entries(description)
 const stem = path.slice(0, -".worker.js".length);
 writeFileSync(`${stem}.js`, banner + script);
 writeFileSync(`${stem}.d.ts`, banner + declarationsOf(description));
+writeFileSync(
+  `${stem}.worker.d.ts`,
+  `${banner}export function serve(port: { postMessage(message: never): void }): void;\n`,
+);

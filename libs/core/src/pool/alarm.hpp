@@ -18,6 +18,9 @@ class Alarm {
   virtual void rearm() = 0;
   /// Waits for a check in progress. None follows.
   virtual void stop() = 0;
+  /// If so, replies wait while the owner is busy, and all that were waiting at one check are heard
+  /// before the next.
+  virtual bool shares_the_owners_thread() const { return false; }
 };
 
 /// It costs nothing until the first `rearm`.

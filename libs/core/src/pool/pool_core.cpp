@@ -21,9 +21,10 @@ PoolCore::PoolCore(const WorkerFactory& factory, const Inbox& inbox, PoolOptions
       // Limits and back-off need time to pass even where timings are switched off.
       environment_{options_.clock ? options_.clock : steady_milliseconds, options_.log},
       link_(*this, environment_),
-      alarm_(factory.runs_in_pump() ? nullptr : make_alarm([this] { return check_time(); })),
+      alarm_(factory.runs_in_pump() ? nullptr : make_alarm([this] { return on_alarm(); })),
       scheduler_(options_, environment_, JobHome::inbox(), alarm_.get(), is_service),
       tally_(options_.clock != nullptr) {
+  if (alarm_ && alarm_->shares_the_owners_thread()) scheduler_.set_heard_until(last_alarm_at_);
   if (options_.trace == nullptr) return;
   trace_ = TraceAccess::log(*options_.trace);
   number_in_trace_ = trace_->add_pool(options_.workers, is_service);
@@ -154,8 +155,12 @@ Stats PoolCore::stats() {
   return stats;
 }
 
-Milliseconds PoolCore::check_time() {
-  scheduler_.check_time(environment_.now());
+Milliseconds PoolCore::on_alarm() {
+  const double now = environment_.now();
+  if (alarm_->shares_the_owners_thread()) {
+    scheduler_.set_heard_until(std::exchange(last_alarm_at_, now));
+  }
+  scheduler_.check_time(now);
   return Milliseconds(scheduler_.next_due() - environment_.now());
 }
 
@@ -165,8 +170,9 @@ bool PoolCore::has_come(double moment) const {
 
 Polled PoolCore::take_turn() {
   if (has_come(scheduler_.next_due())) {
-    check_time();
-    return Polled::worked;
+    scheduler_.check_time(environment_.now());
+    if (!alarm_ || !has_come(scheduler_.next_due())) return Polled::worked;
+    alarm_->rearm();
   }
   Polled most = Polled::idle;
   if (has_come(poll_at_.load())) {

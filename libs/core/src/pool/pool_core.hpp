@@ -65,7 +65,7 @@ class PoolCore final : public JobHome, TurnTaker {
   /// True if the job has a time limit.
   bool stamp(JobRecord& job, const JobOptions& options);
   bool has_come(double moment) const;
-  Milliseconds check_time();
+  Milliseconds on_alarm();
   void stop_workers();
 
   std::optional<Inbox> public_inbox_;
@@ -74,6 +74,7 @@ class PoolCore final : public JobHome, TurnTaker {
   const Environment environment_;
   ServiceLink link_;
   std::unique_ptr<Alarm> alarm_;
+  double last_alarm_at_ = -forever.count();
   std::vector<std::unique_ptr<Worker>> workers_;
   Scheduler scheduler_;
 

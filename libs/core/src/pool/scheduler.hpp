@@ -87,6 +87,9 @@ class Scheduler {
   /// When `check_time` next has something to do.
   double next_due() const { return next_due_.load(std::memory_order_relaxed); }
   void check_time(double now);
+  /// A job that a worker holds is not found late for a moment after this one, since its reply may
+  /// be waiting to be heard. Only for a pool that has a single thread.
+  void set_heard_until(double moment) { heard_until_ = moment; }
   /// Fills in `workers`, `idle` and `active`.
   void count_workers(Stats& stats);
   /// Posts the queued jobs and stops the held ones, all as terminated.
@@ -150,6 +153,7 @@ class Scheduler {
 
   alignas(slot_alignment) BriefLock lock_;
   bool timers_changed_ = false;
+  double heard_until_ = forever.count();
   JobQueue queue_;
   ParcelList held_back_;
   Roster roster_;

@@ -33,8 +33,14 @@ double Scheduler::grace_ms(Verdict verdict) const {
 }
 
 void Scheduler::expire(double now, Guard& guard) {
-  while (!timers_.empty() && timers_.begin()->first.first <= now) {
-    on_timer(*timers_.begin()->second, now, guard);
+  for (auto timer = timers_.begin(); timer != timers_.end() && timer->first.first <= now;) {
+    const auto [key, job] = *timer;
+    if (job->place == Place::with_worker && key.first > heard_until_) {
+      ++timer;
+    } else {
+      on_timer(*job, now, guard);
+      timer = timers_.lower_bound(key);
+    }
   }
 }
 
@@ -72,7 +78,7 @@ void Scheduler::check_time(double now) {
   {
     const Guard guard(*this, now);
     for (Lane& lane : lanes_) {
-      if (lane.reminder_at > now) continue;
+      if (lane.reminder_at > std::min(now, heard_until_)) continue;
       lane.reminder_at = never_due;
       timers_changed_ = true;
       reminded.push_back(lane.worker);

@@ -25,6 +25,7 @@ class TimerAlarm final : public Alarm {
     set(forever);
     stopped_ = true;
   }
+  bool shares_the_owners_thread() const override { return true; }
   void ring() { set(check_()); }
 
  private:

@@ -14,6 +14,7 @@
 #include "web/channel.hpp"
 
 extern "C" {
+int offstage_logical_cores();
 emscripten::EM_VAL offstage_text(const char* text);
 emscripten::EM_VAL offstage_port_open(void* port, int index, emscripten::EM_VAL source,
                                       bool keep_alive);
@@ -124,6 +125,9 @@ EMSCRIPTEN_KEEPALIVE int offstage_port_signal(void* port, double job, Signal sig
   return static_cast<WebPort*>(port)->state_of(static_cast<JobId>(job), signal);
 }
 }
+
+// Without threads, the standard library always says 1.
+int logical_cores() { return offstage_logical_cores(); }
 
 Workers web_workers_from(val source, bool keep_alive) {
   return port_workers(

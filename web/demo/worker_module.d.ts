@@ -1,3 +1,0 @@
-declare module "*.worker.js" {
-  export function serve(endpoint: MessagePort): Promise<void>;
-}
