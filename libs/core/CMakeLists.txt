@@ -36,9 +36,11 @@ offstage_library(core
   src/task/run.cpp)
 
 if(CMAKE_SYSTEM_NAME STREQUAL Linux)
-  target_sources(offstage_core PRIVATE src/platform/thread_setup_linux.cpp)
+  target_sources(offstage_core PRIVATE
+    src/platform/remote_fence_linux.cpp src/platform/thread_setup_linux.cpp)
 else()
-  target_sources(offstage_core PRIVATE src/platform/thread_setup_other.cpp)
+  target_sources(offstage_core PRIVATE
+    src/platform/remote_fence_other.cpp src/platform/thread_setup_other.cpp)
 endif()
 
 if(EMSCRIPTEN)

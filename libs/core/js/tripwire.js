@@ -41,16 +41,9 @@ const OffstageTripwires = class {
     const laid = this.laid.get(2 * job + signal) ?? this.lay(job, signal);
     if (!laid || performance.now() < laid.lookAt) return false;
     const tripped = offstageIsTripped(laid.wire);
-    laid.lookAt = this.nextLook(laid.wire);
+    // A look at a URL takes a millisecond or two.
+    if (typeof laid.wire === "string") laid.lookAt = performance.now() + 8;
     return tripped;
-  }
-
-  /**
-   * A look at a URL takes a millisecond or two.
-   * @param {OffstageTripwire} wire
-   */
-  nextLook(wire) {
-    return typeof wire === "string" ? performance.now() + 10 : 0;
   }
 
   /**
@@ -61,7 +54,7 @@ const OffstageTripwires = class {
     const wire = globalThis.crossOriginIsolated
       ? new Int32Array(new SharedArrayBuffer(4))
       : URL.createObjectURL(new Blob());
-    const laid = { wire, lookAt: this.nextLook(wire) };
+    const laid = { wire, lookAt: typeof wire === "string" ? performance.now() + 4 : 0 };
     this.laid.set(2 * job + signal, laid);
     // Where a policy forbids the request, a live URL reads as revoked.
     this.work ??= !offstageIsTripped(wire);

@@ -90,6 +90,19 @@ TEST(ThreadPort, RunsLambdas) {
   EXPECT_EQ(answer, 42);
 }
 
+TEST(ThreadPort, StrandsNoJobThatEndsABurst) {
+  Pool pool(threads({}), {.workers = 1});
+  for (int round = 0; round < 2000; ++round) {
+    for (int i = 0; i < 300; ++i) pool.submit([] {});
+    pool.drain();
+    // The pauses sweep across the moment at which the worker stops looking and sleeps.
+    const auto until = std::chrono::steady_clock::now() + 45us + round * 4ns;
+    while (std::chrono::steady_clock::now() < until) {
+    }
+    ASSERT_EQ(pool.submit([round] { return round; }).get(), round);
+  }
+}
+
 TEST(ThreadPort, LetsItsWorkersSleepWhileOneJobSleepsOrNoneRuns) {
   Pool pool(threads(tasks()), {.workers = 4});
   const auto sleep = [] { std::this_thread::sleep_for(200ms); };

@@ -37,7 +37,10 @@ Scheduler::Scheduler(const PoolOptions& options, const Environment& environment,
 
 Lane* Scheduler::lane_to_wake(Guard& guard) {
   const bool needed = roster_.needs_waking() || no_workers_reason_;
-  if (needs_attention_.load(std::memory_order_relaxed) != needed) needs_attention_.store(needed);
+  if (needs_attention_.load(std::memory_order_relaxed) != needed) {
+    needs_attention_.store(needed);
+    if (needed) intake_.end_burst();
+  }
   if (!needed) return nullptr;
 
   // The owner may have pushed just before the store above.
