@@ -7,6 +7,7 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <utility>
 
 #include "exchange.hpp"
 #include "offstage/detail/erased.hpp"
@@ -47,13 +48,27 @@ void set_if_given(T& option, double value) {
   }
 }
 
+bool told_of_cancel = false;
+
+/// Times a pump. Reading a browser's clock costs more than telling of a cancel, so few of those do.
+double pump_clock() {
+  constexpr unsigned cancels_per_reading = 64;
+  static unsigned cancels = 0;
+  static double now = 0;
+  if (!std::exchange(told_of_cancel, false) || ++cancels % cancels_per_reading == 0) {
+    now = steady_milliseconds();
+  }
+  return now;
+}
+
 void tell_result(int listener, Result<Payload> result) {
   if (result) {
     offer(*std::move(result));
     return offstage_tell(listener, News::value);
   }
   const Error& error = result.error();
-  if (error.code == ErrorCode::canceled) return offstage_tell(listener, News::canceled);
+  told_of_cancel = error.code == ErrorCode::canceled;
+  if (told_of_cancel) return offstage_tell(listener, News::canceled);
   offer_values(to_string(error.code), error.message, error.detail);
   offstage_tell(listener, News::error);
 }
@@ -85,7 +100,8 @@ OFFSTAGE_EXPORT Client* client_new(int listener, detail::EM_VAL source, bool is_
                                    double send_ahead, double shared_cache_bytes,
                                    double cancel_grace, double start_limit) {
   auto client = std::make_unique<Client>();
-  PoolOptions options{.wake = [listener] { offstage_tell(listener, News::wake); },
+  const Inbox inbox({[listener] { offstage_tell(listener, News::wake); }, pump_clock});
+  PoolOptions options{.inbox = &inbox,
                       .log =
                           [listener](LogLevel level, std::string_view line) {
                             offer_values(level == LogLevel::warning ? "warning" : "info", line);

@@ -45,7 +45,8 @@ class Intake {
     }
   }
 
-  /// For whoever holds that lock, between telling the owner that workers sleep and the next `drain`.
+  /// For whoever holds that lock, between telling the owner that workers sleep and the next
+  /// `drain`.
   void end_burst() {
     burst_from_ = head_.load(std::memory_order_relaxed) + least_burst;
     if (!in_burst_.load(std::memory_order_relaxed)) return;
