@@ -3,7 +3,7 @@
 import { readFileSync } from "node:fs";
 import { gzipSync } from "node:zlib";
 
-import { launch } from "../../web/test/support/chromium.js";
+import { startBareChromium } from "../../web/test/support/devtools.js";
 import { isolation, root, startServer } from "../../web/test/support/server.js";
 
 const flags = process.argv.slice(2);
@@ -20,13 +20,12 @@ const median = (samples) => samples.toSorted((a, b) => a - b)[samples.length >> 
 const medians = (named) =>
   Object.fromEntries(Object.entries(named).map(([name, samples]) => [name, median(samples)]));
 
-const browser = await launch();
+const browser = startBareChromium();
 
 async function inPage(path, serving, work) {
   const server = await startServer(serving);
-  const page = await browser.newPage();
+  const page = await browser.open(server.origin + path);
   try {
-    await page.goto(server.origin + path);
     return await work(page);
   } finally {
     await page.close();
@@ -99,19 +98,20 @@ async function measureStops() {
   add("isolatedPollsSlowdown", median(isolated.pollsSlowdown), "");
 }
 
-/** Counts the tasks of over 50 ms while the demo's map fills in. */
-function longTasksWith(mode) {
-  return inPage(`/?run=${mode}&workers=1`, { folder: `${root}build/web/demo` }, async (page) => {
-    await page.waitForSelector("body[data-state=done]", { timeout: 120_000 });
-    return page.evaluate(() => {
-      const observer = new PerformanceObserver(() => {});
-      observer.observe({ type: "longtask", buffered: true });
-      const [{ startTime }] = performance.getEntriesByName("fill");
-      return observer.takeRecords().filter((task) => task.startTime + task.duration > startTime)
-        .length;
-    });
-  });
+/** In the demo's page. Counts the tasks of over 50 ms while its map fills in. */
+async function countLongTasks() {
+  while (document.body?.dataset.state !== "done")
+    await new Promise((resolve) => setTimeout(resolve, 200));
+  const observer = new PerformanceObserver(() => {});
+  observer.observe({ type: "longtask", buffered: true });
+  const [{ startTime }] = performance.getEntriesByName("fill");
+  return observer.takeRecords().filter((task) => task.startTime + task.duration > startTime).length;
 }
+
+const longTasksWith = (mode) =>
+  inPage(`/?run=${mode}&workers=1`, { folder: `${root}build/web/demo` }, (page) =>
+    page.evaluate(countLongTasks),
+  );
 
 try {
   await measureThroughput();

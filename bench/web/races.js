@@ -3,6 +3,7 @@
 /* global workerpool */
 import tasks from "../../build/web/site/bench_tasks.js";
 import * as Comlink from "../../node_modules/comlink/dist/esm/comlink.mjs";
+import "../../node_modules/workerpool/dist/workerpool.js";
 import { createPool } from "../../web/dist/index.js";
 
 const rounds = 9;
