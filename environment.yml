@@ -16,6 +16,14 @@ dependencies:
   - msgpack-cxx=7.0.0
   # libs/universe
   - libhwy=1.4.0
+  # libs/search
+  - onnxruntime-cpp=1.24.2=*cpu*
+  # libs/gpu, and the software driver for machines with no GPU
+  - wgpu-native=27.0.4.0
+  - webgpu-headers=0.0.0.2024.11.12.bac5208
+  - mesa-lavapipe=26.2.3
+  - libvulkan-loader=1.4.357.0
+  - libegl=1.7.0
   # apps/cli
   - cli11=2.7.2
   - nlohmann_json=3.12.0
