@@ -1,0 +1,86 @@
+#pragma once
+
+#include <array>
+#include <concepts>
+#include <span>
+#include <string>
+#include <string_view>
+#include <type_traits>
+#include <vector>
+
+#include "offstage/result.hpp"
+#include "offstage/search/random.hpp"
+
+namespace offstage::search {
+
+/// A move's id, from 0 to the game's `actions` - 1.
+using Action = int;
+
+inline constexpr int max_players = 16;
+inline constexpr int max_actions = 65'535;
+
+/// How a game's nets are wired. Each tensor's first dimension is the batch.
+struct Tensors {
+  /// The input's other dimensions, such as {2, 6, 7}. Zeros after them are ignored.
+  std::array<int, 4> shape{};
+  std::string_view input = "obs";
+  /// A logit for each action.
+  std::string_view policy = "policy";
+  /// The mover's expected outcome; or each player's, in the order of play from the mover.
+  std::string_view value = "value";
+  /// Like `value`, for tanh(lead / lead_scale). A net need not have it.
+  std::string_view margin = "margin";
+};
+
+/// What a game's own evaluator fills in. All of it starts as zeros.
+struct Guess {
+  std::span<const Action> legal;
+  /// For each of `legal`. The priors are their softmax.
+  std::span<float> logits;
+  /// For each player, from -1 to 1.
+  std::span<float> values;
+  /// For playouts.
+  Random& random;
+};
+
+/// The rules of a game, as static members. Any thread may call them, several at once.
+///
+/// `State` is what the search works on. It is copied and hashed as bytes, so it has no pointers,
+/// floats or padding. `Setup` is a position as it is sent, and is any type of docs/wire.md.
+///
+/// These members are optional:
+///
+///     void redraw(State&, Random&);              // deals afresh what the mover cannot see
+///     void evaluate(const State&, Guess&);       // in place of a random playout
+///     Tensors tensors;                           // for nets, with:
+///     void encode(const State&, std::span<float> zeros);
+///     float lead_scale;                          // for a net's margin, with:
+///     int lead(const State& over, int player);   // by how many points the player won
+///     bool stalled(const State&);                // moves are then drawn, in proportion to visits
+///     std::string describe(const State&, Action);  // a move in words
+///     std::string notation(Action);              // what a person types for it
+///     std::string board(const State&);           // for a terminal
+template <class G>
+concept Game = requires(G::State& state, const G::State& seen, const G::Setup& setup,
+                        Random& random, std::vector<Action>& legal, Action action, int player) {
+  requires std::has_unique_object_representations_v<typename G::State>;
+  requires alignof(typename G::State) <= 8;
+  { G::name } -> std::convertible_to<std::string_view>;
+  requires G::players >= 1 && G::players <= max_players;
+  requires G::actions >= 1 && G::actions <= max_actions;
+
+  { G::start(random) } -> std::same_as<typename G::State>;
+  { G::mover(seen) } -> std::convertible_to<int>;
+  /// Appends the legal moves to an empty list. With none, the game is over.
+  G::legal(seen, legal);
+  /// A move that draws from `random` is a chance move. Anybody may move next.
+  G::apply(state, action, random);
+  /// Once the game is over: from -1 for a loss to 1 for a win.
+  { G::outcome(seen, player) } -> std::convertible_to<float>;
+
+  /// It must refuse a setup on which the other functions would go wrong.
+  { G::from_setup(setup) } -> std::same_as<Result<typename G::State>>;
+  { G::to_setup(seen) } -> std::same_as<typename G::Setup>;
+};
+
+}  // namespace offstage::search

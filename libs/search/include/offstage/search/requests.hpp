@@ -1,0 +1,207 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "offstage/search/game.hpp"
+
+namespace offstage::search {
+
+enum class Preset : std::uint8_t {
+  standard,
+  /// Plain batched PUCT with a new tree for each request, to measure against.
+  reference,
+};
+
+struct Settings {
+  Preset preset = Preset::standard;
+  /// From 1 to 256. WebAssembly uses one, whatever this says.
+  int threads = 1;
+  /// The most positions in one call of the net, up to 4,096. 0 leaves it to the backend.
+  int batch = 0;
+  /// From 4 to 16,384. Trees and caches take five eighths of it at most, and leave the rest for
+  /// the nets and their runtime.
+  int memory_mib = 256;
+
+  static constexpr std::array<std::string_view, 4> optional_fields{"preset", "threads", "batch",
+                                                                   "memory_mib"};
+};
+
+/// One way to run a net.
+struct Backend {
+  std::string name{};
+  /// ONNX Runtime's execution provider. Empty means `name`.
+  std::string ep{};
+  /// In a browser, the URL of onnxruntime-web's module. Natively the path of ONNX Runtime's
+  /// library, or empty for the usual one.
+  std::string module{};
+  /// In a browser, the URL of that module's binary.
+  std::string wasm{};
+
+  static constexpr std::array<std::string_view, 3> optional_fields{"ep", "module", "wasm"};
+};
+
+/// A search ends at the first limit that it meets, or when it is interrupted. 0 is no limit, and
+/// with neither a time nor a number of simulations it ends after 200,000 of them.
+struct Limits {
+  double budget_s = 0;
+  std::uint32_t max_sims = 0;
+  /// Positions that are given to the evaluator.
+  std::uint32_t max_evals = 0;
+  /// Makes the search reproducible: it forgets all earlier work, and uses one thread.
+  std::optional<std::uint64_t> seed{};
+
+  static constexpr std::array<std::string_view, 3> optional_fields{"budget_s", "max_sims",
+                                                                   "max_evals"};
+};
+
+/// What one request did. A kept tree's earlier work is not counted.
+struct Work {
+  std::uint64_t sims = 0;
+  /// Those of `sims` that ended in a finished game or a proven line.
+  std::uint64_t proven_sims = 0;
+  std::uint64_t evals = 0;
+  /// New nodes, and the root.
+  std::uint64_t nodes = 0;
+  double elapsed_s = 0;
+};
+
+/// A legal move, as the search sees it.
+struct Move {
+  Action action = 0;
+  float prior = 0;
+  /// With those of a kept tree.
+  std::uint32_t visits = 0;
+  /// The mover's expected outcome after it. 0 with no visits.
+  float q = 0;
+  /// `q` is exact.
+  bool proven = false;
+};
+
+struct Ready {
+  /// The model's size.
+  std::uint64_t bytes = 0;
+  /// The name of the backend in use, or "builtin".
+  std::string backend{};
+  int batch = 0;
+  bool margin = false;
+  std::vector<std::string> outputs{};
+  /// "name: reason", for each backend that was tried and failed.
+  std::vector<std::string> fallbacks{};
+};
+
+/// Loads the main evaluator, and drops the coach.
+struct Init {
+  static constexpr std::string_view name = "search.init";
+  static constexpr int version = 1;
+  using Response = Ready;
+
+  /// An ONNX file: natively a path or a file: URL. Empty means the game's own evaluator.
+  std::string model_url{};
+  /// Best first. Natively, none means "cpu".
+  std::vector<Backend> backends{};
+  Settings settings{};
+
+  static constexpr std::array<std::string_view, 3> optional_fields{"model_url", "backends",
+                                                                   "settings"};
+};
+
+/// Loads the net that advises in place of the main one, or with no URL drops it.
+struct Coach {
+  static constexpr std::string_view name = "search.coach";
+  static constexpr int version = 1;
+  /// The model's size.
+  using Response = std::uint64_t;
+
+  std::string model_url{};
+};
+
+struct Choice {
+  Action action = 0;
+  /// The mover's expected outcome.
+  float value = 0;
+  /// By ascending id. With only one, nothing was searched.
+  std::vector<Move> moves{};
+  Work work{};
+  /// As they are now: a backend that fails gives way to the next.
+  std::string backend{};
+  int batch = 0;
+  /// Simulations a second, in the latest search that was long enough to tell.
+  std::optional<double> rate{};
+};
+
+/// Chooses a move, with the main evaluator.
+template <Game G>
+struct Search {
+  static constexpr std::string_view name = "search.search";
+  static constexpr int version = 1;
+  using Response = Choice;
+
+  G::Setup setup;
+  Limits limits{};
+};
+
+struct Hunch {
+  /// The move with the highest prior.
+  Action action = 0;
+  float value = 0;
+  std::optional<float> margin{};
+  /// By ascending id, with no visits.
+  std::vector<Move> moves{};
+};
+
+/// Asks the adviser's evaluator once, and does not search.
+template <Game G>
+struct Policy {
+  static constexpr std::string_view name = "search.policy";
+  static constexpr int version = 1;
+  using Response = Hunch;
+
+  G::Setup setup;
+};
+
+struct Analysis {
+  /// By ascending id. With fewer than two, nothing was searched.
+  std::vector<Move> moves{};
+  /// Of those with a visit, the one with the highest `q`; and that in words.
+  std::optional<Action> best{};
+  std::string best_text{};
+  Work work{};
+};
+
+/// Searches with the adviser, and gives weak moves enough visits to be graded too.
+template <Game G>
+struct Analyze {
+  static constexpr std::string_view name = "search.analyze";
+  static constexpr int version = 1;
+  using Response = Analysis;
+
+  G::Setup setup;
+  Limits limits{};
+};
+
+struct Rating {
+  /// The move's `q` less the best one's, so never above 0.
+  std::optional<float> delta{};
+  /// Why there is no `delta`.
+  std::string reason{};
+  Analysis analysis{};
+};
+
+/// An analysis that dwells on one move, and grades it.
+template <Game G>
+struct Rate {
+  static constexpr std::string_view name = "search.rate";
+  static constexpr int version = 1;
+  using Response = Rating;
+
+  G::Setup setup;
+  Action action = 0;
+  Limits limits{};
+};
+
+}  // namespace offstage::search

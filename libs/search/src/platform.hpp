@@ -1,0 +1,58 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "offstage/search/detail/session.hpp"
+
+namespace offstage::search::detail {
+
+/// For Steps that give nothing but may fail.
+using Done = std::monostate;
+
+/// Model files past this size are refused, without being read to their end.
+inline constexpr std::size_t max_model_bytes = std::size_t{1} << 30;
+
+/// Of float32.
+struct Tensor {
+  std::string name;
+  std::vector<std::int64_t> shape{};
+  std::vector<float> numbers{};
+};
+
+/// A model in one backend. It knows no game, and checks no shape.
+class Net {
+ public:
+  virtual ~Net() = default;
+
+  /// In the graph's order.
+  virtual std::vector<std::string> inputs() const = 0;
+  virtual std::vector<std::string> outputs() const = 0;
+
+  /// Gives each of `outputs`, by its name, its shape and numbers. Natively it blocks, and several
+  /// threads may call it at once.
+  virtual Steps<Done> run(const Tensor& input, std::span<Tensor> outputs) = 0;
+};
+
+/// What differs between native code and a browser. Which backend is used, and when, is not decided
+/// here.
+class Platform {
+ public:
+  virtual ~Platform() = default;
+
+  /// Tells the listener of each chunk.
+  virtual Steps<std::vector<std::byte>> fetch(std::string url, Listener& listener) const = 0;
+  /// Those of `asked` that are worth a try here, or the defaults if it is empty. Each has its `ep`.
+  virtual std::vector<Backend> candidates(std::vector<Backend> asked) const = 0;
+  /// The net keeps no reference to `model`.
+  virtual Steps<std::unique_ptr<Net>> open(Backend backend,
+                                           std::span<const std::byte> model) const = 0;
+  virtual bool has_threads() const = 0;
+};
+
+}  // namespace offstage::search::detail

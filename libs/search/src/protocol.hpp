@@ -1,0 +1,37 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "offstage/search/detail/session.hpp"
+
+namespace offstage::search::detail {
+
+/// The search protocol, as JSON texts: a thin translation in front of a Session. Requests are
+/// served in the order of their arrival, and each gets exactly one final reply.
+class Protocol {
+ public:
+  /// Given each message, as one line with no newline, on the thread that calls `step`.
+  using Send = std::function<void(std::string_view message)>;
+
+  /// `init` chooses among `games` by name, and the first is its default. `defaults` are the
+  /// settings that it leaves out.
+  Protocol(std::vector<const Rules*> games, Send send, Settings defaults = {},
+           const Platform& platform = this_platform());
+  ~Protocol();
+
+  /// Any thread may call it. A `cancel` takes effect at once; all else waits for `step`.
+  void receive(std::string_view message);
+
+  /// Runs one step of the oldest request. False if there was none.
+  bool step();
+
+ private:
+  class Inner;
+  std::unique_ptr<Inner> inner_;
+};
+
+}  // namespace offstage::search::detail
