@@ -7,3 +7,5 @@ target_compile_options(offstage_search PUBLIC -ffp-contract=off PRIVATE -fno-mat
 if(NOT EMSCRIPTEN)
   add_subdirectory(src/native)
 endif()
+
+add_subdirectory(games)
