@@ -1,6 +1,7 @@
 #include "native/onnx_net.hpp"
 
 #include <algorithm>
+#include <array>
 #include <stdexcept>
 #include <vector>
 
@@ -11,6 +12,12 @@ namespace {
 
 constexpr std::string_view cpu = "CPUExecutionProvider";
 
+/// Whether an operator is of those that a net spends its time in.
+bool is_heavy(std::string_view type) {
+  return std::ranges::any_of(std::array{"Attention", "Conv", "Einsum", "Gemm", "MatMul"},
+                             [&](const char* family) { return type.contains(family); });
+}
+
 class OnnxNet final : public Net {
  public:
   OnnxNet(OnnxRuntime& ort, std::string provider, std::span<const std::byte> model)
@@ -18,7 +25,7 @@ class OnnxNet final : public Net {
     const auto turn = take_turn();
     auto session = ort_.make(api_.ReleaseSession, api_.CreateSessionFromArray, ort_.environment,
                              model.data(), model.size(), options().get());
-    if (accelerated_) require_provider(*session);
+    if (accelerated_) refuse_fallback(*session);
     inputs_ = ports(*session, api_.SessionGetInputCount, api_.SessionGetInputName,
                     api_.SessionGetInputTypeInfo);
     outputs_ = ports(*session, api_.SessionGetOutputCount, api_.SessionGetOutputName,
@@ -96,18 +103,23 @@ class OnnxNet final : public Net {
     return owned;
   }
 
-  /// The runtime quietly gives the CPU whatever a provider declines. Forbidding that would refuse
-  /// attention nets, whose arithmetic on shapes belongs there.
-  void require_provider(const OrtSession& session) const {
+  /// The runtime quietly gives the CPU whatever a provider declines. Forbidding all of that would
+  /// refuse attention nets, whose arithmetic on shapes belongs there.
+  void refuse_fallback(const OrtSession& session) const {
     const OrtEpAssignedSubgraph* const* parts = nullptr;
     std::size_t count = 0;
     ort_.check(api_.Session_GetEpGraphAssignmentInfo(&session, &parts, &count));
     for (const OrtEpAssignedSubgraph* part : std::span(parts, count)) {
       const char* name = nullptr;
       ort_.check(api_.EpAssignedSubgraph_GetEpName(part, &name));
-      if (name == provider_) return;
+      if (name != cpu) continue;
+      const OrtEpAssignedNode* const* nodes = nullptr;
+      ort_.check(api_.EpAssignedSubgraph_GetNodes(part, &nodes, &count));
+      for (const OrtEpAssignedNode* node : std::span(nodes, count)) {
+        ort_.check(api_.EpAssignedNode_GetOperatorType(node, &name));
+        if (is_heavy(name)) throw std::runtime_error(provider_ + " leaves " + name + " to the CPU");
+      }
     }
-    throw std::runtime_error(provider_ + " would leave the whole net to the CPU");
   }
 
   Ports ports(const OrtSession& session, auto get_count, auto get_name, auto get_type) const {
