@@ -10,9 +10,6 @@ target_link_libraries(offstage_cli11 PUBLIC CLI11::CLI11)
 
 offstage_library(cli
   src/cli.cpp
-  src/json/read.cpp
-  src/json/splitter.cpp
-  src/json/write.cpp
   src/output_file_posix.cpp
   src/pool_flags.cpp
   src/print_posix.cpp
@@ -20,12 +17,13 @@ offstage_library(cli
   src/request_feed.cpp
   src/run.cpp
   src/serve.cpp
+  src/splitter.cpp
   src/tasks.cpp
   src/trace_file.cpp)
 target_include_directories(offstage_cli PRIVATE ${PROJECT_SOURCE_DIR}/libs/core/src)
 target_link_libraries(offstage_cli
   PUBLIC offstage::core
-  PRIVATE offstage::process offstage_cli11 nlohmann_json::nlohmann_json)
+  PRIVATE offstage::json offstage::process offstage_cli11)
 
 add_subdirectory(src/bake)
 
@@ -40,7 +38,6 @@ if(OFFSTAGE_TESTS)
 
   offstage_test(cli_test
     test/command_test.cpp
-    test/json_test.cpp
     test/splitter_test.cpp
     test/trace_test.cpp
     LINK offstage::cli nlohmann_json::nlohmann_json)

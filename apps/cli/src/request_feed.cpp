@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "json/splitter.hpp"
+#include "splitter.hpp"
 
 namespace offstage::cli {
 

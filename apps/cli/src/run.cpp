@@ -6,8 +6,8 @@
 #include <utility>
 
 #include "commands.hpp"
-#include "json/json.hpp"
 #include "offstage/detail/erased.hpp"
+#include "offstage/detail/json.hpp"
 #include "pool_flags.hpp"
 #include "request_feed.hpp"
 #include "wire/fault.hpp"

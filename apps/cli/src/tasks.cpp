@@ -5,8 +5,8 @@
 #include <string>
 
 #include "commands.hpp"
-#include "json/json.hpp"
 #include "offstage/detail/boxed_slot.hpp"
+#include "offstage/detail/json.hpp"
 #include "wire/codec.hpp"
 
 namespace offstage::cli {

@@ -1,11 +1,11 @@
-#include "json/splitter.hpp"
+#include "splitter.hpp"
 
 #include <gmock/gmock.h>
 
 #include <sstream>
 #include <vector>
 
-namespace offstage::cli::json {
+namespace offstage::json {
 namespace {
 
 using ::testing::ElementsAre;
@@ -56,4 +56,4 @@ TEST(Splitter, ReadsLinesOfAnyLengthAndRefusesThosePastItsLimit) {
 }
 
 }  // namespace
-}  // namespace offstage::cli::json
+}  // namespace offstage::json

@@ -1,11 +1,11 @@
-#include "json/splitter.hpp"
+#include "splitter.hpp"
 
 #include <cstdio>
 #include <utility>
 
-#include "json/json.hpp"
+#include "offstage/detail/json.hpp"
 
-namespace offstage::cli::json {
+namespace offstage::json {
 namespace {
 
 constexpr std::string_view spaces = " \t";
@@ -95,4 +95,4 @@ bool Splitter::read_line() {
   return !line_.empty();
 }
 
-}  // namespace offstage::cli::json
+}  // namespace offstage::json

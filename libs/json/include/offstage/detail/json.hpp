@@ -7,10 +7,13 @@
 #include "offstage/result.hpp"
 
 /// The JSON column of the table in docs/wire.md. Every failure is a `bad_payload`.
-namespace offstage::cli::json {
+namespace offstage::json {
 
 /// Fills in the value-initialised `value`, by the rules and with the errors of the codec.
 Result<void> read(const detail::Type& type, std::string_view text, void* value);
+
+/// Fails unless `text` is one JSON value.
+Result<void> check(std::string_view text);
 
 /// One line, with no newline. The value is left as it is.
 Result<std::string> write(const detail::Type& type, const void* value);
@@ -21,4 +24,4 @@ std::string quote(std::string_view text);
 /// Whether more lines could make this line, with its newline, into JSON that it is not yet.
 bool is_unfinished(std::string_view line);
 
-}  // namespace offstage::cli::json
+}  // namespace offstage::json

@@ -8,7 +8,7 @@
 
 #include "offstage/result.hpp"
 
-namespace offstage::cli::json {
+namespace offstage::json {
 
 inline constexpr std::size_t max_request_bytes = std::size_t{256} << 20;
 
@@ -34,4 +34,4 @@ class Splitter {
   std::string line_;
 };
 
-}  // namespace offstage::cli::json
+}  // namespace offstage::json

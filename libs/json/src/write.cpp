@@ -7,13 +7,13 @@
 #include <utility>
 #include <vector>
 
-#include "json/json.hpp"
+#include "offstage/detail/json.hpp"
 #include "offstage/shared.hpp"
 #include "wire/fault.hpp"
 #include "wire/limits.hpp"
 #include "wire/value.hpp"
 
-namespace offstage::cli::json {
+namespace offstage::json {
 namespace {
 
 using detail::Kind;
@@ -183,4 +183,4 @@ std::string quote(std::string_view text) {
   return nlohmann::json(text).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
 }
 
-}  // namespace offstage::cli::json
+}  // namespace offstage::json

@@ -2,17 +2,18 @@
 #include <charconv>
 #include <cmath>
 #include <cstdint>
+#include <cstdlib>
 #include <limits>
 #include <nlohmann/json.hpp>
 #include <vector>
 
-#include "json/json.hpp"
+#include "offstage/detail/json.hpp"
 #include "wire/codec.hpp"
 #include "wire/fault.hpp"
 #include "wire/limits.hpp"
 #include "wire/writer.hpp"
 
-namespace offstage::cli::json {
+namespace offstage::json {
 namespace {
 
 using detail::Kind;
@@ -31,10 +32,17 @@ const Type* unwrapped(const Type* type) {
   return type;
 }
 
-template <class Number>
-bool parses_whole(std::string_view text, Number& number) {
+template <class Integer>
+bool parses_whole(std::string_view text, Integer& number) {
   const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
   return error == std::errc{} && end == text.data() + text.size();
+}
+
+/// Emscripten's `from_chars` takes no floats.
+bool parses_as_float(const std::string& text, float& number) {
+  char* end = nullptr;
+  number = std::strtof(text.c_str(), &end);
+  return *end == '\0' && std::isfinite(number);
 }
 
 /// Rewrites JSON as MessagePack, for the codec to judge. It follows the type only to tell which
@@ -73,7 +81,7 @@ class Transcoder final : public nlohmann::json::json_sax_t {
   bool number_float(double value, const std::string& text) override {
     const Type* type = expected();
     float single = 0;
-    if (is(type, Kind::real) && type->size == sizeof(float) && parses_whole(text, single)) {
+    if (is(type, Kind::real) && type->size == sizeof(float) && parses_as_float(text, single)) {
       out_.real(single);  // Rounding by way of a double can miss the nearest float.
     } else if (is(type, Kind::integer) && std::abs(value) >= 0x1p53) {
       out_.real(not_a_number);  // It may have lost digits, so it must not pass as whole.
@@ -197,17 +205,27 @@ class Transcoder final : public nlohmann::json::json_sax_t {
   detail::Writer out_{bytes};
 };
 
-}  // namespace
-
-Result<void> read(const Type& type, std::string_view text, void* value) {
+Result<std::vector<std::byte>> transcode(const Type* type, std::string_view text) {
   // The parser would take a NUL for the end of its input, and ignore the rest.
   if (text.contains('\0')) {
     return failure(ErrorCode::bad_payload,
                    "malformed JSON: it has a NUL byte, as UTF-16 does; save it as UTF-8");
   }
-  Transcoder transcoder(&type);
+  Transcoder transcoder(type);
   if (!nlohmann::json::sax_parse(text, &transcoder)) return transcoder.fault.error();
-  return detail::decode(type, transcoder.bytes, {}, nullptr, value);
+  return std::move(transcoder.bytes);
+}
+
+}  // namespace
+
+Result<void> read(const Type& type, std::string_view text, void* value) {
+  return transcode(&type, text).and_then([&](const std::vector<std::byte>& bytes) {
+    return detail::decode(type, bytes, {}, nullptr, value);
+  });
+}
+
+Result<void> check(std::string_view text) {
+  return transcode(nullptr, text).transform([](const std::vector<std::byte>& /*bytes*/) {});
 }
 
 bool is_unfinished(std::string_view line) {
@@ -215,4 +233,4 @@ bool is_unfinished(std::string_view line) {
   return !nlohmann::json::sax_parse(line, &transcoder) && transcoder.error_position > line.size();
 }
 
-}  // namespace offstage::cli::json
+}  // namespace offstage::json

@@ -1,5 +1,5 @@
 // Pins the JSON column of the table in docs/wire.md.
-#include "json/json.hpp"
+#include "offstage/detail/json.hpp"
 
 #include <gmock/gmock.h>
 
@@ -11,7 +11,7 @@
 
 #include "offstage/detail/type_of.hpp"
 
-namespace offstage::cli {
+namespace offstage {
 namespace {
 
 using detail::type_of;
@@ -112,4 +112,4 @@ TEST(Json, RefusesVeryDeepNestingBothWays) {
 TEST(Json, ReplacesBytesThatAreNotUtf8) { EXPECT_EQ(json::quote("a\xff"), "\"a\uFFFD\""); }
 
 }  // namespace
-}  // namespace offstage::cli
+}  // namespace offstage
