@@ -63,5 +63,6 @@ declare function _offstage_alarm_rang(alarm: number): void;
 declare function _offstage_port_died(port: number, reason: number): void;
 declare function _offstage_port_signal(port: number, job: number, signal: number): number;
 declare function _offstage_port_turn(port: number): void;
+declare function _offstage_promise_settled(settlement: number, value: number, reason: number): void;
 declare function _offstage_server_receive(): void;
 declare function _offstage_server_run(mayKeepReplies: boolean): number;

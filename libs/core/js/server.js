@@ -36,6 +36,11 @@ const OffstageServer = class extends OffstageChannel {
     offstageNextTurn(() => this.run());
   }
 
+  /** Not at once, or promises that settle with no turn between them would shut messages out. */
+  wake() {
+    if (!this.busy) this.runNextTurn();
+  }
+
   run() {
     this.busy = false;
     clearTimeout(this.tick);
@@ -103,6 +108,7 @@ addToLibrary({
   offstage_server_open: () => Emval.toHandle((Module.server = new OffstageServer(Module.endpoint))),
   offstage_server_fail__deps: ["$UTF8ToString"],
   offstage_server_fail: (server, reason) => Emval.toValue(server).fail(UTF8ToString(reason)),
+  offstage_server_wake: (server) => Emval.toValue(server).wake(),
   offstage_server_listen: (server, job, signal) => Emval.toValue(server).listen(job, signal),
 
   offstage_is_describing: () => "words" in Module,

@@ -7,10 +7,14 @@
 
 namespace offstage::detail {
 
+class Waker;
+
 /// The clock and the log that the application injects. Either may be null.
 struct Environment {
   Clock clock;
   Log log;
+  /// Given by a port whose steps may wait.
+  Waker* waker = nullptr;
 
   double now() const { return clock ? clock() : 0; }
   void info(std::string_view line) const {

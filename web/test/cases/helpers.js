@@ -16,7 +16,7 @@ const log = () => {};
 export const openPool = async (options, module = tasks) =>
   track(await createPool(module, { workers: 1, log, ...options }));
 export const openDesk = async (options) => track(await createService(desk, { log, ...options }));
-export const openEasel = async () => track(await createService(easel, { log }));
+export const openEasel = async (options) => track(await createService(easel, { log, ...options }));
 export const closeAll = () => opened.splice(0).forEach((client) => client.terminate());
 
 /** "ok", or the error's code. */

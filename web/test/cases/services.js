@@ -52,6 +52,20 @@ export default {
     assert.equal(await postsLater(), await postsLater());
   },
 
+  async "a worker sleeps while its job awaits a promise"() {
+    const { port1, port2 } = new MessageChannel();
+    (await import(new URL("easel.worker.js", site))).serve(port2);
+    await started(await openEasel({ worker: () => port1 }), "easel.await", { how: "open" });
+    // Each slice of its work reads the clock.
+    let reads = 0;
+    const now = performance.now.bind(performance);
+    performance.now = () => (++reads, now());
+    const readsLater = () => new Promise((resolve) => setTimeout(() => resolve(reads), 100));
+    const [first, second] = [await readsLater(), await readsLater()];
+    delete performance.now;
+    assert.equal(second, first);
+  },
+
   async "an interrupt reaches a handler of steps, and no later request"() {
     const desk = await openDesk();
     const { job } = await started(desk, "desk.think", { steps: 0 });

@@ -21,7 +21,8 @@ namespace offstage {
 ///       co_return Response{...};  // or offstage::failure(...)
 ///     }
 ///
-/// It may also await another `Steps<U>`, which gives a `Result<U>`. It may await nothing else.
+/// It may also await another `Steps<U>`, which gives a `Result<U>`, and in WebAssembly a promise
+/// that is `settled` (web.hpp). It may await nothing else.
 template <class T>
 class [[nodiscard]] Steps {
  public:
@@ -33,6 +34,11 @@ class [[nodiscard]] Steps {
     void unhandled_exception() { this->result.emplace(std::unexpect, detail::caught_error()); }
 
     detail::NextStep await_transform(detail::NextStep step) { return step; }
+    template <class W>
+      requires std::is_base_of_v<detail::Wait, W>
+    W&& await_transform(W&& wait) {
+      return std::forward<W>(wait);
+    }
     template <class U>
     auto await_transform(Steps<U> inner) {
       return typename Steps<U>::Nested{{}, std::move(inner.owner_), this};

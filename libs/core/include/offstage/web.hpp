@@ -2,8 +2,11 @@
 
 // For programs that Emscripten compiles.
 
+#include <emscripten/val.h>
+
 #include <string>
 
+#include "offstage/detail/settlement.hpp"
 #include "offstage/log.hpp"
 #include "offstage/registry.hpp"
 #include "offstage/workers.hpp"
@@ -17,5 +20,12 @@ Workers web_workers(const std::string& url);
 /// The `main` of such a worker returns this. Unlike the one for processes it returns at once, and
 /// serves from the event loop, so nothing that a task uses may be a local of `main`.
 [[nodiscard]] int serve(const Registry& registry, Log log = log_warnings);
+
+/// For Steps: `Result<emscripten::val> value = co_await offstage::settled(promise);`. A rejection
+/// is a `task_failed` with its message. Meanwhile the worker sleeps, but for ticks and messages,
+/// and starts no other job. If the job is cancelled, the promise's outcome is ignored.
+[[nodiscard]] inline detail::Settlement settled(emscripten::val promise) {
+  return detail::Settlement(std::move(promise));
+}
 
 }  // namespace offstage

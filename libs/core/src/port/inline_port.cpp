@@ -11,11 +11,11 @@ namespace detail {
 namespace {
 
 /// A real host, one turn at a time on the owning thread.
-class InlinePort final : public Port {
+class InlinePort final : public Port, private Waker {
  public:
   InlinePort(Registry registry, Environment environment, Dawdle dawdle)
       : registry_(std::move(registry)),
-        environment_(std::move(environment)),
+        environment_{std::move(environment.clock), std::move(environment.log), this},
         dawdle_(std::move(dawdle)) {}
 
   void start(PortOwner& owner) override {
@@ -61,6 +61,8 @@ class InlinePort final : public Port {
   }
 
  private:
+  void wake() override { notify(); }
+
   bool receive_all() {
     bool any = false;
     for (; auto message = owner_->next_message(); any = true) host_->receive(std::move(*message));

@@ -126,9 +126,9 @@ Polled Runner::advance() {
   }
   Errand& errand = *running_;
   const double before = environment_.now();
-  const bool ended = errand.run_.advance();
+  const bool ended = errand.run_.advance(environment_.waker);
   errand.duration_ms_ += environment_.now() - before;
-  if (!ended) return Polled::paused;
+  if (!ended) return errand.run_.steps.waits() ? Polled::idle : Polled::paused;
 
   const auto finished = std::move(running_);
   if (!errand.deferred_ || errand.has_reply_ || errand.run_.error) {

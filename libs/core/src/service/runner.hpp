@@ -86,7 +86,8 @@ class Runner {
 
   /// The task of the errand that is running, or is next. Null if there is none.
   const TaskInfo* next_task();
-  /// Ticks if that is due, then runs the oldest errand: all of a plain one, or one step.
+  /// Ticks if that is due, then runs the oldest errand: all of a plain one, or one step. Steps
+  /// that wait leave it idle, until the environment's waker is called.
   Polled step();
   /// Until the next tick.
   Milliseconds idle_time() const;

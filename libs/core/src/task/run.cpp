@@ -24,14 +24,14 @@ Error caught_error() {
   }
 }
 
-bool Run::advance() {
+bool Run::advance(Waker* waker) {
   try {
     if (!steps) {
       slot.task.start(*this);
     } else if (context.canceled()) {
       end<void>(failure(ErrorCode::canceled, "canceled"));
     }
-    if (steps && steps.advance()) slot.task.finish_steps(*this);
+    if (steps && steps.advance(waker)) slot.task.finish_steps(*this);
   } catch (...) {
     end<void>(std::unexpected(caught_error()));
   }

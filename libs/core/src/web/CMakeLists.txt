@@ -4,6 +4,7 @@ target_sources(offstage_core PRIVATE
   event_loop.cpp
   js_object.cpp
   serve.cpp
+  settled.cpp
   web_port.cpp)
 
 # A task's exception is its job's failure, so all code must agree on how one is thrown.
@@ -13,7 +14,7 @@ target_link_options(offstage_core PUBLIC -fwasm-exceptions -lembind.js -lemval.j
 # Every page downloads the core, and messages cost far more than its own code does.
 target_compile_options(offstage_core PRIVATE $<$<CONFIG:Release>:-Os>)
 
-foreach(script objects event_loop channel tripwire port server)
+foreach(script objects event_loop channel tripwire port server settled)
   set(path ${PROJECT_SOURCE_DIR}/libs/core/js/${script}.js)
   target_link_options(offstage_core PUBLIC --js-library=${path})
   set_property(TARGET offstage_core APPEND PROPERTY INTERFACE_LINK_DEPENDS ${path})

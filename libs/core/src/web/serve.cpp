@@ -13,6 +13,7 @@
 extern "C" {
 emscripten::EM_VAL offstage_server_open();
 void offstage_server_fail(emscripten::EM_VAL server, const char* reason);
+void offstage_server_wake(emscripten::EM_VAL server);
 bool offstage_server_listen(emscripten::EM_VAL server, double job, offstage::detail::Signal signal);
 }
 
@@ -29,12 +30,12 @@ constexpr double quick_run_ms = 0.25;
 /// So that the owner works on one batch of replies while the worker makes the next.
 constexpr int most_replies_kept = 32;
 
-class Server {
+class Server final : private Waker {
  public:
   Server(EM_VAL channel, const Registry& registry, Log log)
       : channel_(channel),
         host_(
-            registry, {steady_milliseconds, std::move(log)},
+            registry, {steady_milliseconds, std::move(log), this},
             [this](const Message& message) { send(message); },
             [this](JobId job, Signal signal) { return listen(job, signal); }) {}
 
@@ -60,6 +61,8 @@ class Server {
   }
 
  private:
+  void wake() override { offstage_server_wake(channel_.js()); }
+
   void flush() {
     if (std::exchange(kept_, 0) > 0) channel_.flush();
   }

@@ -7,6 +7,18 @@
 
 namespace offstage::detail {
 
+/// Told that steps which were waiting can go on. It may run them, or destroy them, at once.
+class Waker {
+ public:
+  virtual void wake() = 0;
+
+ protected:
+  ~Waker() = default;
+};
+
+/// The base of what Steps may wait for, outside the program: see `settled` in web.hpp.
+struct Wait {};
+
 /// One coroutine in a chain of nested Steps. Control passes between them by way of
 /// `StepOwner::advance`, since unoptimised builds would grow the stack with each direct transfer.
 struct StepFrame {
@@ -15,6 +27,9 @@ struct StepFrame {
   /// Of the root: what to resume next, and whether to do so within the same step.
   std::coroutine_handle<> current;
   bool handed_over = false;
+  /// Of the root: it is held up by a Wait, and whom to tell when that is over.
+  bool waits = false;
+  Waker* waker = nullptr;
 
   void enter(StepFrame& outer, std::coroutine_handle<> waiting) {
     root = outer.root;
@@ -52,8 +67,12 @@ class StepOwner {
   explicit operator bool() const noexcept { return static_cast<bool>(handle_); }
   StepFrame& frame() const noexcept { return *frame_; }
 
-  /// Runs one step. True when that was the last.
-  bool advance() {
+  bool waits() const noexcept { return frame_->waits; }
+
+  /// Runs one step, unless it waits. True when that was the last. With no `waker`, a Wait fails.
+  bool advance(Waker* waker = nullptr) {
+    if (waits()) return false;
+    frame_->waker = waker;
     do {
       frame_->current.resume();
     } while (std::exchange(frame_->handed_over, false));

@@ -84,7 +84,7 @@ class Run {
   /// Runs a plain task whole, or one step. True when the run has ended. It catches what the task
   /// throws, and ends a task of steps that has been cancelled. It is not noexcept, so that a
   /// JavaScript exception passes through it with its message.
-  bool advance();
+  bool advance(Waker* waker = nullptr);
 
   template <class T>
   void end(Result<T>&& result) {
