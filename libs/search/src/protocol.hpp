@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <functional>
 #include <memory>
 #include <string>
@@ -14,6 +15,10 @@ namespace offstage::search::detail {
 /// served in the order of their arrival, and each gets exactly one final reply.
 class Protocol {
  public:
+  /// A message past either limit gets an error.
+  static constexpr std::size_t max_bytes = std::size_t{1} << 20;
+  static constexpr int max_depth = 64;
+
   /// Given each message, as one line with no newline, on the thread that calls `step`.
   using Send = std::function<void(std::string_view message)>;
 
