@@ -1,5 +1,19 @@
 offstage_library(search
-  src/position.cpp)
+  src/builtin_evaluator.cpp
+  src/checked_rules.cpp
+  src/choice.cpp
+  src/game_net.cpp
+  src/net_evaluator.cpp
+  src/player.cpp
+  src/position.cpp
+  src/session.cpp
+  src/thinking.cpp
+  src/tree/back_up.cpp
+  src/tree/descend.cpp
+  src/tree/select.cpp
+  src/tree/store.cpp
+  src/tree/tree.cpp)
+target_include_directories(offstage_search PRIVATE ${PROJECT_SOURCE_DIR}/libs/core/src)
 target_link_libraries(offstage_search PUBLIC offstage::core)
 # A fused multiply-add rounds once, so it would give another search than a target without one.
 target_compile_options(offstage_search PUBLIC -ffp-contract=off PRIVATE -fno-math-errno)
@@ -15,3 +29,11 @@ target_include_directories(offstage_search_protocol
 target_link_libraries(offstage_search_protocol PUBLIC offstage::search PRIVATE offstage::json)
 
 add_subdirectory(games)
+
+offstage_test(search_test
+  test/choice_test.cpp
+  test/memory_test.cpp
+  test/reference_test.cpp
+  test/session_test.cpp
+  test/strength_test.cpp
+  LINK offstage::search)

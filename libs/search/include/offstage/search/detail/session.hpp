@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <memory>
 #include <optional>
-#include <string>
+#include <vector>
 
 #include "offstage/search/detail/position.hpp"
 #include "offstage/search/requests.hpp"
@@ -11,6 +11,7 @@
 
 namespace offstage::search::detail {
 
+class Evaluator;
 class Platform;
 class Player;
 
@@ -41,7 +42,7 @@ class Session {
   /// The game of the last `init` to succeed. Null before that.
   const Rules* rules() const { return rules_; }
 
-  /// An `init` with no model, which cannot fail or wait.
+  /// An `init` with no model, which does not wait. Throws `std::invalid_argument` for bad settings.
   void use_builtin(const Rules& rules, const Settings& settings = {});
   /// Forgets all trees and caches. What follows depends only on `seed`, while one thread searches
   /// and time limits nothing.
@@ -57,6 +58,7 @@ class Session {
   Steps<Rating> rate(Position position, Action action, Limits limits, Listener& listener);
 
  private:
+  void seat_main(const Rules& rules, std::unique_ptr<Evaluator> evaluator);
   Result<Player*> player(bool advises);
   Steps<Analysis> advise(Position position, std::optional<Action> focus, Limits limits,
                          Listener& listener);
@@ -64,6 +66,8 @@ class Session {
   const Platform& platform_;
   const Rules* rules_ = nullptr;
   Settings settings_;
+  /// Those that `init` named.
+  std::vector<Backend> backends_;
   std::unique_ptr<Player> main_;
   std::unique_ptr<Player> coach_;
   std::optional<double> rate_;

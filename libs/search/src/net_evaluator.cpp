@@ -1,0 +1,110 @@
+// Which backend runs a net, at first and after one has failed.
+
+#include <optional>
+
+#include "evaluator.hpp"
+#include "game_net.hpp"
+
+namespace offstage::search::detail {
+namespace {
+
+class NetEvaluator final : public Evaluator {
+ public:
+  NetEvaluator(const Platform& platform, const Rules& rules, std::vector<std::byte> model,
+               std::vector<Backend> backends, int batch)
+      : platform_(platform),
+        rules_(rules),
+        model_(std::move(model)),
+        backends_(std::move(backends)),
+        batch_(batch) {}
+
+  /// Uses the first that works of the backends from `first` up to `end`. If none does, nothing
+  /// changes, and the error names those in `failed` too.
+  Steps<Done> open(std::size_t first, std::size_t end, std::vector<std::string>& failed) {
+    for (std::size_t index = first; index < end; ++index) {
+      auto net = co_await warmed_up(backends_[index]);
+      if (!net) {
+        failed.push_back(backends_[index].name + ": " + net.error().message);
+        continue;
+      }
+      net_ = *std::move(net);
+      backends_.erase(backends_.begin(), backends_.begin() + static_cast<std::ptrdiff_t>(index));
+      if (backends_.size() == 1) model_ = std::vector<std::byte>();
+      co_return Done{};
+    }
+    std::string reasons = failed.empty() ? "none was named that can run here" : "";
+    for (const std::string& reason : failed) reasons += (reasons.empty() ? "" : "; ") + reason;
+    co_return failure(ErrorCode::unavailable, "no usable onnxruntime backend — " + reasons);
+  }
+
+  std::vector<std::string> outputs() const { return net_->outputs(); }
+
+  Steps<Done> evaluate(Batch& batch) override { return net_->evaluate(batch); }
+
+  Steps<Done> fall_back(Error cause) override {
+    if (cause.code != ErrorCode::unavailable) co_return std::unexpected(std::move(cause));
+    std::vector<std::string> failed{name() + ": " + cause.message};
+    co_return co_await open(1, backends_.size(), failed);
+  }
+
+  std::vector<Backend> backends() const override { return backends_; }
+  std::string name() const override { return backends_.front().name; }
+  bool has_margin() const override { return net_->has_margin(); }
+
+  /// Fixed, and not timed, so that a seeded search is the same on every machine.
+  BatchRange batch_range(int /*threads*/) const override {
+    const std::string& provider = backends_.front().ep;
+    if (provider == "wasm") return {1, 16};
+    if (provider == "cpu") return {1, 64};
+    // Natively a call of a GPU takes a few milliseconds, almost whatever its size.
+    return {8, platform_.has_threads() ? 512 : 64};
+  }
+
+ private:
+  Steps<GameNet> warmed_up(Backend backend) {
+    auto opened = co_await platform_.open(std::move(backend), model_);
+    if (!opened) co_return std::unexpected(opened.error());
+    auto net = GameNet::wire(*std::move(opened), rules_);
+    if (!net) co_return net;
+
+    // Two positions, to find out now if the net's batch size is fixed.
+    Batch batch;
+    Random random(0);
+    while (batch.size() < (batch_ == 1 ? 1U : 2U)) {
+      Leaf& leaf = batch.next(Position::start(rules_, random));
+      list_moves(leaf.position, leaf.legal);
+      if (leaf.legal.empty()) co_return failure("the game is over at its start");
+      batch.keep();
+    }
+    if (const auto ran = co_await net->evaluate(batch); !ran) {
+      co_return std::unexpected(ran.error());
+    }
+    co_return net;
+  }
+
+  const Platform& platform_;
+  const Rules& rules_;
+  /// Kept while there is a backend to fall back on.
+  std::vector<std::byte> model_;
+  std::vector<Backend> backends_;
+  const int batch_;
+  std::optional<GameNet> net_;
+};
+
+}  // namespace
+
+Steps<LoadedNet> load_net(const Platform& platform, const Rules& rules,
+                          std::vector<std::byte> model, std::vector<Backend> backends,
+                          std::size_t tries, int batch) {
+  auto evaluator =
+      std::make_unique<NetEvaluator>(platform, rules, std::move(model), std::move(backends), batch);
+  LoadedNet loaded;
+  if (const auto opened = co_await evaluator->open(0, tries, loaded.fallbacks); !opened) {
+    co_return std::unexpected(opened.error());
+  }
+  loaded.outputs = evaluator->outputs();
+  loaded.evaluator = std::move(evaluator);
+  co_return loaded;
+}
+
+}  // namespace offstage::search::detail

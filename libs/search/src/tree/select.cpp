@@ -1,0 +1,59 @@
+// Which move a descent takes.
+
+#include <cmath>
+#include <limits>
+
+#include "tree/tree.hpp"
+
+namespace offstage::search::detail {
+
+/// Returns the index of an option. If it is `node.tried`, that has no branch yet.
+std::uint32_t Tree::select(Node& node, bool skips_proven) const {
+  const float pull = tuning_.exploration * std::sqrt(static_cast<float>(node.visits + 1));
+  const float parent = tuning_.is_relative_urgency ? node.mean : 0;
+  // A proven loss is never worth another look.
+  const float skipped_up_to = skips_proven ? 1 : tuning_.is_extended ? -1 : -2;
+  const std::span<const Branch> branches = store_.branches(node);
+
+  float best_score = -std::numeric_limits<float>::infinity();
+  std::uint32_t best = 0;
+  float tried_prior = 0;
+  for (std::uint32_t index = 0; index < branches.size(); ++index) {
+    const Branch& branch = branches[index];
+    auto q = static_cast<float>(branch.score.mean);
+    const auto visits = static_cast<float>(branch.visits + branch.pending);
+    if ((branch.pending | branch.proof) != 0 || branch.visits == 0) [[unlikely]] {
+      if (branch.proof != 0 && q <= skipped_up_to) continue;
+      if (branch.visits == 0) q = parent;
+      if (branch.pending != 0) {
+        q -= std::min(tuning_.virtual_loss, q + 1) * static_cast<float>(branch.pending) / visits;
+      }
+    }
+    tried_prior += branch.score.prior;
+    const float score = q + pull * branch.score.prior / (1 + visits);
+    best = score > best_score ? index : best;
+    best_score = std::max(best_score, score);
+  }
+  if (node.tried == node.option_count) return best;
+  const float urgency = parent - tuning_.urgency_drop * std::sqrt(tried_prior);
+  return urgency + pull * node.options()[node.tried].prior() > best_score ? node.tried : best;
+}
+
+std::uint32_t Tree::select_at_root(Node& root) const {
+  if (!tuning_.is_extended) return select(root, false);
+  if (aim_.grades_moves) {
+    if (root.tried < root.option_count) return root.tried;
+    // Left to itself, PUCT would grade a weak move by one evaluation.
+    const auto least = static_cast<std::uint32_t>(std::sqrt(static_cast<float>(root.visits)) / 8);
+    const std::span<const Branch> branches = store_.branches(root);
+    for (std::uint32_t index = 0; index < branches.size(); ++index) {
+      const Branch& branch = branches[index];
+      const std::uint32_t due =
+          root.options()[index].action() == aim_.focus ? root.visits / 4 : least;
+      if (branch.proof == 0 && branch.visits + branch.pending <= due) return index;
+    }
+  }
+  return select(root, true);
+}
+
+}  // namespace offstage::search::detail

@@ -1,0 +1,49 @@
+#pragma once
+
+#include "offstage/search/requests.hpp"
+
+namespace offstage::search::detail {
+
+/// All that differs between the presets. Values lie in [-1, 1].
+struct Tuning {
+  float exploration;
+  /// An untried move is worth its parent's mean, less this times the root of the priors that have
+  /// been tried. Without `is_relative_urgency` it is worth 0.
+  float urgency_drop;
+  bool is_relative_urgency;
+  /// A simulation in flight counts as this much worse than its move's mean, down to a loss.
+  float virtual_loss;
+  /// A chance move with n visits keeps `least_outcomes` + `widening` sqrt(n) of its outcomes.
+  int least_outcomes;
+  float widening;
+  /// The move played has the highest q - `caution` / sqrt(visits); or with 0, the most visits.
+  float caution;
+
+  /// Tree reuse, the cache, proofs, and care for weak moves in an analysis. Without it, descents
+  /// that meet at a leaf all count, and a finished game's margin is in raw points.
+  bool is_extended;
+};
+
+inline constexpr Tuning standard_tuning{.exploration = 1.4F,
+                                        .urgency_drop = 0.25F,
+                                        .is_relative_urgency = true,
+                                        .virtual_loss = 0.5F,
+                                        .least_outcomes = 3,
+                                        .widening = 1,
+                                        .caution = 0,
+                                        .is_extended = true};
+
+inline constexpr Tuning reference_tuning{.exploration = 1.4F,
+                                         .urgency_drop = 0,
+                                         .is_relative_urgency = false,
+                                         .virtual_loss = 2,
+                                         .least_outcomes = 4,
+                                         .widening = 0,
+                                         .caution = 0,
+                                         .is_extended = false};
+
+inline const Tuning& tuning_of(Preset preset) {
+  return preset == Preset::reference ? reference_tuning : standard_tuning;
+}
+
+}  // namespace offstage::search::detail

@@ -1,0 +1,80 @@
+#include "choice.hpp"
+
+#include <gtest/gtest.h>
+
+#include <cmath>
+
+#include "portable_math.hpp"
+
+namespace offstage::search::detail {
+namespace {
+
+RootMove open(std::uint32_t visits, float q, float margin = 0) {
+  return {{.visits = visits, .q = q}, margin};
+}
+
+RootMove proven(float q, std::uint32_t distance, float margin = 0) {
+  return {{.visits = 1, .q = q, .proven = true}, margin, distance};
+}
+
+std::ptrdiff_t chosen(const std::vector<RootMove>& moves, const Manner& manner = {standard_tuning},
+                      std::uint64_t seed = 0) {
+  Random random(seed);
+  return &choose(moves, manner, random) - moves.data();
+}
+
+TEST(Choice, TakesTheSoonestWinAndTheLatestLoss) {
+  EXPECT_EQ(chosen({open(900, 0.99F), proven(1, 9), proven(1, 3)}), 2);
+  EXPECT_EQ(chosen({proven(-1, 2), proven(-1, 8), proven(-1, 4)}), 1);
+}
+
+TEST(Choice, PrefersAnyHopeToAProvenLoss) {
+  RootMove refuted = proven(-1, 5);
+  refuted.visits = 900;
+  EXPECT_EQ(chosen({refuted, open(3, -1)}), 1);
+  EXPECT_EQ(chosen({refuted, open(0, 0)}), 1);
+}
+
+TEST(Choice, WeighsAProvenDrawAgainstTheRest) {
+  EXPECT_EQ(chosen({proven(0, 5), open(900, -0.1F)}), 0);
+  EXPECT_EQ(chosen({proven(0, 5), open(900, 0.1F)}), 1);
+}
+
+TEST(Choice, LetsTheMarginDecideOnlyBetweenMovesThatAreAsGood) {
+  const std::vector moves{open(500, 0.5F, 0.1F), open(60, 0.48F, 0.3F), open(400, 0.46F, 0.9F),
+                          open(49, 0.6F, 0.9F)};
+  EXPECT_EQ(chosen(moves, {reference_tuning, true}), 1);
+  EXPECT_EQ(chosen(moves, {reference_tuning, false}), 0);
+}
+
+TEST(Choice, DrawsByVisitsInAStalledGame) {
+  std::array<int, 4> counts{};
+  for (std::uint64_t seed = 0; seed < 4'000; ++seed) {
+    ++counts[chosen({open(30, 0), open(0, 0), proven(-1, 2), open(10, 0)},
+                    {standard_tuning, false, true}, seed)];
+  }
+  EXPECT_NEAR(counts[0], 3'000, 100);
+  EXPECT_EQ(counts[0] + counts[3], 4'000);
+}
+
+TEST(PortableMath, AgreesWithTheLibrary) {
+  for (int step = 0; step < 8'000; ++step) {
+    const float x = static_cast<float>(step) / -100;
+    EXPECT_NEAR(exp_below_zero(x) / std::exp(static_cast<double>(x)), 1, 3e-7) << x;
+    EXPECT_NEAR(portable_tanh(x + 5), std::tanh(x + 5), 1e-6) << x;
+  }
+}
+
+TEST(Option, KeepsItsMoveAndSortsByPriorThenByLowerId) {
+  for (const float prior : {1.0F, 0.3F, 1e-3F, 1e-8F}) {
+    const Option option(max_actions - 1, prior);
+    EXPECT_EQ(option.action(), max_actions - 1);
+    EXPECT_NEAR(option.prior() / prior, 1, 1.0 / 4'096);
+    EXPECT_GT(Option(7, prior), Option(8, prior));
+    EXPECT_GT(Option(8, prior), Option(7, prior * 0.999F));
+  }
+  EXPECT_GT(Option(0, 0).prior(), 0);
+}
+
+}  // namespace
+}  // namespace offstage::search::detail
