@@ -26,9 +26,11 @@ target_link_libraries(offstage_cli
   PRIVATE offstage::json offstage::process offstage_cli11)
 
 add_subdirectory(src/bake)
+add_subdirectory(src/search)
 
 add_executable(offstage src/main.cpp)
-target_link_libraries(offstage PRIVATE offstage_bake offstage::cli offstage::universe offstage_cli11)
+target_link_libraries(offstage
+  PRIVATE offstage_bake offstage_search_cli offstage::games offstage::universe offstage_cli11)
 
 if(OFFSTAGE_TESTS)
   # A user's program, with a registry of its own.
@@ -38,9 +40,11 @@ if(OFFSTAGE_TESTS)
 
   offstage_test(cli_test
     test/command_test.cpp
+    test/serve_search_test.cpp
     test/splitter_test.cpp
     test/trace_test.cpp
     LINK offstage::cli nlohmann_json::nlohmann_json)
+  target_include_directories(cli_test PRIVATE ${PROJECT_SOURCE_DIR}/libs/search/test)
   target_compile_definitions(cli_test PRIVATE
     OFFSTAGE_COMMAND="$<TARGET_FILE:offstage>"
     SAMPLE_TOOL="$<TARGET_FILE:sample_tool>")

@@ -56,6 +56,14 @@ class Outline {
 }  // namespace
 
 std::optional<Result<std::string>> Splitter::next() {
+  return next_text().transform([&](std::string text) -> Result<std::string> {
+    if (text.size() <= limit_) return text;
+    return failure(ErrorCode::bad_payload,
+                   "the request is longer than the limit of " + std::to_string(limit_) + " bytes");
+  });
+}
+
+std::optional<std::string> Splitter::next_text() {
   if (!fill_line()) return std::nullopt;
   std::string text = std::exchange(line_, {});
   Outline outline(text);
@@ -66,9 +74,7 @@ std::optional<Result<std::string>> Splitter::next() {
       line_.clear();
     }
   }
-  if (text.size() <= limit_) return text;
-  return failure(ErrorCode::bad_payload,
-                 "the request is longer than the limit of " + std::to_string(limit_) + " bytes");
+  return text;
 }
 
 bool Splitter::fill_line() {

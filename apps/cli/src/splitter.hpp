@@ -22,6 +22,8 @@ class Splitter {
   /// The next request's text, or an error for one past the limit, or nothing at the end. It blocks,
   /// but reads no further than the last line of a whole request.
   std::optional<Result<std::string>> next();
+  /// The same, but one past the limit is cut short somewhere after it.
+  std::optional<std::string> next_text();
 
  private:
   /// Makes `line_` the next line that is not blank, unless it already holds one.

@@ -1,0 +1,7 @@
+# The commands for games. Apart, so that offstage::cli links no search.
+add_library(offstage_search_cli STATIC serve.cpp)
+target_include_directories(offstage_search_cli
+  PUBLIC .. PRIVATE ${PROJECT_SOURCE_DIR}/libs/core/src)
+target_link_libraries(offstage_search_cli
+  PUBLIC offstage::cli offstage::search
+  PRIVATE offstage::search_protocol offstage_cli11)

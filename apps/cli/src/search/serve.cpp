@@ -1,0 +1,116 @@
+#include "search/serve.hpp"
+
+#include <algorithm>
+#include <condition_variable>
+#include <iostream>
+#include <memory>
+#include <mutex>
+#include <thread>
+
+#include "protocol.hpp"
+#include "splitter.hpp"
+#include "wire/fault.hpp"
+
+namespace offstage::cli {
+namespace {
+
+using search::detail::Protocol;
+using search::detail::Rules;
+
+/// Reading pauses at this many bytes of unanswered requests, so endless input cannot fill memory.
+constexpr std::size_t most_backlog = std::size_t{16} << 20;
+/// What it takes to queue a request, beside its text.
+constexpr std::size_t request_overhead = 256;
+
+/// One thread reads, so that a cancel is heard while the other searches.
+class Server {
+ public:
+  Server(std::vector<const Rules*> games, const search::Settings& settings)
+      : protocol_(
+            std::move(games), [](std::string_view line) { print(std::string(line) + '\n'); },
+            settings) {}
+
+  void read() {
+    json::Splitter splitter(std::cin, Protocol::max_bytes);
+    while (const auto request = splitter.next_text()) {
+      protocol_.receive(*request);
+      std::unique_lock lock(mutex_);
+      backlog_ += request->size() + request_overhead;
+      changed_.notify_all();
+      changed_.wait(lock, [&] { return backlog_ < most_backlog; });
+    }
+    const std::scoped_lock lock(mutex_);
+    ended_ = true;
+    changed_.notify_all();
+  }
+
+  /// Returns once the input has ended and all of it is answered.
+  void serve() {
+    for (std::size_t taken = 0; (taken = trade(taken)) > 0;) {
+      while (protocol_.step()) {
+      }
+    }
+  }
+
+ private:
+  /// Strikes off what was served, and waits for more. 0 if there will be none.
+  std::size_t trade(std::size_t served) {
+    std::unique_lock lock(mutex_);
+    backlog_ -= served;
+    changed_.notify_all();
+    changed_.wait(lock, [&] { return backlog_ > 0 || ended_; });
+    return backlog_;
+  }
+
+  Protocol protocol_;
+  std::mutex mutex_;
+  std::condition_variable changed_;
+  std::size_t backlog_ = 0;
+  bool ended_ = false;
+};
+
+struct Flags {
+  std::string game;
+  search::Settings settings;
+};
+
+Result<Exit> serve_search(std::vector<const Rules*> games, const Flags& flags) {
+  std::vector<std::string_view> names(games.size());
+  std::ranges::transform(games, names.begin(), &Rules::name);
+  const auto game = std::ranges::find(games, flags.game, &Rules::name);
+  if (game == games.end()) return failure(detail::unknown_name("game", flags.game, names));
+  std::iter_swap(games.begin(), game);
+
+  // Otherwise each character is read with a lock, and a failed read looks like the end.
+  std::ios::sync_with_stdio(false);
+  std::cin.tie(nullptr);
+  const ResultsOnly guard;
+  const auto server = std::make_shared<Server>(std::move(games), flags.settings);
+  std::jthread reader([server] { server->read(); });
+  try {
+    server->serve();
+  } catch (...) {
+    reader.detach();  // A read cannot be interrupted, and the input may never end.
+    throw;
+  }
+  if (std::cin.bad()) return failure("cannot read standard input");
+  return Exit::success;
+}
+
+}  // namespace
+
+void add_serve_search(Program& program, std::vector<const Rules*> games) {
+  const auto flags = std::make_shared<Flags>(std::string(games.front()->name));
+  CLI::App& command =
+      program.add(program.group("serve", "Be a worker, over standard input and output"), "search",
+                  "Search and coach: the search protocol, as a JSON message a line",
+                  [games = std::move(games), flags] { return serve_search(games, *flags); });
+  command.add_option("--game", flags->game, "The game, unless `init` names one")
+      ->type_name("NAME")
+      ->capture_default_str();
+  command.add_option("--threads", flags->settings.threads, "How many search, unless `init` says")
+      ->transform(whole_number(1, 256))
+      ->capture_default_str();
+}
+
+}  // namespace offstage::cli
