@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <cmath>
 #include <limits>
 #include <map>
 #include <mutex>
@@ -20,17 +21,18 @@ Position position_of(const typename G::Setup& setup = {}) {
   return *Position::from_setup(rules_of<G>, &setup);
 }
 
-/// What the made-up net says of one Maze input. Its priors are powers of two, so that packing them
+/// What the made-up net says of one Maze input. Its priors have few bits, so that packing them
 /// loses nothing.
 struct MazeVerdict {
-  std::array<int, 8> halvings{1, 2, 3, 4, 5, 6, 7, 7};
+  /// Of 1,024.
+  std::array<float, 8> shares{401, 263, 157, 97, 53, 29, 17, 7};
   float value;
   float margin;
 
   explicit MazeVerdict(std::span<const float> input) {
     Random random(static_cast<std::uint64_t>(input[0]) << 24 |
                   static_cast<std::uint64_t>(input[1]));
-    random.shuffle(halvings);
+    random.shuffle(shares);
     value = static_cast<float>(random.below(2'001) - 1'000) / 2'000;
     margin = static_cast<float>(random.below(2'001) - 1'000) / 2'000;
   }
@@ -95,9 +97,7 @@ class MazePlatform : public Platform {
       if (output.name != "policy") {
         return output.numbers.push_back(output.name == "value" ? verdict.value : verdict.margin);
       }
-      for (const int halvings : verdict.halvings) {
-        output.numbers.push_back(static_cast<float>(halvings) * -0.69314718F);
-      }
+      for (const float share : verdict.shares) output.numbers.push_back(std::log(share));
     }
 
     const MazePlatform& platform_;

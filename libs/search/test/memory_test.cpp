@@ -70,18 +70,11 @@ TEST(Pruning, LetsASearchOutgrowItsMemoryManyTimes) {
   }
 }
 
-/// A search that has found a draw looks at the other moves only now and then.
-struct DrawlessMaze : Maze {
-  static float outcome(const State& state, int player) {
-    return (lead(state, 0) > 0) == (player == 0) ? 1 : -1;
-  }
-};
-
 TEST(Pruning, KeepsProofsTrue) {
-  const Position position = position_of<DrawlessMaze>({.sums = {5, 6}, .left = 9});
+  const Position position = position_of<Maze>({.sums = {5, 6}, .left = 8});
   const Limits limits{.max_sims = 5'000'000};
-  const Analysis roomy = *Table(rules_of<DrawlessMaze>).analyze(position, limits);
-  const Analysis cramped = *Table(rules_of<DrawlessMaze>, {.memory_mib = 4}).analyze(position, limits);
+  const Analysis roomy = *Table(rules_of<Maze>).analyze(position, limits);
+  const Analysis cramped = *Table(rules_of<Maze>, {.memory_mib = 4}).analyze(position, limits);
   EXPECT_GT(cramped.work.nodes * 112, 4 << 20);
   for (const Move& move : cramped.moves) {
     EXPECT_TRUE(move.proven);

@@ -61,7 +61,7 @@ class PlainSearch {
     node.value = verdict.value;
     node.margin = verdict.margin;
     node.edges.resize(8);
-    for (int way = 0; way < 8; ++way) node.edges[way].prior = std::ldexp(1, -verdict.halvings[way]);
+    for (int way = 0; way < 8; ++way) node.edges[way].prior = verdict.shares[way] / 1024;
   }
 
   std::vector<std::pair<Node*, Edge*>> descend() {

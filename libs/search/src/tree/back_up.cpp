@@ -10,19 +10,25 @@ namespace offstage::search::detail {
 
 void Tree::credit(Path path, const float* verdict) {
   ++work_.sims;
-  for (const Flight::Step step : path) {
+  for (const Flight::Step step : std::views::reverse(path)) {
     Node& node = store_.node(step.node);
-    Branch& branch = store_.branches(node)[step.branch];
+    const std::span<Branch> branches = store_.branches(node);
+    Branch& branch = branches[step.branch];
     --branch.pending;
     ++branch.visits;
     if (node.kind == Node::Kind::chance) continue;
-    const float value = verdict[node.mover];
-    node.mean += (value - node.mean) / static_cast<float>(node.visits + 1);
-    // It was proven while this simulation was in flight.
-    if (branch.proof != 0 && branch.visits > 1) continue;
-    const float weight = 1 / static_cast<float>(branch.visits);
-    branch.score.mean += (value - branch.score.mean) * weight;
-    branch.score.margin += (verdict[rules_.players + node.mover] - branch.score.margin) * weight;
+    // Otherwise it was proven while this simulation was in flight.
+    if (branch.proof == 0 || branch.visits == 1) {
+      Branch::Score& score = branch.score;
+      const float weight = 1 / static_cast<float>(branch.visits);
+      score.mean += (verdict[node.mover] - score.mean) * weight;
+      score.margin += (verdict[rules_.players + node.mover] - score.margin) * weight;
+    }
+    // Proven moves get no visits, but the mover would still play one that is better.
+    if (node.surest != 0 && branches[node.surest - 1].score.mean > branch.score.mean) {
+      verdict = store_.proof(branches[node.surest - 1].proof).verdict();
+    }
+    node.mean += (verdict[node.mover] - node.mean) / static_cast<float>(node.visits + 1);
   }
 }
 
@@ -58,7 +64,7 @@ void Tree::spread_proof(Path path) {
   settle_root();
 }
 
-/// A new proof, if one of the node's moves wins or all are proven.
+/// Takes a node with a proven move. Returns a new proof, if one wins or all are proven.
 Ref Tree::prove(Node& node) {
   // Win soon and by much; lose late and by little.
   const auto merit = [&](const Branch& branch) {
@@ -75,7 +81,8 @@ Ref Tree::prove(Node& node) {
       best = &branch;
     }
   }
-  if (best == nullptr || (!is_whole && best->score.mean < 1)) return 0;
+  node.surest = static_cast<std::uint16_t>(best - store_.branches(node).data() + 1);
+  if (!is_whole && best->score.mean < 1) return 0;
   Proof& below = store_.proof(best->proof);
   return store_.add_proof(below.verdict(), below.distance + 1);
 }

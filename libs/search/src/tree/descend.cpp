@@ -44,7 +44,7 @@ Branch& Tree::enter(Flight& flight, Ref ref, std::uint32_t index) {
 Branch& Tree::play(Flight& flight, Ref ref, Position& position, std::uint32_t& chance_moves) {
   Node& node = store_.node(ref);
   const bool is_root = ref == root_;
-  const std::uint32_t index = is_root ? select_at_root(node) : select(node, false);
+  const std::uint32_t index = is_root ? select_at_root(node) : select(node);
   const Option option = node.options()[index];
   if (index == node.tried) {
     store_.add_branch(node).score.prior = option.prior();

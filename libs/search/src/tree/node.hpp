@@ -81,6 +81,8 @@ struct Node {
   Ref proof = 0;
   std::uint16_t option_count = 0;
   std::uint16_t tried = 0;
+  /// How many branches there are up to the best proven one. 0 if none is proven.
+  std::uint16_t surest = 0;
   std::uint8_t mover = 0;
   Kind kind = Kind::awaited;
 

@@ -18,11 +18,9 @@ std::int64_t rank(float score, Option option, std::uint32_t index) {
 }  // namespace
 
 /// Returns the index of an option. If it is `node.tried`, that has no branch yet.
-std::uint32_t Tree::select(Node& node, bool skips_proven) const {
+std::uint32_t Tree::select(Node& node) const {
   const float pull = tuning_.exploration * std::sqrt(static_cast<float>(node.visits + 1));
   const float parent = tuning_.is_relative_urgency ? node.mean : 0;
-  // A proven loss is never worth another look.
-  const float skipped_up_to = skips_proven ? 1 : tuning_.is_extended ? -1 : -2;
   const std::span<const Branch> branches = store_.branches(node);
 
   const std::span<const Option> options = node.options();
@@ -33,7 +31,8 @@ std::uint32_t Tree::select(Node& node, bool skips_proven) const {
     auto q = static_cast<float>(branch.score.mean);
     const auto visits = static_cast<float>(branch.visits + branch.pending);
     if ((branch.pending | branch.proof) != 0 || branch.visits == 0) [[unlikely]] {
-      if (branch.proof != 0 && q <= skipped_up_to) continue;
+      // Another visit would learn nothing.
+      if (branch.proof != 0 && tuning_.is_extended) continue;
       if (branch.visits == 0) q = parent;
       if (branch.pending != 0) {
         q -= std::min(tuning_.virtual_loss, q + 1) * static_cast<float>(branch.pending) / visits;
@@ -51,8 +50,7 @@ std::uint32_t Tree::select(Node& node, bool skips_proven) const {
 }
 
 std::uint32_t Tree::select_at_root(Node& root) const {
-  if (!tuning_.is_extended) return select(root, false);
-  if (aim_.grades_moves) {
+  if (aim_.grades_moves && tuning_.is_extended) {
     if (root.tried < root.option_count) return root.tried;
     // Left to itself, PUCT would grade a weak move by one evaluation.
     const auto least = static_cast<std::uint32_t>(std::sqrt(static_cast<float>(root.visits)) / 8);
@@ -64,7 +62,7 @@ std::uint32_t Tree::select_at_root(Node& root) const {
       if (branch.proof == 0 && branch.visits + branch.pending <= due) return index;
     }
   }
-  return select(root, true);
+  return select(root);
 }
 
 }  // namespace offstage::search::detail

@@ -70,7 +70,7 @@ Ref Store::copy_node(const Node& from) {
 Ref Store::add_twin(Node& twin) {
   const Ref ref = copy_node(twin);
   Node& made = node(ref);
-  made.visits = made.branches = made.proof = made.tried = 0;
+  made.visits = made.branches = made.proof = made.tried = made.surest = 0;
   made.mean = made.verdict()[made.mover];
   made.raise_next_option();
   return ref;

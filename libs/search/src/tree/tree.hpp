@@ -109,7 +109,7 @@ class Tree {
   Ref prove_end(const Position& position);
 
   // select.cpp
-  std::uint32_t select(Node& node, bool skips_proven) const;
+  std::uint32_t select(Node& node) const;
   std::uint32_t select_at_root(Node& root) const;
 
   // back_up.cpp
