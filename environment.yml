@@ -16,6 +16,7 @@ dependencies:
   - msgpack-cxx=7.0.0
   # libs/universe
   - libhwy=1.4.0
+  - libsqlite=3.54.1
   # libs/search
   - onnxruntime-cpp=1.24.2=*cpu*
   # libs/gpu, and the software driver for machines with no GPU
@@ -26,6 +27,7 @@ dependencies:
   - libegl=1.7.0
   # apps/cli
   - cli11=2.7.2
+  - sdl3=3.4.18
   - nlohmann_json=3.12.0
   - libpng=1.6.59
   - zlib=1.3.2
