@@ -37,3 +37,10 @@ offstage_test(search_test
   test/session_test.cpp
   test/strength_test.cpp
   LINK offstage::search)
+
+offstage_test(protocol_test
+  test/azul_nets_test.cpp
+  test/native_test.cpp
+  test/protocol_order_test.cpp
+  test/protocol_test.cpp
+  LINK offstage::search_protocol offstage_shared_data)

@@ -1,0 +1,160 @@
+// Files, and ONNX Runtime itself, with models that are written here.
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <filesystem>
+#include <fstream>
+
+#include "offstage/games/connect4.hpp"
+#include "platform.hpp"
+#include "protocol_client.hpp"
+#include "tiny_onnx.hpp"
+
+namespace offstage::search::detail {
+namespace {
+
+using ::testing::AllOf;
+using ::testing::ElementsAre;
+using ::testing::HasSubstr;
+using ::testing::StartsWith;
+using tiny_onnx::any;
+using tiny_onnx::Model;
+
+/// With two stones on the board, the fifth column has twice the prior of any other.
+Model connect4_net() {
+  return {.shape = {any, 2, 6, 7},
+          .outputs = {{"value", {0.01F}}, {"policy", {0, 0, 0, 0, 0.34657359F, 0, 0}}}};
+}
+
+const Json two_stones = {
+    {"grid", {".......", ".......", ".......", ".......", ".......", "x.....o"}}};
+
+struct Native : ::testing::Test {
+  std::string folder =
+      std::filesystem::temp_directory_path() / ("offstage-nets-" + std::to_string(getpid()));
+  Client client{{&rules_of<games::ConnectFour>}};
+
+  Native() { std::filesystem::create_directory(folder); }
+  ~Native() override { std::filesystem::remove_all(folder); }
+
+  std::string file(const std::string& bytes, const std::string& name = "net.onnx") const {
+    std::ofstream(folder + "/" + name, std::ios::binary) << bytes;
+    return folder + "/" + name;
+  }
+  std::string refusal_of(const std::string& url) {
+    return client.refusal("init", {{"modelUrl", url}});
+  }
+  std::string refusal_of(const Model& model) { return refusal_of(file(model.bytes())); }
+};
+
+TEST_F(Native, RunsANetOnTheCpuAndFindsItsOutputsByName) {
+  Model model = connect4_net();
+  model.outputs.push_back({"count", {1}, tiny_onnx::int64});
+  const Json ready = client.ask("init", {{"modelUrl", file(model.bytes())}});
+  EXPECT_EQ(ready["backend"], "cpu");
+  EXPECT_EQ(ready["bytes"], model.bytes().size());
+  EXPECT_EQ(ready["outputs"], Json({"value", "policy", "count"}));
+  EXPECT_EQ(ready["margin"], false);
+
+  const Json hunch = client.ask("policy", {{"setup", two_stones}});
+  EXPECT_EQ(hunch["action"], 4);
+  EXPECT_NEAR(hunch["search"]["prior"].get<float>(), 0.25, 1e-6);
+  EXPECT_NEAR(hunch["search"]["value"].get<float>(), 0.02, 1e-6);
+}
+
+TEST_F(Native, SearchesWithOneNetOnSeveralThreads) {
+  client.ask("init", {{"modelUrl", file(connect4_net().bytes())}, {"threads", 4}});
+  const Json reply = client.ask("search", {{"setup", two_stones}, {"maxSims", 3'000}});
+  EXPECT_EQ(reply["search"]["sims"], 3'000);
+}
+
+TEST_F(Native, ReadsAPathOrAFileUrl) {
+  const std::string path = file(connect4_net().bytes(), "mon réseau 100%.onnx");
+  const std::string escaped = folder + "/mon%20r%C3%a9seau%20100%25.onnx";
+  for (const std::string& url :
+       {path, std::filesystem::relative(path).string(), "file://" + path, "file://" + escaped,
+        "FILE://localhost" + escaped + "?v=2#top", "file:" + escaped,
+        file(connect4_net().bytes(), "a%20b#c:d.onnx")}) {
+    EXPECT_EQ(client.ask("init", {{"modelUrl", url}})["backend"], "cpu") << url;
+  }
+}
+
+TEST_F(Native, TellsOfEachChunk) {
+  refusal_of(file(std::string((2 << 20) + 5, 'x')));
+  std::vector<int> received;
+  for (const Json& message : client.interim) {
+    EXPECT_EQ(message["total"], (2 << 20) + 5);
+    received.push_back(message["received"]);
+  }
+  EXPECT_THAT(received, ElementsAre(1 << 20, 2 << 20, (2 << 20) + 5));
+}
+
+TEST_F(Native, SaysWhyAFileCannotBeRead) {
+  const std::string huge = file("");
+  std::filesystem::resize_file(huge, max_model_bytes + 1);
+  ASSERT_EQ(mkfifo((folder + "/pipe").c_str(), 0600), 0);
+  for (const auto& [url, reason] : std::vector<std::pair<std::string, std::string>>{
+           {folder + "/none", folder + "/none: No such file"},
+           {folder, "Is a directory"},
+           {folder + "/pipe", "not a regular file"},
+           {huge, "larger than the limit"},
+           {"file://" + huge + "%00.txt", "NUL"},
+           {"file://nets/a.onnx", R"(names the host "nets")"},
+           {"https://nets.invalid/a.onnx", "neither a path nor a file: URL"}}) {
+    EXPECT_THAT(refusal_of(url), AllOf(StartsWith("model fetch failed: "), HasSubstr(reason)));
+    EXPECT_TRUE(client.interim.empty());
+  }
+}
+
+TEST_F(Native, SaysWhenAFileIsNoModel) {
+  EXPECT_THAT(refusal_of(file("")), HasSubstr("file is empty"));
+  const std::string whole = connect4_net().bytes();
+  for (const std::string& bytes : {std::string("<!doctype html>"), std::string(R"({"elo": 1})"),
+                                   whole.substr(0, 2), whole.substr(0, whole.size() / 2)}) {
+    EXPECT_THAT(refusal_of(file(bytes)), HasSubstr("cpu: the file is not an ONNX model"));
+  }
+}
+
+TEST_F(Native, SaysWhatIsWrongWithANet) {
+  const auto with = [&](auto change) {
+    Model model = connect4_net();
+    change(model);
+    const std::string message = refusal_of(model);
+    std::puts(message.c_str());
+    return message;
+  };
+  with([](Model& net) { net.input = "board"; });
+  with([](Model& net) { net.shape = {any, 84}; });
+  with([](Model& net) { net.shape = {any, 3, 6, 7}; });
+  with([](Model& net) { net.shape[0] = 1; });
+  with([](Model& net) { net.shape[0] = 2; });
+  with([](Model& net) { net.element = tiny_onnx::int64; });
+  with([](Model& net) { net.outputs[0].name = "v"; });
+  with([](Model& net) { net.outputs.pop_back(); });
+  with([](Model& net) { net.outputs[0].element = tiny_onnx::int64; });
+  with([](Model& net) { net.outputs[0].weights.resize(3); });
+  with([](Model& net) { net.outputs[1].weights.resize(9); });
+  with([](Model& net) { net.outputs[0].weights[0] = NAN; });
+}
+
+TEST_F(Native, FallsPastBackendsThatItCannotRun) {
+  const Json backends = {
+      {{"name", "page"}, {"ep", "webgpu"}, {"module", "https://site.invalid/ort.mjs"}},
+      {{"name", "wasm"}, {"module", "https://site.invalid/ort.mjs"}},
+      "abacus",
+      {{"name", "lost"}, {"ep", "cpu"}, {"module", folder + "/lost.so"}},
+      {{"name", "other"}, {"ep", "cpu"}, {"module", "libm.so.6"}},
+      {{"name", "plain"}, {"ep", "CPU"}}};
+  const Json ready =
+      client.ask("init", {{"modelUrl", file(connect4_net().bytes())}, {"backends", backends}});
+  EXPECT_EQ(ready["backend"], "plain");
+  EXPECT_THAT(ready["fallbacks"].get<std::vector<std::string>>(),
+              ElementsAre(AllOf(StartsWith("page: "), HasSubstr("neither a path")),
+                          StartsWith("wasm: it runs only in a browser"),
+                          AllOf(HasSubstr(R"(no provider "abacus")"), HasSubstr("cpu")),
+                          AllOf(StartsWith("lost: cannot load"), HasSubstr("lost.so")),
+                          AllOf(StartsWith("other: cannot load"), HasSubstr("OrtGetApiBase"))));
+}
+
+}  // namespace
+}  // namespace offstage::search::detail
