@@ -15,6 +15,7 @@ namespace {
 
 using ::testing::AllOf;
 using ::testing::ElementsAre;
+using ::testing::EndsWith;
 using ::testing::HasSubstr;
 using ::testing::StartsWith;
 using tiny_onnx::any;
@@ -119,22 +120,35 @@ TEST_F(Native, SaysWhatIsWrongWithANet) {
   const auto with = [&](auto change) {
     Model model = connect4_net();
     change(model);
-    const std::string message = refusal_of(model);
-    std::puts(message.c_str());
-    return message;
+    return refusal_of(model);
   };
-  with([](Model& net) { net.input = "board"; });
-  with([](Model& net) { net.shape = {any, 84}; });
-  with([](Model& net) { net.shape = {any, 3, 6, 7}; });
-  with([](Model& net) { net.shape[0] = 1; });
-  with([](Model& net) { net.shape[0] = 2; });
-  with([](Model& net) { net.element = tiny_onnx::int64; });
-  with([](Model& net) { net.outputs[0].name = "v"; });
-  with([](Model& net) { net.outputs.pop_back(); });
-  with([](Model& net) { net.outputs[0].element = tiny_onnx::int64; });
-  with([](Model& net) { net.outputs[0].weights.resize(3); });
-  with([](Model& net) { net.outputs[1].weights.resize(9); });
-  with([](Model& net) { net.outputs[0].weights[0] = NAN; });
+  EXPECT_THAT(with([](Model& net) { net.input = "board"; }),
+              HasSubstr(R"(input "obs", but this one has "board")"));
+  EXPECT_THAT(with([](Model& net) { net.shape = {any, 84}; }),
+              EndsWith("2, 6, 7]: it takes [N, 84]"));
+  EXPECT_THAT(with([](Model& net) { net.shape[1] = 3; }), EndsWith("it takes [N, 3, 6, 7]"));
+  EXPECT_THAT(with([](Model& net) { net.shape[0] = 1; }),
+              EndsWith("it takes [1, 2, 6, 7]; export it with a dynamic batch size"));
+  EXPECT_THAT(with([](Model& net) { net.element = tiny_onnx::int64; }),
+              HasSubstr(R"("obs" is not a tensor of float32)"));
+  EXPECT_THAT(with([](Model& net) { net.outputs[0].name = "v"; }),
+              HasSubstr(R"(output "value", but this one has "v", "policy")"));
+  EXPECT_THAT(with([](Model& net) { net.outputs.pop_back(); }), HasSubstr(R"(output "policy")"));
+  EXPECT_THAT(with([](Model& net) { net.outputs[0].element = tiny_onnx::int64; }),
+              HasSubstr(R"("value" is not a tensor of float32)"));
+  EXPECT_THAT(with([](Model& net) { net.outputs[0].weights.resize(3); }),
+              HasSubstr(R"("value" has the shape [2, 3], but connect4 needs [2, 1] or [2, 2])"));
+  EXPECT_THAT(with([](Model& net) { net.outputs[1].weights.resize(9); }),
+              HasSubstr(R"("policy" has the shape [2, 9], but connect4 needs [2, 7])"));
+  EXPECT_THAT(with([](Model& net) { net.outputs[0].weights[0] = NAN; }),
+              HasSubstr(R"("value" is not a finite number)"));
+}
+
+TEST_F(Native, RunsANetThatTakesOnePositionIfTheBatchIsOne) {
+  Model model = connect4_net();
+  model.shape[0] = 1;
+  client.ask("init", {{"modelUrl", file(model.bytes())}, {"batch", 1}});
+  EXPECT_EQ(client.ask("search", {{"setup", two_stones}, {"maxSims", 99}})["search"]["sims"], 99);
 }
 
 TEST_F(Native, FallsPastBackendsThatItCannotRun) {

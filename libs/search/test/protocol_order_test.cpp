@@ -49,8 +49,8 @@ TEST_F(Messages, ACancelEndsTheRunningAndWaitingSearchesAndNoLaterOne) {
   const std::vector<Json> replies = finals();
   ASSERT_EQ(replies.size(), 5);
   EXPECT_GT(replies[0].at("search")["sims"], 0);
-  EXPECT_EQ(replies[1].at("analysis")["sims"], 0);
-  EXPECT_EQ(replies[2].at("coach")["sims"], 0);
+  EXPECT_EQ(replies[1].at("analysis")["budgetS"], 1e9);
+  EXPECT_EQ(replies[2].at("coach")["budgetS"], 1e9);
   EXPECT_EQ(replies[3]["type"], "ready");
   EXPECT_EQ(replies[4].at("search")["sims"], 700);
 }

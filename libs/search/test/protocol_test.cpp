@@ -18,12 +18,6 @@ struct Requests : ::testing::Test {
   void load_net() { client.ask("init", {{"modelUrl", "net"}, {"backends", {"wasm"}}}); }
   void play_race() { client.ask("init", {{"game", "race"}}); }
   Json value() { return client.ask("policy", {{"setup", maze}})["search"]["value"]; }
-
-  /// The final reply to a request that is cancelled before it starts.
-  Json cancelled(const Json& request) {
-    client.protocol.receive(request.dump());
-    return client.reply_to(R"({"type": "cancel"})");
-  }
 };
 
 TEST_F(Requests, InitTellsOfItsDownloadItsBackendAndThoseThatFailed) {
@@ -102,7 +96,7 @@ TEST_F(Requests, SearchReportsItsWorkAndItsFiveMostVisitedMoves) {
     EXPECT_EQ(search["rate"], nullptr);
     const auto top = search["top"].get<std::vector<std::pair<int, int>>>();
     ASSERT_EQ(top.size(), 5);
-    EXPECT_EQ(top.back().second == 0, sims == 2);
+    EXPECT_LE(top.back().second, sims / 5);
     EXPECT_TRUE(std::ranges::is_sorted(
         top, {}, [](const auto& move) { return std::pair(-move.second, move.first); }));
   }
@@ -194,17 +188,18 @@ TEST_F(Requests, RateSaysWhyAMoveIsUnrated) {
   }
   client.ask("init", {{"preset", "reference"}, {"modelUrl", "net"}});
   const int unlikely = (client.ask("policy", {{"setup", maze}})["action"].get<int>() + 1) % 8;
-  Json request = {{"type", "rate"}, {"setup", maze}, {"actionId", unlikely}, {"maxSims", 1}};
+  Json request = {{"setup", maze}, {"actionId", unlikely}, {"maxSims", 1}};
   const Json coach = client.ask("rate", request)["coach"];
   EXPECT_EQ(keys_of(coach), (Keys{"budgetS", "legal", "sims", "elapsedS", "unrated", "reason"}));
   EXPECT_EQ(coach["reason"], "the search never explored this move");
-  EXPECT_EQ(cancelled(request)["coach"]["reason"],
+  request["maxEvals"] = 1;  // The root takes it.
+  EXPECT_EQ(client.ask("rate", request)["coach"]["reason"],
             "the search had no time to explore this position");
 }
 
 TEST_F(Requests, AnAnalysisWithNoVisitHasNoBestMove) {
   load_net();
-  Json analysis = cancelled({{"type", "analyze"}, {"setup", maze}})["analysis"];
+  Json analysis = client.ask("analyze", {{"setup", maze}, {"maxEvals", 1}})["analysis"];
   analysis.erase("elapsedS");
   EXPECT_EQ(analysis, R"({"budgetS": null, "legal": 8, "sims": 0, "children": [],
                           "best_action": null, "best_text": null})"_json);

@@ -18,6 +18,39 @@ bool is_heavy(std::string_view type) {
                              [&](const char* family) { return type.contains(family); });
 }
 
+/// An input or an output, as the graph declares it.
+struct Port {
+  std::string name;
+  bool is_floats = false;
+  /// -1 is any size. It is empty if it is not declared.
+  std::vector<std::int64_t> shape{};
+};
+
+std::vector<std::string> names_of(const std::vector<Port>& ports) {
+  std::vector<std::string> names(ports.size());
+  std::ranges::transform(ports, names.begin(), &Port::name);
+  return names;
+}
+
+/// A port of another type is no fault until it is used.
+const Port& float_port(const std::vector<Port>& ports, const std::string& name) {
+  const auto port = std::ranges::find(ports, name, &Port::name);
+  if (port != ports.end() && port->is_floats) return *port;
+  throw std::runtime_error("its \"" + name + "\" is not a tensor of float32");
+}
+
+/// The runtime would refuse it too, but less plainly.
+void require_fit(const Port& port, const std::vector<std::int64_t>& shape) {
+  const auto fits = [](std::int64_t want, std::int64_t size) { return want < 0 || want == size; };
+  if (port.shape.empty() || std::ranges::equal(port.shape, shape, fits)) return;
+  std::string sizes;
+  for (const std::int64_t size : port.shape) {
+    sizes += (sizes.empty() ? "" : ", ") + (size < 0 ? "N" : std::to_string(size));
+  }
+  throw std::runtime_error("it takes [" + sizes + "]" +
+                           (port.shape[0] < 0 ? "" : "; export it with a dynamic batch size"));
+}
+
 class OnnxNet final : public Net {
  public:
   OnnxNet(OnnxRuntime& ort, std::string provider, std::span<const std::byte> model)
@@ -38,14 +71,16 @@ class OnnxNet final : public Net {
     session_.reset();
   }
 
-  std::vector<std::string> inputs() const override { return inputs_.names; }
-  std::vector<std::string> outputs() const override { return outputs_.names; }
+  std::vector<std::string> inputs() const override { return names_of(inputs_); }
+  std::vector<std::string> outputs() const override { return names_of(outputs_); }
 
   Steps<Done> run(const Tensor& input, std::span<Tensor> outputs) override {
     std::vector<const char*> names(outputs.size());
-    std::ranges::transform(outputs, names.begin(),
-                           [&](const Tensor& output) { return outputs_.of_floats(output.name); });
-    const char* input_name = inputs_.of_floats(input.name);
+    std::ranges::transform(outputs, names.begin(), [&](const Tensor& output) {
+      return float_port(outputs_, output.name).name.c_str();
+    });
+    require_fit(float_port(inputs_, input.name), input.shape);
+    const char* input_name = input.name.c_str();
     const auto given =
         ort_.make(api_.ReleaseValue, api_.CreateTensorWithDataAsOrtValue, memory_.get(),
                   const_cast<float*>(input.numbers.data()), input.numbers.size() * sizeof(float),
@@ -61,18 +96,6 @@ class OnnxNet final : public Net {
   }
 
  private:
-  /// A graph's inputs or its outputs.
-  struct Ports {
-    std::vector<std::string> names;
-    /// They are no fault until they are used.
-    std::vector<std::string> not_floats;
-
-    const char* of_floats(const std::string& name) const {
-      if (!std::ranges::contains(not_floats, name)) return name.c_str();
-      throw std::runtime_error("the net's \"" + name + "\" is not a tensor of float32");
-    }
-  };
-
   struct Results {
     const OrtApi& api;
     std::vector<OrtValue*> values;
@@ -122,39 +145,44 @@ class OnnxNet final : public Net {
     }
   }
 
-  Ports ports(const OrtSession& session, auto get_count, auto get_name, auto get_type) const {
+  std::vector<Port> ports(const OrtSession& session, auto get_count, auto get_name,
+                          auto get_type) const {
     OrtAllocator* allocator = nullptr;
     ort_.check(api_.GetAllocatorWithDefaultOptions(&allocator));
     std::size_t count = 0;
     ort_.check(get_count(&session, &count));
-    Ports found;
+    std::vector<Port> found(count);
     for (std::size_t i = 0; i < count; ++i) {
       char* name = nullptr;
       ort_.check(get_name(&session, i, allocator, &name));
-      found.names.emplace_back(name);
+      found[i].name = name;
       allocator->Free(allocator, name);
-      if (!is_floats(*ort_.make(api_.ReleaseTypeInfo, get_type, &session, i))) {
-        found.not_floats.push_back(found.names.back());
-      }
+      read_type(*ort_.make(api_.ReleaseTypeInfo, get_type, &session, i), found[i]);
     }
     return found;
   }
 
-  bool is_floats(const OrtTypeInfo& type) const {
+  void read_type(const OrtTypeInfo& type, Port& to) const {
     const OrtTensorTypeAndShapeInfo* tensor = nullptr;
     ort_.check(api_.CastTypeInfoToTensorInfo(&type, &tensor));
+    if (tensor == nullptr) return;
     auto element = ONNX_TENSOR_ELEMENT_DATA_TYPE_UNDEFINED;
-    if (tensor != nullptr) ort_.check(api_.GetTensorElementType(tensor, &element));
-    return element == ONNX_TENSOR_ELEMENT_DATA_TYPE_FLOAT;
+    ort_.check(api_.GetTensorElementType(tensor, &element));
+    to.is_floats = element == ONNX_TENSOR_ELEMENT_DATA_TYPE_FLOAT;
+    read_shape(*tensor, to.shape);
+  }
+
+  void read_shape(const OrtTensorTypeAndShapeInfo& tensor, std::vector<std::int64_t>& to) const {
+    std::size_t rank = 0;
+    ort_.check(api_.GetDimensionsCount(&tensor, &rank));
+    to.resize(rank);
+    ort_.check(api_.GetDimensions(&tensor, to.data(), rank));
   }
 
   void copy(OrtValue* value, Tensor& to) const {
     const auto shape =
         ort_.make(api_.ReleaseTensorTypeAndShapeInfo, api_.GetTensorTypeAndShape, value);
-    std::size_t rank = 0;
-    ort_.check(api_.GetDimensionsCount(shape.get(), &rank));
-    to.shape.resize(rank);
-    ort_.check(api_.GetDimensions(shape.get(), to.shape.data(), rank));
+    read_shape(*shape, to.shape);
     std::size_t count = 0;
     ort_.check(api_.GetTensorShapeElementCount(shape.get(), &count));
     void* numbers = nullptr;
@@ -169,8 +197,8 @@ class OnnxNet final : public Net {
   Owned<OrtMemoryInfo> memory_ = ort_.make(api_.ReleaseMemoryInfo, api_.CreateCpuMemoryInfo,
                                            OrtDeviceAllocator, OrtMemTypeDefault);
   Owned<OrtSession> session_{nullptr, api_.ReleaseSession};
-  Ports inputs_;
-  Ports outputs_;
+  std::vector<Port> inputs_;
+  std::vector<Port> outputs_;
 };
 
 }  // namespace
