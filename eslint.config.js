@@ -27,5 +27,5 @@ export default [
     },
   },
   // There tsc knows which script declares what.
-  { files: ["libs/core/js/*.js"], rules: { "no-undef": "off", "no-redeclare": "off" } },
+  { files: ["libs/*/js/*.js"], rules: { "no-undef": "off", "no-redeclare": "off" } },
 ];

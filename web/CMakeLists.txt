@@ -14,13 +14,18 @@ set_target_properties(core_wasm PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${dist})
 
 offstage_web_worker(universe workers/universe.cpp LINK offstage::universe OUTPUT_DIRECTORY ${dist})
 
-file(GLOB typescript CONFIGURE_DEPENDS src/*.ts tsconfig.json)
-add_custom_command(OUTPUT ${dist}/index.js DEPENDS ${typescript} VERBATIM
+offstage_search_worker(search_worker workers/search.cpp
+  LINK offstage::games OUTPUT_DIRECTORY ${dist}/search)
+set_target_properties(search_worker PROPERTIES OUTPUT_NAME worker)
+
+file(GLOB typescript CONFIGURE_DEPENDS src/*.ts src/search/*.ts tsconfig.json)
+add_custom_command(OUTPUT ${dist}/index.js ${dist}/search/index.js DEPENDS ${typescript} VERBATIM
   WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}
   COMMAND ${tools}/tsc
   COMMAND ${tools}/rolldown src/index.ts --external ./core_wasm.js --minify --sourcemap
-          --file dist/index.js)
-add_custom_target(npm_package ALL DEPENDS ${dist}/index.js core_wasm universe)
+          --file dist/index.js
+  COMMAND ${tools}/rolldown src/search/index.ts --file dist/search/index.js)
+add_custom_target(npm_package ALL DEPENDS ${dist}/index.js core_wasm universe search_worker)
 
 add_subdirectory(demo)
 if(OFFSTAGE_TESTS)

@@ -18,6 +18,14 @@ using Done = std::monostate;
 /// Model files past this size are refused, without being read to their end.
 inline constexpr std::size_t max_model_bytes = std::size_t{1} << 30;
 
+inline std::string past_max_model_bytes() {
+  return "it is larger than the limit of " + std::to_string(max_model_bytes) + " bytes";
+}
+
+inline std::unexpected<Error> fetch_failure(const std::string& reason) {
+  return failure("model fetch failed: " + reason);
+}
+
 /// Of float32.
 struct Tensor {
   std::string name;

@@ -11,6 +11,7 @@ namespace offstage::search::detail {
 namespace {
 
 using offstage::detail::StepAccess;
+using offstage::detail::Waker;
 
 struct Request {
   Fields fields;
@@ -60,9 +61,9 @@ class Protocol::Inner final : Listener {
     }
   }
 
-  bool step() {
+  bool step(Waker* waker) {
     if (!steps_ && !start()) return false;
-    if (!steps_.advance()) return true;
+    if (!steps_.advance(waker)) return !steps_.waits();
     const Result<Reply> reply = StepAccess::result_of<Steps<Reply>>(steps_);
     steps_ = {};  // First, so that it is not answered again if sending throws.
     if (reply) {
@@ -125,6 +126,6 @@ Protocol::~Protocol() = default;
 
 void Protocol::receive(std::string_view message) { inner_->receive(message); }
 
-bool Protocol::step() { return inner_->step(); }
+bool Protocol::step(Waker* waker) { return inner_->step(waker); }
 
 }  // namespace offstage::search::detail

@@ -31,8 +31,9 @@ class Protocol {
   /// Any thread may call it. A `cancel` takes effect at once; all else waits for `step`.
   void receive(std::string_view message);
 
-  /// Runs one step of the oldest request. False if there was none.
-  bool step();
+  /// Runs one step of the oldest request. False if there was none, or if it now waits for a
+  /// promise: `waker` is then told when to go on.
+  bool step(offstage::detail::Waker* waker = nullptr);
 
  private:
   class Inner;

@@ -172,6 +172,7 @@ Steps<Reply> coach(Call call) {
 
 Steps<Reply> search(Call call) {
   const Limits limits = read_limits(call.fields);
+  const bool wants_stats = call.fields.get<bool>("stats").value_or(false);
   const Position position = read_position(call);
   const Choice choice = or_throw(co_await call.session.search(position, limits, call.listener));
   Object report;
@@ -182,6 +183,8 @@ Steps<Reply> search(Call call) {
     report.add("forced", false).add("top", most_visited(choice.moves));
     report.add("backend", choice.backend).add("batch", choice.batch).add("rate", choice.rate);
   }
+  if (wants_stats)
+    report.add("provenSims", choice.work.proven_sims).add("evals", choice.work.evals);
   co_return Reply{Object().add("action", choice.action).add("search", report)};
 }
 

@@ -14,10 +14,6 @@ namespace {
 
 constexpr std::size_t chunk_bytes = std::size_t{1} << 20;
 
-std::unexpected<Error> fetch_failure(const std::string& reason) {
-  return failure("model fetch failed: " + reason);
-}
-
 /// Known before the file is opened, since opening a pipe could block for good.
 Result<std::size_t> size_of_model(const std::string& path) {
   std::error_code error;
@@ -25,7 +21,7 @@ Result<std::size_t> size_of_model(const std::string& path) {
   if (error == std::errc::not_supported) return failure("it is not a regular file");
   if (error) return failure(error.message());
   if (size <= max_model_bytes) return size;
-  return failure("it is larger than the limit of " + std::to_string(max_model_bytes) + " bytes");
+  return failure(past_max_model_bytes());
 }
 
 class NativePlatform final : public Platform {
