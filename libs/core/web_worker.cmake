@@ -1,6 +1,6 @@
 # Links TARGET as an ES module that loads in a page, a worker or Node, under a strict policy too.
 function(_offstage_es_module target)
-  set(before ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/js/load_in_node.js)
+  set(before ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/js/before_loading.js)
   target_link_options(${target} PRIVATE
     -sMODULARIZE -sEXPORT_ES6 -sEXPORT_NAME=createModule -sENVIRONMENT=web,worker
     -sDYNAMIC_EXECUTION=0 -sALLOW_MEMORY_GROWTH --pre-js=${before}

@@ -16,6 +16,8 @@ foreach(name tasks desk easel newer)
     LINK core_test_support offstage::universe OUTPUT_DIRECTORY ${site})
 endforeach()
 
+offstage_web_worker(searcher fixtures/searcher.cpp LINK offstage::games OUTPUT_DIRECTORY ${site})
+
 # A program as a user would write one, without JSPI.
 add_executable(frame_loop fixtures/frame_loop.cpp)
 target_link_libraries(frame_loop PRIVATE core_test_support embind)

@@ -22,8 +22,8 @@ const run = (program, ...words) =>
     assert.fail(message + stdout),
   );
 
-/** What the project's tile.js reports. */
-const expected = "Float32Array of 81, with relief";
+/** What the project's work.js reports. */
+const expected = "Float32Array of 81, with relief; column 2 wins";
 
 async function checkPage({ page, errors }) {
   await page.waitForFunction(() => document.title, undefined, { timeout: 120_000 });
@@ -41,7 +41,7 @@ before(async () => {
 after(() => rmSync(project, { recursive: true }));
 
 test("the package works in a Node script", async () => {
-  const script = `import { describeTile } from "./tile.js"; console.log(await describeTile());`;
+  const script = `import { describeWork } from "./work.js"; console.log(await describeWork());`;
   writeFileSync(join(project, "script.js"), script);
   assert.deepEqual(await run("node", "script.js"), { stdout: `${expected}\n`, stderr: "" });
 });

@@ -49,6 +49,7 @@ declare const Module: {
   onRuntimeInitialized(): void;
   onAbort(what: unknown): void;
 };
+declare const readyPromise: Promise<unknown>;
 declare class ExitStatus {
   message: string;
 }

@@ -16,7 +16,16 @@ export const quietFlags = [
   "--disable-sync",
 ];
 
-export const launch = () => chromium.launch({ executablePath: chromiumPath, args: quietFlags });
+/** These give WebGPU, on SwiftShader. Without them there is no adapter. */
+export const webgpuFlags = [
+  "--enable-unsafe-webgpu",
+  "--enable-features=Vulkan",
+  "--use-vulkan=swiftshader",
+  "--use-angle=swiftshader",
+];
+
+export const launch = (flags = []) =>
+  chromium.launch({ executablePath: chromiumPath, args: [...quietFlags, ...flags] });
 
 /** The options of a test that needs something. In CI it runs regardless, and so fails. */
 export const needs = (isThere, what) => ({

@@ -1,3 +1,3 @@
-import { describeTile } from "./tile.js";
+import { describeWork } from "./work.js";
 
-document.title = await describeTile().catch(String);
+document.title = await describeWork().catch(String);

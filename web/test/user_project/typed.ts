@@ -1,6 +1,7 @@
 // Compiled, and never run. The test puts the types of tasks.js and desk.js beside it.
 
 import { createPool, createService, type Job, JobError } from "offstage";
+import { SearchClient } from "offstage/search";
 import universe, { type Tasks } from "offstage/universe";
 
 import desk from "./desk.js";
@@ -68,3 +69,10 @@ service.on("desk.ticked", (event) => event.history);
 service.run("desk.add", { amount: 1 }, { priority: 1 });
 // @ts-expect-error: a service is not a pool
 createPool(desk);
+
+const opponent = new SearchClient<{ grid: string[] }>();
+const { setup } = await opponent.request("position", {});
+const { search } = await opponent.request("search", { setup, budgetS: 1 });
+export const outlook: number = search.forced ? 0 : search.value;
+// @ts-expect-error: a rating needs its move
+await opponent.request("rate", { setup });

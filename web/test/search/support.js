@@ -1,0 +1,109 @@
+import assert from "node:assert/strict";
+import { existsSync, readFileSync } from "node:fs";
+import { createRequire } from "node:module";
+import { Worker } from "node:worker_threads";
+import { gunzipSync } from "node:zlib";
+
+import { root } from "../support/server.js";
+import { talkTo } from "./talk.js";
+
+export const azulData = `${process.env.OFFSTAGE_SHARED ?? `${root}../shared`}/data/azul/`;
+export const needsAzulData = { skip: !existsSync(azulData) && "there is no shared Azul data" };
+
+export function azulLines(name) {
+  const bytes = readFileSync(azulData + name);
+  const text = String(name.endsWith(".gz") ? gunzipSync(bytes) : bytes);
+  return text.trim().split("\n").map(JSON.parse);
+}
+
+export const azulNets = ["charcoal", "brick", "attention-untrained"];
+
+/** Positions, each with its `setup` and `legal`, and that net's `priors`, `value` and any `margin`. */
+export function oracleOf(net) {
+  const positions = azulLines("net_positions.jsonl.gz");
+  if (net in positions[0].nets) return positions.map((each) => ({ ...each, ...each.nets[net] }));
+  return azulLines(`nets/${net}/expected.jsonl`).map((each) => ({
+    ...positions[each.id],
+    ...each,
+  }));
+}
+
+/** The entries that the Azul site sends, for a checkout that is served from `base`. */
+export function backendsAt(base) {
+  const dist = `${base}/node_modules/onnxruntime-web/dist`;
+  const entry = (name, build, binary) => ({
+    name,
+    ep: name,
+    module: `${dist}/ort.${build}.bundle.min.mjs`,
+    wasm: `${dist}/ort-wasm-simd-threaded${binary}.wasm`,
+  });
+  return { webgpu: entry("webgpu", "jspi", ".jspi"), wasm: entry("wasm", "wasm", "") };
+}
+
+/** A net for Azul that gives every position this value, and likes `favourite` best. */
+export function constantNet({ value, favourite = 0, actions = 180 }) {
+  const schema = `${root}node_modules/onnxruntime-web/lib/onnxjs/ort-schema/protobuf/onnx.js`;
+  const { ModelProto } = createRequire(import.meta.url)(schema).onnx;
+  const rowsOf = (name, width) => ({
+    name,
+    type: { tensorType: { elemType: 1, shape: { dim: [{ dimParam: "N" }, { dimValue: width }] } } },
+  });
+  const biases = {
+    policy: Array.from({ length: actions }, (_, action) => (action === favourite ? 3 : 0)),
+    value: [value],
+  };
+  const graph = { name: "net", input: [rowsOf("obs", 182)], output: [], node: [], initializer: [] };
+  for (const [name, bias] of Object.entries(biases)) {
+    const zeros = Array(182 * bias.length).fill(0);
+    graph.output.push(rowsOf(name, bias.length));
+    graph.node.push({ opType: "Gemm", input: ["obs", `${name}.w`, `${name}.b`], output: [name] });
+    graph.initializer.push(
+      { name: `${name}.w`, dataType: 1, dims: [182, bias.length], floatData: zeros },
+      { name: `${name}.b`, dataType: 1, dims: [bias.length], floatData: bias },
+    );
+  }
+  return ModelProto.encode({ irVersion: 8, opsetImport: [{ version: 17 }], graph }).finish();
+}
+
+/** When the test ends, so does the worker, which must have given each request one final reply. */
+function watched(test, talk) {
+  test.after(async () => {
+    // This one comes after any reply that was sent twice.
+    await talk.ask({ type: "coach" });
+    const [heard, lastId] = [await talk.heard(), await talk.lastId()];
+    await talk.end();
+    const answered = new Set();
+    for (const { type, id } of heard) {
+      assert.ok(id >= 1 && id <= lastId && !answered.has(id), `a stray ${type} for ${id}`);
+      if (type !== "loading" && type !== "progress") answered.add(id);
+    }
+    assert.equal(answered.size, lastId);
+  });
+  return talk;
+}
+
+export const startInNode = (test, path = `${root}web/dist/search/worker.js`) =>
+  watched(test, talkTo(new Worker(path, { execArgv: [] })));
+
+/** The worker starts with the first call, whose messages are posted in the same turn. */
+export async function startInPage(test, page, url = "/web/dist/search/worker.js") {
+  const start = await page.evaluateHandle(async (url) => {
+    const { talkTo } = await import("/web/test/search/talk.js");
+    let talk;
+    return () => (talk ??= talkTo(new Worker(url, { type: "module" })));
+  }, url);
+  const method = (name) => (argument) =>
+    start.evaluate((talk, [name, argument]) => talk()[name](argument), [name, argument]);
+  const names = ["ask", "askAll", "interrupt", "heard", "lastId", "end"];
+  return watched(test, Object.fromEntries(names.map((name) => [name, method(name)])));
+}
+
+/** Azul's opening, and one of its moves that is not the first. */
+export async function opening(worker) {
+  const { setup, legal } = await worker.ask({ type: "position", seed: 1 });
+  return { setup, legal, move: legal[7] };
+}
+
+export function assertNear(actual, expected, what = "") {
+  assert.ok(Math.abs(actual - expected) <= 1e-4, `${what} ${actual} is not ${expected}`);
+}
