@@ -59,7 +59,9 @@ Branch& Tree::play(Flight& flight, Ref ref, Position& position, std::uint32_t& c
     position.apply(option.action(), random);
     return random != Random(seed);
   };
-  if (branch.child != 0 && store_.node(branch.child).kind != Node::Kind::chance) {
+  if (branch.child != 0 && !branch.is_chance) {
+    // Fetched while the move is made.
+    store_.prefetch(branch.child);
     is_by_chance(0);
     return branch;
   }
@@ -70,6 +72,7 @@ Branch& Tree::play(Flight& flight, Ref ref, Position& position, std::uint32_t& c
   if (branch.child != 0) *before_chance_ = position;
   if (!is_by_chance(seed) && branch.child == 0) return branch;
 
+  branch.is_chance = 1;
   ++chance_moves;
   if (branch.child == 0) branch.child = store_.add_chance();
   const std::uint64_t key = position.key();
@@ -105,13 +108,11 @@ std::uint32_t Tree::pick_outcome(Node& chance, Branch::Draw draw) {
 /// Ends a descent at a position that has no node.
 bool Tree::expand(Flight& flight, Leaf& leaf, Branch& branch, std::size_t begin) {
   const std::uint64_t key = leaf.position.key();
+  store_.prefetch_slot(key);
+  list_moves(leaf.position, leaf.legal);
   Node* const twin = tuning_.is_extended ? store_.find(key) : nullptr;
+  if (twin != nullptr && twin->kind == Node::Kind::awaited) return meet(flight, 0);
   const Path path = Path(flight.steps_).subspan(begin);
-  if (twin == nullptr) {
-    list_moves(leaf.position, leaf.legal);
-  } else if (twin->kind == Node::Kind::awaited) {
-    return meet(flight, 0);
-  }
 
   ++work_.nodes;
   if (twin == nullptr && !leaf.legal.empty()) {

@@ -49,7 +49,9 @@ struct Branch {
   };
   std::uint32_t visits = 0;
   /// Simulations in flight.
-  std::uint32_t pending = 0;
+  std::uint32_t pending : 31 = 0;
+  /// Its child, if it has one, is a chance node.
+  std::uint32_t is_chance : 1 = 0;
   /// None for a finished game, and for a subtree that has been dropped.
   Ref child = 0;
   Ref proof = 0;

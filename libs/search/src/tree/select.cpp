@@ -1,30 +1,21 @@
 // Which move a descent takes.
 
-#include <bit>
 #include <cmath>
+#include <limits>
 
 #include "tree/tree.hpp"
 
 namespace offstage::search::detail {
-namespace {
 
-/// Orders by score and then by lower id, with no jumps to mispredict. It ends in the index.
-std::int64_t rank(float score, Option option, std::uint32_t index) {
-  const auto bits = std::bit_cast<std::int32_t>(score + 0.0F);
-  const std::int64_t ordered = bits ^ ((bits >> 31) & 0x7fffffff);
-  return ordered << 32 | std::int64_t{0xffff - option.action()} << 16 | index;
-}
-
-}  // namespace
-
-/// Returns the index of an option. If it is `node.tried`, that has no branch yet.
+/// Returns the index of an option. If it is `node.tried`, that has no branch yet. A tie goes to the
+/// higher prior, and then to the lower id.
 std::uint32_t Tree::select(Node& node) const {
   const float pull = tuning_.exploration * std::sqrt(static_cast<float>(node.visits + 1));
   const float parent = tuning_.is_relative_urgency ? node.mean : 0;
   const std::span<const Branch> branches = store_.branches(node);
 
-  const std::span<const Option> options = node.options();
-  std::int64_t best = INT64_MIN;
+  float best_score = -std::numeric_limits<float>::infinity();
+  std::uint32_t best = 0;
   float tried_prior = 0;
   for (std::uint32_t index = 0; index < branches.size(); ++index) {
     const Branch& branch = branches[index];
@@ -39,14 +30,13 @@ std::uint32_t Tree::select(Node& node) const {
       }
     }
     tried_prior += branch.score.prior;
-    best = std::max(best, rank(q + pull * branch.score.prior / (1 + visits), options[index], index));
+    const float score = q + pull * branch.score.prior / (1 + visits);
+    best = score > best_score ? index : best;
+    best_score = std::max(best_score, score);
   }
-  if (node.tried < node.option_count) {
-    const Option next = options[node.tried];
-    const float urgency = parent - tuning_.urgency_drop * std::sqrt(tried_prior);
-    best = std::max(best, rank(urgency + pull * next.prior(), next, node.tried));
-  }
-  return static_cast<std::uint32_t>(best & 0xffff);
+  if (node.tried == node.option_count) return best;
+  const float urgency = parent - tuning_.urgency_drop * std::sqrt(tried_prior);
+  return urgency + pull * node.options()[node.tried].prior() > best_score ? node.tried : best;
 }
 
 std::uint32_t Tree::select_at_root(Node& root) const {

@@ -93,10 +93,6 @@ Ref Store::add_proof(const float* verdict, std::uint32_t distance) {
   return ref;
 }
 
-std::uint64_t& Store::slot(std::uint64_t key) const {
-  return slots_.get()[((key >> 32) * slot_count_) >> 32];
-}
-
 void Store::index(Ref ref) {
   const std::uint64_t key = node(ref).key;
   slot(key) = (arena_.mark_of(ref) << check_bits) | (key & check_mask);

@@ -42,6 +42,13 @@ class Store {
   /// The latest node of this position, or null.
   Node* find(std::uint64_t key) const;
 
+  /// Most of a big tree's time goes in waiting for memory.
+  void prefetch(Ref ref) const {
+    __builtin_prefetch(arena_.at<char>(ref));
+    __builtin_prefetch(arena_.at<char>(ref) + 64);
+  }
+  void prefetch_slot(std::uint64_t key) const { __builtin_prefetch(&slot(key)); }
+
   /// No node is in the tree any longer, but `find` still gives them.
   void release();
   /// Nor does it.
@@ -72,7 +79,9 @@ class Store {
   Ref copy_node(const Node& from);
   Ref keep(Ref ref);
   void index(Ref ref);
-  std::uint64_t& slot(std::uint64_t key) const;
+  std::uint64_t& slot(std::uint64_t key) const {
+    return slots_.get()[((key >> 32) * slot_count_) >> 32];
+  }
 
   const std::size_t verdict_size_;
   /// The most that one descent, or copying one node, may take.
