@@ -4,6 +4,8 @@
 #include <cstdint>
 #include <memory>
 
+#include "pages.hpp"
+
 namespace offstage::search::detail {
 
 /// A place in an Arena, in words. 0 is none.
@@ -20,7 +22,9 @@ class Arena {
 
   /// Its pages are not touched until they are used.
   explicit Arena(std::size_t bytes)
-      : capacity_(bytes / 8), words_(std::make_unique_for_overwrite<std::uint64_t[]>(capacity_)) {}
+      : capacity_(bytes / 8), words_(std::make_unique_for_overwrite<std::uint64_t[]>(capacity_)) {
+    prefer_large_pages(words_.get(), bytes);
+  }
 
   std::size_t capacity() const { return capacity_; }
   std::size_t used() const { return static_cast<std::size_t>(head() - tail_); }

@@ -35,6 +35,7 @@ Store::Store(const Rules& rules, std::size_t bytes)
       // Unlike a vector's, its pages are not touched until they are used.
       slots_(static_cast<std::uint64_t*>(std::calloc(slot_count_, sizeof(std::uint64_t)))) {
   if (!slots_) throw std::bad_alloc();
+  prefer_large_pages(slots_.get(), slot_count_ * sizeof(std::uint64_t));
 }
 
 std::size_t Store::least_bytes(const Rules& rules) { return step_words(rules) * 8 * 10; }
