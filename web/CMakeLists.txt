@@ -13,6 +13,7 @@ target_link_options(core_wasm PRIVATE -Os --no-entry -sFILESYSTEM=0
 set_target_properties(core_wasm PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${dist})
 
 offstage_web_worker(universe workers/universe.cpp LINK offstage::universe OUTPUT_DIRECTORY ${dist})
+offstage_web_worker(azul workers/azul.cpp LINK offstage::games OUTPUT_DIRECTORY ${dist})
 
 offstage_search_worker(search_worker workers/search.cpp
   LINK offstage::games OUTPUT_DIRECTORY ${dist}/search)
@@ -25,7 +26,7 @@ add_custom_command(OUTPUT ${dist}/index.js ${dist}/search/index.js DEPENDS ${typ
   COMMAND ${tools}/rolldown src/index.ts --external ./core_wasm.js --minify --sourcemap
           --file dist/index.js
   COMMAND ${tools}/rolldown src/search/index.ts --file dist/search/index.js)
-add_custom_target(npm_package ALL DEPENDS ${dist}/index.js core_wasm universe search_worker)
+add_custom_target(npm_package ALL DEPENDS ${dist}/index.js core_wasm universe azul search_worker)
 
 add_subdirectory(demo)
 if(OFFSTAGE_TESTS)

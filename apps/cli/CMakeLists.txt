@@ -25,6 +25,11 @@ target_link_libraries(offstage_cli
   PUBLIC offstage::core
   PRIVATE offstage::json offstage::process offstage_cli11)
 
+# Apart, so that offstage::cli does not link it.
+find_package(indicators REQUIRED)
+add_library(offstage_terminal STATIC src/progress.cpp src/terminal_posix.cpp)
+target_link_libraries(offstage_terminal PUBLIC offstage::core PRIVATE indicators::indicators)
+
 add_subdirectory(src/bake)
 add_subdirectory(src/search)
 

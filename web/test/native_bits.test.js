@@ -30,7 +30,8 @@ function expectNativeBits(tiles) {
       cover,
     });
   });
-  const [{ example }] = JSON.parse(offstage(["tasks", "--json"])).tasks;
+  const { tasks } = JSON.parse(offstage(["tasks", "--json"]));
+  const { example } = tasks.find(({ name }) => name === "universe.generateHeightfield");
   assert.ok(
     tiles.some(
       ({ request }) => JSON.stringify(request.surface) === JSON.stringify(example.surface),

@@ -1,13 +1,13 @@
 #include "bake/command.hpp"
 #include "commands.hpp"
-#include "offstage/games/azul.hpp"
+#include "offstage/games/azul_apply.hpp"
 #include "offstage/games/connect4.hpp"
 #include "offstage/universe/heightfield.hpp"
 #include "search/serve.hpp"
 
 int main(int argc, char** argv) {
   using namespace offstage;
-  const Registry tasks = registry<universe::GenerateHeightfield>();
+  const Registry tasks = registry<games::AzulApply, universe::GenerateHeightfield>();
   cli::Program program("Keeps heavy work off the frame thread.");
   cli::add_registry_commands(program, tasks);
   cli::add_bake(program, tasks);

@@ -1,4 +1,3 @@
-find_package(indicators REQUIRED)
 find_package(PNG REQUIRED)
 find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 find_library(XXHASH_LIBRARY xxhash REQUIRED)
@@ -11,9 +10,7 @@ add_library(offstage_bake STATIC
   png_read.cpp
   png_write.cpp
   probe.cpp
-  progress.cpp
   relief_map.cpp
-  terminal_posix.cpp
   tile_loop.cpp)
 target_include_directories(offstage_bake
   PUBLIC .. ${PROJECT_SOURCE_DIR}/libs/universe/src PRIVATE ${PROJECT_SOURCE_DIR}/libs/core/src)
@@ -21,4 +18,4 @@ target_include_directories(offstage_bake SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})
 target_compile_options(offstage_bake PRIVATE -fno-math-errno -fno-trapping-math)
 target_link_libraries(offstage_bake
   PUBLIC offstage::cli offstage::universe offstage_cli11
-  PRIVATE indicators::indicators PNG::PNG ${XXHASH_LIBRARY})
+  PRIVATE offstage_terminal PNG::PNG ${XXHASH_LIBRARY})

@@ -10,7 +10,7 @@
 #include <vector>
 
 #include "bake/digest.hpp"
-#include "bake/progress.hpp"
+#include "progress.hpp"
 
 namespace offstage::cli::bake {
 namespace {
@@ -174,7 +174,7 @@ Result<LoopReport> run_tile_loop(const Registry& registry, const PoolFlags& flag
                                  const universe::SurfaceParameters& surface, int level,
                                  const TileReader& read) {
   Pipeline pipeline(registry, flags, surface, level, read);
-  ProgressDisplay display(pipeline.total());
+  ProgressDisplay display(pipeline.total(), "tiles");
   std::deque<float> frame_ms;
   const auto start = Steady::now();
   for (auto due = start;;) {

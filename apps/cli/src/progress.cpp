@@ -1,4 +1,4 @@
-#include "bake/progress.hpp"
+#include "progress.hpp"
 
 #include <cstdint>
 #include <cstdio>
@@ -8,9 +8,9 @@
 #include <string>
 #include <utility>
 
-#include "bake/terminal.hpp"
+#include "terminal.hpp"
 
-namespace offstage::cli::bake {
+namespace offstage::cli {
 namespace {
 
 /// The whole widgets of `indicators` set the process's locale on every draw, which is not safe
@@ -24,8 +24,8 @@ std::string draw_bar(std::size_t width, double percent) {
 
 }  // namespace
 
-ProgressDisplay::ProgressDisplay(std::size_t total)
-    : total_(total), redraws_(can_redraw_standard_error()) {}
+ProgressDisplay::ProgressDisplay(std::size_t total, std::string_view unit)
+    : total_(total), unit_(unit), redraws_(can_redraw_standard_error()) {}
 
 void ProgressDisplay::show(std::size_t done, const Stats& stats) {
   const double share = 100 * static_cast<double>(done) / static_cast<double>(total_);
@@ -37,8 +37,8 @@ void ProgressDisplay::show(std::size_t done, const Stats& stats) {
     logged_tenths_ = percent / 10;
     logged_at_ = now;
   }
-  const std::string bar =
-      std::format("[{}] {:3}% of {} tiles", draw_bar(redraws_ ? 40 : 10, share), percent, total_);
+  const std::string bar = std::format("[{}] {:3}% of {} {}", draw_bar(redraws_ ? 40 : 10, share),
+                                      percent, total_, unit_);
   // Wrapping is off while the lines are drawn, so there are two to go back over at any width.
   const std::string text = redraws_ ? std::format("{}\r\x1b[?7l{}\x1b[K\n{}\x1b[K\x1b[?7h\n",
                                                   drawn_ ? "\x1b[2A" : "", bar, overlay_line(stats))
@@ -47,4 +47,4 @@ void ProgressDisplay::show(std::size_t done, const Stats& stats) {
   std::fwrite(text.data(), 1, text.size(), stderr);
 }
 
-}  // namespace offstage::cli::bake
+}  // namespace offstage::cli
