@@ -1,9 +1,11 @@
 offstage_library(games
   src/azul/apply_task.cpp
   src/azul/encode.cpp
+  src/azul/evaluate.cpp
   src/azul/rules.cpp
   src/azul/setup.cpp
   src/azul/text.cpp
+  src/connect4/evaluate.cpp
   src/connect4/rules.cpp
   src/connect4/setup.cpp)
 target_link_libraries(offstage_games PUBLIC offstage::search)

@@ -110,14 +110,18 @@ void take(State& state, Move move) {
   state.mover ^= 1;
 }
 
-void end_round(State& state, Dealer& dealer) {
+void score_round(State& state) {
   if (!marker_in_centre(state)) state.mover = state.boards[1].has_marker;
   state.first_player = state.mover;
   for (Board& board : state.boards) tile_wall(board, state.lid);
   if (sets_on(state.boards[0].wall).rows + sets_on(state.boards[1].wall).rows > 0) {
     end_game(state, State::Phase::finished);
-    return;
   }
+}
+
+void end_round(State& state, Dealer& dealer) {
+  score_round(state);
+  if (state.phase != State::Phase::playing) return;
   ++state.round;
   deal(state, dealer);
   if (state.on_table == 0) end_game(state, State::Phase::exhausted);

@@ -134,5 +134,7 @@ class Dealer {
 /// The first part of a move. If it leaves the table empty, `end_round` is the second.
 void take(State& state, Move move);
 void end_round(State& state, Dealer& dealer);
+/// All of `end_round` that comes before the deal.
+void score_round(State& state);
 
 }  // namespace offstage::games::azul

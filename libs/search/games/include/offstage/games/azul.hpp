@@ -97,6 +97,8 @@ struct Azul {
   /// Its bag is sorted.
   static Setup to_setup(const State& state);
 
+  /// Plays the round out greedily, and weighs the boards that result.
+  static void evaluate(const State& state, search::Guess& guess);
   static void encode(const State& state, std::span<float> zeros);
 
   static std::string describe(const State& state, search::Action action);

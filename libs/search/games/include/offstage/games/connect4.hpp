@@ -45,6 +45,8 @@ struct ConnectFour {
   static Result<State> from_setup(const Setup& setup);
   static Setup to_setup(const State& state);
 
+  /// Plays the game out, with players who see every threat.
+  static void evaluate(const State& state, search::Guess& guess);
   static void encode(const State& state, std::span<float> zeros);
 
   static std::string describe(const State& state, search::Action column);
