@@ -3,6 +3,9 @@ offstage_library(search
   src/checked_rules.cpp
   src/choice.cpp
   src/game_net.cpp
+  src/match/contender.cpp
+  src/match/game.cpp
+  src/match/standing.cpp
   src/net_evaluator.cpp
   src/player.cpp
   src/position.cpp

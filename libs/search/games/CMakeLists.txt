@@ -24,3 +24,4 @@ endif()
 offstage_test(games_test
   test/azul_oracle_test.cpp
   LINK offstage_shared_data)
+offstage_test(match_test ../test/match_test.cpp LINK offstage::games)

@@ -2,7 +2,18 @@
 
 #include <algorithm>
 
+#include "wire/fault.hpp"
+
 namespace offstage::search::detail {
+
+Result<const Rules*> find_game(std::span<const Rules* const> games, std::string_view name) {
+  std::vector<std::string_view> names;
+  for (const Rules* rules : games) {
+    if (rules->name == name) return rules;
+    names.push_back(rules->name);
+  }
+  return failure(ErrorCode::bad_payload, offstage::detail::unknown_name("game", name, names));
+}
 
 Position Position::start(const Rules& rules, Random& random) {
   Position position(rules);

@@ -9,7 +9,6 @@
 
 #include "protocol.hpp"
 #include "splitter.hpp"
-#include "wire/fault.hpp"
 
 namespace offstage::cli {
 namespace {
@@ -75,11 +74,9 @@ struct Flags {
 };
 
 Result<Exit> serve_search(std::vector<const Rules*> games, const Flags& flags) {
-  std::vector<std::string_view> names(games.size());
-  std::ranges::transform(games, names.begin(), &Rules::name);
-  const auto game = std::ranges::find(games, flags.game, &Rules::name);
-  if (game == games.end()) return failure(detail::unknown_name("game", flags.game, names));
-  std::iter_swap(games.begin(), game);
+  const auto game = search::detail::find_game(games, flags.game);
+  if (!game) return std::unexpected(game.error());
+  std::iter_swap(games.begin(), std::ranges::find(games, *game));
 
   // Otherwise each character is read with a lock, and a failed read looks like the end.
   std::ios::sync_with_stdio(false);

@@ -29,6 +29,8 @@ struct Settings {
 
   static constexpr std::array<std::string_view, 4> optional_fields{"preset", "threads", "batch",
                                                                    "memory_mib"};
+
+  bool operator==(const Settings&) const = default;
 };
 
 /// One way to run a net.
@@ -43,6 +45,8 @@ struct Backend {
   std::string wasm{};
 
   static constexpr std::array<std::string_view, 3> optional_fields{"ep", "module", "wasm"};
+
+  bool operator==(const Backend&) const = default;
 };
 
 /// A search ends at the first limit that it meets, or when it is interrupted. 0 is no limit, and
@@ -108,6 +112,8 @@ struct Init {
 
   static constexpr std::array<std::string_view, 3> optional_fields{"model_url", "backends",
                                                                    "settings"};
+
+  bool operator==(const Init&) const = default;
 };
 
 /// Loads the net that advises in place of the main one, or with no URL drops it.

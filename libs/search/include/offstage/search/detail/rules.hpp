@@ -38,6 +38,9 @@ struct Rules {
   std::string (*board)(const void* state) = nullptr;
 };
 
+/// An unknown name is a `bad_payload` that gives the nearest.
+Result<const Rules*> find_game(std::span<const Rules* const> games, std::string_view name);
+
 template <Game G>
 G::State& state_of(void* state) {
   return *static_cast<G::State*>(state);

@@ -1,0 +1,82 @@
+#include <algorithm>
+#include <charconv>
+#include <ranges>
+#include <vector>
+
+#include "offstage/search/detail/match.hpp"
+#include "wire/fault.hpp"
+
+namespace offstage::search::detail {
+namespace {
+
+using offstage::detail::quoted;
+using offstage::detail::unknown_name;
+
+constexpr auto keys =
+    std::to_array<std::string_view>({"model", "preset", "sims", "evals", "ms", "batch", "backend"});
+/// In the order of `Preset`.
+constexpr auto presets = std::to_array<std::string_view>({"standard", "reference"});
+
+std::string_view trimmed(std::string_view text) {
+  text.remove_prefix(std::min(text.find_first_not_of(' '), text.size()));
+  return text.substr(0, text.find_last_not_of(' ') + 1);
+}
+
+Result<void> set_count(Contender& to, std::string_view key, std::string_view text) {
+  const int most = key == "batch" ? 4'096 : 1'000'000'000;
+  int count = 0;
+  const char* end = text.data() + text.size();
+  if (std::from_chars(text.data(), end, count).ptr != end || count < 1 || count > most) {
+    return failure(std::string(key) + " must be a whole number from 1 to " + std::to_string(most) +
+                   ", not " + quoted(text));
+  }
+  if (key == "sims") to.limits.max_sims = count;
+  if (key == "evals") to.limits.max_evals = count;
+  if (key == "ms") to.limits.budget_s = count / 1000.0;
+  if (key == "batch") to.init.settings.batch = count;
+  return {};
+}
+
+Result<void> set(Contender& to, std::string_view key, std::string_view text) {
+  if (!std::ranges::contains(keys, key)) return failure(unknown_name("key", key, keys));
+  if (text.empty()) return failure(std::string(key) + " needs a value, after \"=\"");
+  if (key == "model") {
+    to.init.model_url = text;
+  } else if (key == "backend") {
+    to.init.backends = {{.name = std::string(text)}};
+  } else if (key == "preset") {
+    const auto index = std::ranges::find(presets, text) - presets.begin();
+    if (index == std::ssize(presets)) return failure(unknown_name("preset", text, presets));
+    to.init.settings.preset = static_cast<Preset>(index);
+  } else {
+    return set_count(to, key, text);
+  }
+  return {};
+}
+
+}  // namespace
+
+Result<Contender> parse_contender(std::string_view spec) {
+  Contender contender{.limits = {}};
+  std::vector<std::string_view> seen;
+  for (const auto piece : std::views::split(spec, ',')) {
+    const std::string_view pair = trimmed(std::string_view(piece));
+    if (pair.empty()) continue;
+    const std::size_t equals = std::min(pair.find('='), pair.size());
+    const std::string_view key = trimmed(pair.substr(0, equals));
+    if (std::ranges::contains(seen, key)) return failure(std::string(key) + " is given twice");
+    seen.push_back(key);
+    const auto done = set(contender, key, trimmed(pair.substr(std::min(equals + 1, pair.size()))));
+    if (!done) return std::unexpected(done.error());
+  }
+  if (contender.init.model_url.empty() && !contender.init.backends.empty()) {
+    return failure("backend needs a model to run");
+  }
+  const Limits& limits = contender.limits;
+  if (limits.max_sims == 0 && limits.max_evals == 0 && limits.budget_s == 0) {
+    contender.limits = Contender().limits;
+  }
+  return contender;
+}
+
+}  // namespace offstage::search::detail

@@ -1,0 +1,168 @@
+#include "offstage/search/detail/match.hpp"
+
+#include <gmock/gmock.h>
+
+#include <cmath>
+
+#include "offstage/games/azul.hpp"
+#include "offstage/games/connect4.hpp"
+
+namespace offstage::search::detail {
+namespace {
+
+using games::Azul;
+using games::ConnectFour;
+using testing::HasSubstr;
+
+/// Each player picks 0 or 1, `Moves` times in all. Seat 0 wins, whatever they pick.
+template <int Players, int Moves>
+struct Rigged {
+  static constexpr std::string_view name = "rigged";
+  static constexpr int players = Players;
+  static constexpr int actions = 2;
+  using State = int;
+  using Setup = int;
+
+  static State start(Random& /*random*/) { return 0; }
+  static int mover(State moves) { return moves % players; }
+  static void legal(State moves, std::vector<Action>& to) {
+    if (moves < Moves) to = {0, 1};
+  }
+  static void apply(State& moves, Action /*action*/, Random& /*random*/) { ++moves; }
+  static float outcome(State /*over*/, int player) { return player == 0 ? 1 : -1; }
+  static Result<State> from_setup(Setup setup) { return setup; }
+  static Setup to_setup(State state) { return state; }
+};
+
+Contender with(std::string_view spec) { return parse_contender(spec).value(); }
+
+template <Game G>
+Result<Standing> played(Match match, int games, Workers (*port)(Registry) = threads,
+                        int workers = 2) {
+  Pool pool{port(registry<PlayMatchGame<G>>()), {.workers = workers}};
+  match.game = G::name;
+  return play_match<G>(pool, match, games);
+}
+
+Standing standing_from(const std::vector<int>& results) {
+  std::vector<GameRecord> games;
+  games.reserve(results.size());
+  for (const int result : results) games.push_back({result});
+  return standing_of(games);
+}
+
+TEST(Contender, ReadsEveryKey) {
+  const Contender read =
+      with("model=a=é b.onnx, preset=reference,sims=5,evals=6,ms=250,batch=8,backend=cuda,");
+  EXPECT_EQ(read.init.model_url, "a=é b.onnx");
+  EXPECT_EQ(read.init.backends.at(0).name, "cuda");
+  EXPECT_EQ(read.init.settings.preset, Preset::reference);
+  EXPECT_EQ(read.init.settings.batch, 8);
+  EXPECT_EQ(read.limits.max_sims, 5);
+  EXPECT_EQ(read.limits.max_evals, 6);
+  EXPECT_EQ(read.limits.budget_s, 0.25);
+  EXPECT_EQ(with("").limits.max_sims, 800);
+  EXPECT_EQ(with("ms=1").limits.max_sims, 0);
+}
+
+TEST(Contender, SaysWhatIsWrong) {
+  for (const auto& [spec, fault] : std::vector<std::pair<const char*, const char*>>{
+           {"sim=5", R"(unknown key "sim"; the nearest is "sims")"},
+           {"preset=refrence", R"(the nearest is "reference")"},
+           {"sims=0", "sims must be a whole number from 1"},
+           {"evals=1e3", R"(not "1e3")"},
+           {"ms=99999999999", "ms must be"},
+           {"batch=4097", "to 4096"},
+           {"model", "model needs a value"},
+           {"sims=1,sims=2", "sims is given twice"},
+           {"backend=cpu", "backend needs a model"}}) {
+    EXPECT_THAT(parse_contender(spec).error_or(Error()).message, HasSubstr(fault)) << spec;
+  }
+}
+
+TEST(Standing, CountsFromTheSideOfA) {
+  const Standing standing = standing_from({1, 1, 1, 0, 0, 1, 1, -1});
+  EXPECT_EQ(std::tuple(standing.wins, standing.draws, standing.losses), std::tuple(5, 2, 1));
+  EXPECT_EQ(standing.score.value, 0.75);
+  EXPECT_NEAR(standing.elo.value, 190.85, 0.01);
+}
+
+TEST(Standing, AWhitewashStillHasAnInterval) {
+  const Standing won = standing_from(std::vector(20, 1));
+  EXPECT_NEAR(won.score.low, 0.6791, 1e-4);  // Agresti and Coull's, for 10 of 10.
+  EXPECT_EQ(won.score.high, 1);
+  EXPECT_EQ(won.elo.value, INFINITY);
+  const Standing lost = standing_from(std::vector(20, -1));
+  EXPECT_EQ(lost.elo.low, -INFINITY);
+  EXPECT_NEAR(lost.elo.high, -won.elo.low, 1e-9);
+}
+
+TEST(Standing, TheIntervalHoldsTheTrueScoreAsOftenAsItSays) {
+  Random random(1);
+  // Of 100: how often a game is won, and how often a pair's second game copies its first.
+  for (const auto& [wins, copies] : {std::pair(50, 0), {50, 100}, {70, 50}, {97, 0}}) {
+    int held = 0;
+    for (int match = 0; match < 500; ++match) {
+      std::vector<int> results;
+      while (results.size() < 100) {
+        const bool copy = results.size() % 2 == 1 && random.below(100) < copies;
+        results.push_back(copy ? results.back() : random.below(100) < wins ? 1 : -1);
+      }
+      const Estimate score = standing_from(results).score;
+      held += score.low <= wins / 100.0 && wins / 100.0 <= score.high ? 1 : 0;
+    }
+    EXPECT_GE(held, 455) << wins << ", " << copies;
+    EXPECT_LT(held, 500) << wins << ", " << copies;
+  }
+}
+
+TEST(Match, TheDeeperSearchWins) {
+  const Standing standing =
+      played<ConnectFour>({.a = with("sims=1000"), .b = with("sims=2")}, 40).value();
+  EXPECT_GT(standing.score.low, 0.5);
+  EXPECT_EQ(standing.b.sims / (standing.b.moves * 2 + 1), 0);
+  EXPECT_GT(standing.a.evals, 100 * standing.a.moves);
+}
+
+TEST(Match, EqualPlayersMirrorEachOther) {
+  const Standing standing = played<Azul>({.a = with("sims=30"), .b = with("sims=30")}, 8).value();
+  EXPECT_EQ(standing.wins, standing.losses);
+  EXPECT_EQ(standing.a, standing.b);
+}
+
+TEST(Match, DependsOnItsSeedAndNotOnThePool) {
+  Match match{.a = with("sims=60"), .b = with("preset=reference,sims=40")};
+  const auto tally = [](const Result<Standing>& of) {
+    return std::tuple(of.value().wins, of->a, of->b);
+  };
+  const auto first = tally(played<Azul>(match, 6, threads, 1));
+  EXPECT_EQ(tally(played<Azul>(match, 6, threads, 3)), first);
+  EXPECT_EQ(tally(played<Azul>(match, 6, inlined, 2)), first);
+  ++match.seed;
+  EXPECT_NE(tally(played<Azul>(match, 6)), first);
+}
+
+TEST(Match, ThreePlayersShareTheSeatsEvenly) {
+  const Standing standing = played<Rigged<3, 7>>({.opening = 0}, 6).value();
+  EXPECT_EQ(std::pair(standing.wins, standing.losses), std::pair(3, 3));
+  EXPECT_EQ(std::pair(standing.a.moves, standing.b.moves), std::pair(21UL, 21UL));
+}
+
+TEST(Match, AnEndlessGameIsCutOffAsADraw) {
+  const Contender quick = with("sims=1");
+  const Standing standing =
+      played<Rigged<2, 1'000'000>>({.a = quick, .b = quick, .max_moves = 10}, 2).value();
+  EXPECT_EQ(std::pair(standing.draws, standing.cut_off), std::pair(2, 2));
+  EXPECT_EQ(standing.a.moves, 6) << "four moves of each game are its random opening";
+}
+
+TEST(Match, RefusesWhatCannotBePlayed) {
+  EXPECT_THAT(played<Azul>({}, 3).error().message, HasSubstr("must be even"));
+  EXPECT_THAT((played<Rigged<1, 1>>({}, 2).error().message), HasSubstr("two or more players"));
+  const Error error = played<Azul>({.b = with("model=absent.onnx")}, 100).error();
+  EXPECT_EQ(error.code, ErrorCode::bad_payload);
+  EXPECT_THAT(error.message, HasSubstr("player b: model fetch failed: absent.onnx"));
+}
+
+}  // namespace
+}  // namespace offstage::search::detail
