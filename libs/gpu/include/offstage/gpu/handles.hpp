@@ -1,0 +1,45 @@
+#pragma once
+
+#include <utility>
+
+#include "offstage/gpu/detail/target.hpp"
+
+namespace offstage::gpu {
+
+/// One reference to a WebGPU object, or none. It converts to the plain handle, for webgpu.h.
+template <class Raw, void (*Retain)(Raw), void (*Release)(Raw)>
+class Ref {
+ public:
+  Ref() = default;
+  /// Adopts a reference.
+  explicit Ref(Raw raw) noexcept : raw_(raw) {}
+  Ref(const Ref& other) noexcept : raw_(other.raw_) {
+    if (raw_ != nullptr) Retain(raw_);
+  }
+  Ref(Ref&& other) noexcept : raw_(std::exchange(other.raw_, nullptr)) {}
+  Ref& operator=(Ref other) noexcept {
+    std::swap(raw_, other.raw_);
+    return *this;
+  }
+  ~Ref() {
+    if (raw_ != nullptr) Release(raw_);
+  }
+
+  operator Raw() const noexcept { return raw_; }
+
+ private:
+  Raw raw_ = nullptr;
+};
+
+#define OFFSTAGE_GPU_REF(Type) Ref<WGPU##Type, OFFSTAGE_GPU_RETAIN(Type), wgpu##Type##Release>
+
+using BindGroup = OFFSTAGE_GPU_REF(BindGroup);
+using Buffer = OFFSTAGE_GPU_REF(Buffer);
+using CommandEncoder = OFFSTAGE_GPU_REF(CommandEncoder);
+using QuerySet = OFFSTAGE_GPU_REF(QuerySet);
+using RenderBundle = OFFSTAGE_GPU_REF(RenderBundle);
+using Sampler = OFFSTAGE_GPU_REF(Sampler);
+using Texture = OFFSTAGE_GPU_REF(Texture);
+using TextureView = OFFSTAGE_GPU_REF(TextureView);
+
+}  // namespace offstage::gpu

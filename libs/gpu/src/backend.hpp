@@ -1,0 +1,77 @@
+#pragma once
+
+// What each target does in its own way: see native/backend.cpp and web/backend.cpp.
+
+#include <cstddef>
+#include <functional>
+#include <memory>
+#include <span>
+
+#include "offstage/gpu/resources.hpp"
+#include "program_state.hpp"
+#include "reports.hpp"
+
+namespace offstage::gpu::detail {
+
+using Instance = OFFSTAGE_GPU_REF(Instance);
+using Adapter = OFFSTAGE_GPU_REF(Adapter);
+using RawDevice = OFFSTAGE_GPU_REF(Device);
+using Queue = OFFSTAGE_GPU_REF(Queue);
+using ShaderModule = OFFSTAGE_GPU_REF(ShaderModule);
+using RenderPipeline = OFFSTAGE_GPU_REF(RenderPipeline);
+using ComputePipeline = OFFSTAGE_GPU_REF(ComputePipeline);
+
+struct FoundAdapter {
+  Instance instance;
+  Adapter adapter;
+  AdapterInfo info;
+};
+
+/// One of the two.
+struct Built {
+  RenderPipeline render{};
+  ComputePipeline compute{};
+  bool on_owning_thread = false;
+};
+
+Job<FoundAdapter> find_adapter(const Inbox& inbox);
+
+/// Its errors and its loss go to `reports`.
+Job<RawDevice> open_device(const Inbox& inbox, WGPUAdapter adapter,
+                           std::span<const WGPUFeatureName> features, const Reports& reports);
+
+class Backend {
+ public:
+  /// Any thread may be the one to call it, or none if the device goes first.
+  using Mapped = std::function<void(Result<std::span<const std::byte>>)>;
+
+  Backend(const Inbox& inbox, RawDevice device, std::shared_ptr<Reports> reports, int builders);
+  ~Backend();
+
+  WGPULimits limits() const;
+  double timestamp_period() const;
+
+  /// For a key that has no fault. Its errors reach no scope and no log.
+  Job<Built> build(const PipelineKey& key);
+
+  /// Around the calls of one turn. It sees the errors that an ErrorSink cannot.
+  void push_scope();
+  Job<void> pop_scope();
+  /// Whether every error reaches an ErrorSink at once, and an invalid bundle would abort.
+  static const bool is_strict;
+
+  Job<void> idle();
+  void map(const Buffer& staging, std::size_t size, Mapped then);
+  Sampler sampler(const WGPUSamplerDescriptor& descriptor);
+  /// After a loss that the program has decided on.
+  void give_up();
+
+ private:
+  struct Own;
+  const Inbox& inbox_;
+  RawDevice device_;
+  std::shared_ptr<Reports> reports_;
+  std::unique_ptr<Own> own_;
+};
+
+}  // namespace offstage::gpu::detail

@@ -1,0 +1,78 @@
+#include "bindings.hpp"
+
+namespace offstage::gpu {
+namespace detail {
+namespace {
+
+using BindGroupLayout = OFFSTAGE_GPU_REF(BindGroupLayout);
+
+std::optional<WGPUBindGroupEntry> entry_of(const Binding& binding) {
+  WGPUBindGroupEntry entry{.binding = binding.binding, .size = WGPU_WHOLE_SIZE};
+  if (const auto* const view = std::get_if<View>(&binding.resource)) {
+    entry.textureView = view->handle;
+  } else if (const auto* const sampler = std::get_if<Sampler>(&binding.resource)) {
+    entry.sampler = *sampler;
+  } else if (const auto& slice = std::get<Slice>(binding.resource); is_inside(slice)) {
+    entry.buffer = slice.buffer;
+    entry.offset = slice.offset;
+    entry.size = size_of(slice);
+  }
+  if (!entry.textureView && !entry.sampler && !entry.buffer) return std::nullopt;
+  return entry;
+}
+
+Result<std::vector<BindGroup>> make_groups(const DeviceState& device, const PipelineEntry& pipeline,
+                                           const std::vector<Binding>& list) {
+  std::vector<std::vector<WGPUBindGroupEntry>> entries;
+  for (const Binding& binding : list) {
+    const auto entry = entry_of(binding);
+    if (!entry || binding.group >= device.limits.maxBindGroups) {
+      return failure("binding " + std::to_string(binding.binding) + " of group " +
+                     std::to_string(binding.group) +
+                     (entry ? " is past the last group" : " is empty, or lies outside its buffer"));
+    }
+    entries.resize(std::max<std::size_t>(entries.size(), binding.group + 1));
+    entries[binding.group].push_back(*entry);
+  }
+  std::vector<BindGroup> groups;
+  const Built& built = pipeline.built;
+  for (const auto& group : entries) {
+    const auto index = static_cast<std::uint32_t>(groups.size());
+    const BindGroupLayout layout(built.render
+                                     ? wgpuRenderPipelineGetBindGroupLayout(built.render, index)
+                                     : wgpuComputePipelineGetBindGroupLayout(built.compute, index));
+    const WGPUBindGroupDescriptor descriptor{.label = text(pipeline.key.program.state().label()),
+                                             .layout = layout,
+                                             .entryCount = group.size(),
+                                             .entries = group.data()};
+    groups.emplace_back(wgpuDeviceCreateBindGroup(device.device, &descriptor));
+  }
+  return groups;
+}
+
+}  // namespace
+
+const std::vector<BindGroup>* groups_for(const DeviceState& device, PipelineEntry& pipeline,
+                                         const Bindings& bindings) {
+  static const std::vector<BindGroup> none;
+  if (bindings.state() == nullptr) return &none;
+  auto& [list, made] = *bindings.state();
+  const std::weak_ptr<PipelineEntry> key = pipeline.weak_from_this();
+  if (const auto found = made.find(key); found != made.end()) return &found->second;
+
+  auto groups = make_groups(device, pipeline, list);
+  if (!groups) {
+    device.refuse("for \"" + pipeline.key.program.state().label() + "\", " +
+                  groups.error().message);
+    return nullptr;
+  }
+  std::erase_if(made, [](const auto& item) { return item.first.expired(); });
+  return &(made[key] = *std::move(groups));
+}
+
+}  // namespace detail
+
+Bindings::Bindings(std::vector<Binding> list)
+    : state_(std::make_shared<detail::BindingsState>(std::move(list))) {}
+
+}  // namespace offstage::gpu

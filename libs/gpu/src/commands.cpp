@@ -1,0 +1,188 @@
+#include <cmath>
+
+#include "bindings.hpp"
+#include "formats.hpp"
+#include "jobs.hpp"
+#include "pass.hpp"
+
+namespace offstage::gpu {
+namespace detail {
+namespace {
+
+constexpr std::size_t max_colors = std::tuple_size_v<decltype(PassShape::colors)>;
+
+template <class Writes>
+Writes writes_of(Timestamps timestamps) {
+  return {timestamps.queries, timestamps.first, timestamps.first + 1};
+}
+
+WGPULoadOp load_op(bool clear) { return clear ? WGPULoadOp_Clear : WGPULoadOp_Load; }
+WGPUStoreOp store_op(bool store) { return store ? WGPUStoreOp_Store : WGPUStoreOp_Discard; }
+
+const char* fault_in(const Target& target) {
+  if (target.colors.size() > max_colors) return "a pass has more than 8 colour attachments";
+  if (target.colors.empty() && !target.depth.view.handle) return "a pass has no attachment";
+  double sum = target.depth.clear.value_or(0);
+  for (const ColorAttachment& color : target.colors) {
+    if (!color.view.handle) return "a colour attachment has no view";
+    if (color.clear) sum += color.clear->r + color.clear->g + color.clear->b + color.clear->a;
+  }
+  return std::isfinite(sum) ? nullptr : "a pass clears to a value that is not finite";
+}
+
+WGPURenderPassDepthStencilAttachment describe(const DepthAttachment& depth) {
+  WGPURenderPassDepthStencilAttachment attachment{.view = depth.view.handle};
+  if (has_depth(depth.view.format)) {
+    attachment.depthLoadOp = load_op(depth.clear.has_value());
+    attachment.depthStoreOp = store_op(depth.store);
+    attachment.depthClearValue = depth.clear.value_or(0);
+  }
+  if (has_stencil(depth.view.format)) {
+    attachment.stencilLoadOp = load_op(depth.clear.has_value());
+    attachment.stencilStoreOp = store_op(depth.store);
+  }
+  return attachment;
+}
+
+WGPURenderPassEncoder begin(WGPUCommandEncoder encoder, const Target& target,
+                            Timestamps timestamps) {
+  std::array<WGPURenderPassColorAttachment, max_colors> colors{};
+  std::ranges::transform(target.colors, colors.begin(), [](const ColorAttachment& color) {
+    return WGPURenderPassColorAttachment{.view = color.view.handle,
+                                         .depthSlice = WGPU_DEPTH_SLICE_UNDEFINED,
+                                         .resolveTarget = color.resolve.handle,
+                                         .loadOp = load_op(color.clear.has_value()),
+                                         .storeOp = store_op(color.store),
+                                         .clearValue = color.clear.value_or(WGPUColor{})};
+  });
+  const auto depth = describe(target.depth);
+  const auto writes = writes_of<WGPURenderPassTimestampWrites>(timestamps);
+  const WGPURenderPassDescriptor descriptor{
+      .colorAttachmentCount = target.colors.size(),
+      .colorAttachments = colors.data(),
+      .depthStencilAttachment = depth.view != nullptr ? &depth : nullptr,
+      .timestampWrites = timestamps.queries != nullptr ? &writes : nullptr};
+  return wgpuCommandEncoderBeginRenderPass(encoder, &descriptor);
+}
+
+/// `attempt` encodes a frame, and submits it unless it adds to its argument.
+Job<Done> capture(const Inbox& /*inbox*/, std::weak_ptr<DeviceState> weak,
+                  std::function<void(const Device&, std::vector<Pipeline>&)> attempt) {
+  for (std::vector<Pipeline> missed;; missed.clear()) {
+    Job<void> checked;
+    if (auto state = weak.lock()) {
+      const Device device(std::move(state));
+      checked = device.check([&] { attempt(device, missed); });
+    } else {
+      co_return failure(ErrorCode::unavailable, "the device was destroyed");
+    }
+    Result<void> outcome = co_await checked;
+    for (const Pipeline& pipeline : missed) {
+      if (outcome) outcome = co_await pipeline.built();
+    }
+    if (!outcome) co_return std::unexpected(outcome.error());
+    if (missed.empty()) co_return Done();
+  }
+}
+
+}  // namespace
+
+bool encode(Commands& commands, PipelineEntry& pipeline, const Dispatch& dispatch,
+            Timestamps timestamps) {
+  const DeviceState& device = commands.device().state();
+  const Slice& indirect = dispatch.indirect;
+  if (!pipeline.built.compute || (indirect.buffer && !is_inside(indirect))) {
+    return device.refuse<bool>("a dispatch of \"" + dispatch.program.state().label() +
+                               "\" is given a render program, or a slice outside its buffer");
+  }
+  const auto* const groups = groups_for(device, pipeline, dispatch.bindings);
+  if (groups == nullptr) return false;
+
+  const auto writes = writes_of<WGPUComputePassTimestampWrites>(timestamps);
+  const WGPUComputePassDescriptor descriptor{.timestampWrites =
+                                                 timestamps.queries != nullptr ? &writes : nullptr};
+  const OFFSTAGE_GPU_REF(ComputePassEncoder)
+      pass(wgpuCommandEncoderBeginComputePass(commands.raw(), &descriptor));
+  wgpuComputePassEncoderSetPipeline(pass, pipeline.built.compute);
+  for (std::uint32_t index = 0; index < groups->size(); ++index) {
+    wgpuComputePassEncoderSetBindGroup(pass, index, (*groups)[index], 0, nullptr);
+  }
+  if (indirect.buffer) {
+    wgpuComputePassEncoderDispatchWorkgroupsIndirect(pass, indirect.buffer, indirect.offset);
+  } else {
+    const auto [x, y, z] = dispatch.workgroups;
+    wgpuComputePassEncoderDispatchWorkgroups(pass, x, y, z);
+  }
+  wgpuComputePassEncoderEnd(pass);
+  return true;
+}
+
+CommandBuffer finish(const DeviceState& device, WGPUCommandEncoder encoder) {
+  std::string error;
+  {
+    const ErrorSink sink(*device.reports);
+    CommandBuffer commands(wgpuCommandEncoderFinish(encoder, nullptr));
+    if (!sink.first()) return commands;
+    error = *sink.first();
+  }
+  return device.refuse<CommandBuffer>(std::move(error));
+}
+
+}  // namespace detail
+
+PassShape Target::shape() const {
+  PassShape shape{.depth = depth.view.format,
+                  .samples = colors.empty() ? depth.view.samples : colors[0].view.samples};
+  for (std::size_t i = 0; i < std::min(colors.size(), detail::max_colors); ++i) {
+    shape.colors[i] = colors[i].view.format;
+  }
+  return shape;
+}
+
+WGPUCommandEncoder Commands::raw() {
+  if (!encoder_) encoder_ = CommandEncoder(wgpuDeviceCreateCommandEncoder(device_.raw(), nullptr));
+  return encoder_;
+}
+
+void Commands::encode_pass(const Target& target, const std::function<void(Pass&)>& draw,
+                           Timestamps timestamps) {
+  if (const char* const fault = detail::fault_in(target)) return device_.state().refuse(fault);
+  const auto end = [](WGPURenderPassEncoder pass) {
+    wgpuRenderPassEncoderEnd(pass);
+    wgpuRenderPassEncoderRelease(pass);
+  };
+  const std::unique_ptr<WGPURenderPassEncoderImpl, decltype(end)> encoder(
+      detail::begin(raw(), target, timestamps));
+  detail::PassState state{device_, encoder.get(), target.shape(), missed_};
+  Pass pass(state);
+  draw(pass);
+}
+
+bool Commands::dispatch(const Dispatch& dispatch, Timestamps timestamps) {
+  auto* const pipeline = device_.state().cache.admit(dispatch.program, {}, missed_);
+  return pipeline != nullptr && detail::encode(*this, *pipeline, dispatch, timestamps);
+}
+
+void Commands::submit() {
+  const detail::DeviceState& device = device_.state();
+  // wgpu aborts if it is given invalid commands, or any after a loss.
+  const detail::CommandBuffer commands = detail::finish(device, raw());
+  encoder_ = {};
+  if (!commands || device.reports->is_lost()) return;
+  WGPUCommandBuffer buffer = commands;
+  wgpuQueueSubmit(device.queue, 1, &buffer);
+}
+
+Job<void> submit_when_ready(const Device& device, std::function<void(Commands&)> encode) {
+  auto attempt = [encode = std::move(encode)](const Device& on, std::vector<Pipeline>& missed) {
+    Commands commands(on);
+    commands.missed_ = &missed;
+    encode(commands);
+    if (missed.empty()) commands.submit();
+  };
+  return detail::without_value(
+      device.inbox(),
+      detail::capture(device.inbox(), device.state().weak_from_this(), std::move(attempt)));
+}
+
+}  // namespace offstage::gpu

@@ -1,0 +1,18 @@
+#pragma once
+
+// From a spec to WebGPU's descriptors. Any thread may call these.
+
+#include <functional>
+
+#include "backend.hpp"
+
+namespace offstage::gpu::detail {
+
+ShaderModule make_module(WGPUDevice device, const Program& program);
+
+/// Calls one of the two.
+void describe(const PipelineKey& key, WGPUShaderModule module,
+              const std::function<void(const WGPURenderPipelineDescriptor&)>& render,
+              const std::function<void(const WGPUComputePipelineDescriptor&)>& compute);
+
+}  // namespace offstage::gpu::detail

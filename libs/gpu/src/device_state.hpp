@@ -1,0 +1,42 @@
+#pragma once
+
+#include <memory>
+#include <utility>
+#include <vector>
+
+#include "offstage/gpu/commands.hpp"
+#include "pipeline_cache.hpp"
+
+namespace offstage::gpu::detail {
+
+/// Keeps a device's Reports open for as long as it lives.
+using OpenReports = std::shared_ptr<Reports>;
+
+struct DeviceState : std::enable_shared_from_this<DeviceState> {
+  DeviceState(const Inbox& to, FoundAdapter adapter, RawDevice raw, OpenReports open,
+              DeviceOptions with);
+
+  /// Reports a mistake that must not reach WebGPU, and gives an empty T.
+  template <class T = void>
+  T refuse(std::string message) const {
+    reports->error(std::move(message));
+    return T();
+  }
+
+  Inbox inbox;
+  /// Its features are those that are enabled.
+  DeviceOptions options;
+  OpenReports reports;
+  FoundAdapter found;
+  RawDevice device;
+  Queue queue;
+  Backend backend;
+  WGPULimits limits;
+  PipelineCache cache;
+  Pipelines pipelines{cache};
+  /// Targets of one pixel, for rehearsals.
+  std::vector<Target> scratch;
+  Scope watch;
+};
+
+}  // namespace offstage::gpu::detail

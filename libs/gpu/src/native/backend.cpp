@@ -1,0 +1,127 @@
+#include "backend.hpp"
+
+#include <wgpu.h>
+
+#include <thread>
+
+#include "describe.hpp"
+#include "jobs.hpp"
+#include "large_stack.hpp"
+#include "offstage/pool.hpp"
+#include "poller.hpp"
+
+namespace offstage::gpu::detail {
+namespace {
+
+Result<Built> compile(WGPUDevice device, const Reports& reports, const PipelineKey& key) {
+  const ErrorSink sink(reports);
+  const ShaderModule module = make_module(device, key.program);
+  if (sink.first()) return failure(*sink.first());
+  Built built;
+  describe(
+      key, module,
+      [&](const WGPURenderPipelineDescriptor& descriptor) {
+        built.render = RenderPipeline(wgpuDeviceCreateRenderPipeline(device, &descriptor));
+      },
+      [&](const WGPUComputePipelineDescriptor& descriptor) {
+        built.compute = ComputePipeline(wgpuDeviceCreateComputePipeline(device, &descriptor));
+      });
+  if (sink.first()) return failure(*sink.first());
+  // After a loss a creation fails with no error.
+  if (reports.is_lost()) return reports.lost_failure();
+  return built;
+}
+
+/// wgpu's compiler recurses once for each operator of an expression, with no limit but the code's
+/// length.
+std::size_t stack_for(const Program& program) {
+  constexpr std::size_t least = std::size_t{8} << 20U;
+  constexpr std::size_t for_each_byte = 1024;
+  return least + (program.state().code().size() * for_each_byte + least / 2) / least * least;
+}
+
+}  // namespace
+
+struct Backend::Own {
+  Own(WGPUDevice device, const Reports& reports)
+      : queue(wgpuDeviceGetQueue(device)), poller(device, reports) {}
+
+  Queue queue;
+  Poller poller;
+  std::optional<Pool> builders;
+};
+
+const bool Backend::is_strict = true;
+
+Backend::Backend(const Inbox& inbox, RawDevice device, std::shared_ptr<Reports> reports,
+                 int builders)
+    : inbox_(inbox),
+      device_(std::move(device)),
+      reports_(std::move(reports)),
+      own_(std::make_unique<Own>(device_, *reports_)) {
+  if (builders == 0) return;
+  own_->builders.emplace(threads(registry<>()),
+                         PoolOptions{.workers = builders, .inbox = &inbox, .log = nullptr});
+}
+
+Backend::~Backend() = default;
+
+WGPULimits Backend::limits() const {
+  WGPULimits limits{};
+  wgpuDeviceGetLimits(device_, &limits);
+  return limits;
+}
+
+double Backend::timestamp_period() const { return wgpuQueueGetTimestampPeriod(own_->queue); }
+
+Job<Built> Backend::build(const PipelineKey& key) {
+  // The builders stop before the rest of this is destroyed.
+  auto work = [this, key, owner = std::this_thread::get_id()] {
+    Result<Built> built = failure("there is not enough memory to compile it");
+    run_with_stack(stack_for(key.program), [&] { built = compile(device_, *reports_, key); });
+    if (built) built->on_owning_thread = std::this_thread::get_id() == owner;
+    return built;
+  };
+  return own_->builders ? own_->builders->submit(std::move(work)) : settled_job(inbox_, work());
+}
+
+void Backend::push_scope() {}
+
+Job<void> Backend::pop_scope() { return settled_job<void>(inbox_, {}); }
+
+Job<void> Backend::idle() {
+  Job<void> job;
+  void* const bell = own_->poller.await(
+      [this, promise = std::make_shared<Promise<void>>(inbox_, job)](bool succeeded) {
+        promise->settle(succeeded ? Result<void>() : reports_->lost_failure());
+      });
+  const auto ring = [](WGPUQueueWorkDoneStatus status, void* data, void*) {
+    Poller::ring(data, status == WGPUQueueWorkDoneStatus_Success);
+  };
+  wgpuQueueOnSubmittedWorkDone(own_->queue, {.callback = ring, .userdata1 = bell});
+  return job;
+}
+
+void Backend::map(const Buffer& staging, std::size_t size, Mapped then) {
+  if (reports_->is_lost()) return then(reports_->lost_failure());
+  void* const bell =
+      own_->poller.await([this, staging, size, then = std::move(then)](bool succeeded) {
+        if (reports_->is_lost()) return then(reports_->lost_failure());
+        if (!succeeded) return then(failure("a buffer could not be mapped"));
+        then(std::span(
+            static_cast<const std::byte*>(wgpuBufferGetConstMappedRange(staging, 0, size)), size));
+      });
+  const auto ring = [](WGPUMapAsyncStatus status, WGPUStringView, void* data, void*) {
+    Poller::ring(data, status == WGPUMapAsyncStatus_Success);
+  };
+  wgpuBufferMapAsync(staging, WGPUMapMode_Read, 0, size, {.callback = ring, .userdata1 = bell});
+}
+
+Sampler Backend::sampler(const WGPUSamplerDescriptor& descriptor) {
+  return Sampler(wgpuDeviceCreateSampler(device_, &descriptor));
+}
+
+// Destroying it would make a poll that is under way abort. Releasing it frees as much.
+void Backend::give_up() {}
+
+}  // namespace offstage::gpu::detail

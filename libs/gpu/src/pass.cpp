@@ -1,0 +1,186 @@
+#include "pass.hpp"
+
+#include <algorithm>
+
+#include "bindings.hpp"
+#include "formats.hpp"
+
+namespace offstage::gpu {
+namespace detail {
+namespace {
+
+// A pass and a bundle take the same calls, under other names.
+#define OFFSTAGE_CALLS(Encoder)                                        \
+  static constexpr auto set_pipeline = wgpu##Encoder##SetPipeline;     \
+  static constexpr auto set_group = wgpu##Encoder##SetBindGroup;       \
+  static constexpr auto set_vertices = wgpu##Encoder##SetVertexBuffer; \
+  static constexpr auto set_indices = wgpu##Encoder##SetIndexBuffer;   \
+  static constexpr auto draw = wgpu##Encoder##Draw;                    \
+  static constexpr auto draw_indexed = wgpu##Encoder##DrawIndexed;     \
+  static constexpr auto draw_indirect = wgpu##Encoder##DrawIndirect;   \
+  static constexpr auto draw_indexed_indirect = wgpu##Encoder##DrawIndexedIndirect
+
+struct PassCalls {
+  OFFSTAGE_CALLS(RenderPassEncoder);
+};
+struct BundleCalls {
+  OFFSTAGE_CALLS(RenderBundleEncoder);
+};
+
+const char* fault_in(const Draw& draw, const PipelineEntry& pipeline) {
+  const auto is_outside = [](const Slice& slice) { return slice.buffer && !is_inside(slice); };
+  const auto overflows = [](std::uint32_t first, std::uint32_t count) { return count > ~first; };
+  if (!pipeline.built.render) return "is given a compute program";
+  if (draw.vertex_buffers.size() > std::tuple_size_v<decltype(Bound::vertex_buffers)>) {
+    return "has more than 8 vertex buffers";
+  }
+  if (std::ranges::any_of(draw.vertex_buffers, is_outside) || is_outside(draw.indices) ||
+      is_outside(draw.indirect)) {
+    return "has a slice that lies outside its buffer";
+  }
+  if (draw.indices.buffer && name_of(draw.index_format).empty()) return "has no index format";
+  if (overflows(draw.first, draw.count)) return "passes the last vertex or index";
+  return nullptr;
+}
+
+template <class Calls>
+void bind_buffers(auto encoder, Bound& bound, const Draw& draw) {
+  for (std::uint32_t slot = 0; slot < draw.vertex_buffers.size(); ++slot) {
+    const Slice& slice = draw.vertex_buffers[slot];
+    if (!slice.buffer || slice == bound.vertex_buffers[slot]) continue;
+    Calls::set_vertices(encoder, slot, slice.buffer, slice.offset, size_of(slice));
+    bound.vertex_buffers[slot] = slice;
+  }
+  const Slice& indices = draw.indices;
+  if (!indices.buffer || (indices == bound.indices && draw.index_format == bound.index_format))
+    return;
+  Calls::set_indices(encoder, indices.buffer, draw.index_format, indices.offset, size_of(indices));
+  bound.indices = indices;
+  bound.index_format = draw.index_format;
+}
+
+template <class Calls>
+bool encode_with(auto encoder, const DeviceState& device, Bound& bound, PipelineEntry& pipeline,
+                 const Draw& draw) {
+  if (const char* const fault = fault_in(draw, pipeline)) {
+    return device.refuse<bool>("a draw of \"" + draw.program.state().label() + "\" " + fault);
+  }
+  if (bound.pipeline.get() != &pipeline) {
+    Calls::set_pipeline(encoder, pipeline.built.render);
+    bound.pipeline = pipeline.shared_from_this();
+    bound.program = draw.program;
+    bound.bindings.reset();
+  }
+  if (bound.bindings != draw.bindings) {
+    const auto* const groups = groups_for(device, pipeline, draw.bindings);
+    if (groups == nullptr) return false;
+    for (std::uint32_t index = 0; index < groups->size(); ++index) {
+      Calls::set_group(encoder, index, (*groups)[index], 0, nullptr);
+    }
+    bound.bindings = draw.bindings;
+  }
+  bind_buffers<Calls>(encoder, bound, draw);
+
+  if (draw.indirect.buffer) {
+    const auto call = draw.indices.buffer ? Calls::draw_indexed_indirect : Calls::draw_indirect;
+    call(encoder, draw.indirect.buffer, draw.indirect.offset);
+  } else if (draw.indices.buffer) {
+    Calls::draw_indexed(encoder, draw.count, draw.instances, draw.first, draw.base_vertex,
+                        draw.first_instance);
+  } else {
+    Calls::draw(encoder, draw.count, draw.instances, draw.first, draw.first_instance);
+  }
+  return true;
+}
+
+/// wgpu aborts on an invalid bundle, but only reports the same draws in a pass.
+bool are_valid(const Device& device, const PassShape& shape, const std::vector<Draw>& draws) {
+  const ErrorSink sink(*device.state().reports);
+  Commands rehearsal(device);
+  rehearsal.render(scratch_target(device, shape), [&](Pass& pass) {
+    for (const Draw& draw : draws) pass.draw(draw);
+  });
+  finish(device.state(), rehearsal.raw());
+  return !sink.first();
+}
+
+/// Null if the draws are invalid, and must be made one by one for that to be reported.
+RenderBundle record(const Device& device, const PassShape& shape, const std::vector<Draw>& draws) {
+  if (Backend::is_strict && !are_valid(device, shape, draws)) return {};
+  const auto colors = colors_of(shape);
+  const WGPURenderBundleEncoderDescriptor descriptor{.colorFormatCount = colors.size(),
+                                                     .colorFormats = colors.data(),
+                                                     .depthStencilFormat = shape.depth,
+                                                     .sampleCount = shape.samples};
+  const OFFSTAGE_GPU_REF(RenderBundleEncoder)
+      encoder(wgpuDeviceCreateRenderBundleEncoder(device.raw(), &descriptor));
+  DeviceState& state = device.state();
+  Bound bound;
+  for (const Draw& draw : draws) {
+    if (!draw.visible) continue;
+    PipelineEntry& pipeline = *state.cache.admit(draw.program, shape, nullptr);
+    encode_with<BundleCalls>(WGPURenderBundleEncoder{encoder}, state, bound, pipeline, draw);
+  }
+  return RenderBundle(wgpuRenderBundleEncoderFinish(encoder, nullptr));
+}
+
+}  // namespace
+
+Target scratch_target(const Device& device, const PassShape& shape) {
+  std::vector<Target>& targets = device.state().scratch;
+  const auto found = std::ranges::find(targets, shape, &Target::shape);
+  if (found != targets.end()) return *found;
+  const auto pixel = [&](WGPUTextureFormat format) {
+    return make_view(device, make_texture(device, {.label = "rehearsal",
+                                                   .format = format,
+                                                   .usage = WGPUTextureUsage_RenderAttachment,
+                                                   .samples = shape.samples}));
+  };
+  Target target;
+  for (const WGPUTextureFormat format : colors_of(shape)) target.colors.push_back({pixel(format)});
+  if (shape.depth != WGPUTextureFormat_Undefined) target.depth.view = pixel(shape.depth);
+  if (target.shape() == shape) targets.push_back(target);
+  return target;
+}
+
+bool encode(PassState& pass, PipelineEntry& pipeline, const Draw& draw) {
+  return encode_with<PassCalls>(pass.encoder, pass.device.state(), pass.bound, pipeline, draw);
+}
+
+}  // namespace detail
+
+const PassShape& Pass::shape() const { return state_->shape; }
+
+WGPURenderPassEncoder Pass::raw() const { return state_->encoder; }
+
+bool Pass::draw(const Draw& draw) {
+  if (!draw.visible) return false;
+  detail::PipelineEntry* pipeline = state_->bound.pipeline.get();
+  if (pipeline == nullptr || draw.program != state_->bound.program) {
+    pipeline = state_->device.state().cache.admit(draw.program, shape(), state_->missed);
+  }
+  return pipeline != nullptr && encode(*state_, *pipeline, draw);
+}
+
+void Pass::draw(Bundle& bundle) {
+  detail::DeviceState& device = state_->device.state();
+  if (bundle.device_ != device.reports->id() || bundle.shape_ != shape()) {
+    const bool is_ready = std::ranges::all_of(bundle.draws_, [&](const Draw& each) {
+      return !each.visible ||
+             device.cache.request(each.program, shape()).state == PipelineState::ready;
+    });
+    bundle.recording_ =
+        is_ready ? detail::record(state_->device, shape(), bundle.draws_) : RenderBundle();
+    bundle.device_ = is_ready ? device.reports->id() : 0;
+    bundle.shape_ = shape();
+  }
+  if (!bundle.recorded()) {
+    for (const Draw& each : bundle.draws_) draw(each);
+    return;
+  }
+  WGPURenderBundle recording = bundle.recording_;
+  wgpuRenderPassEncoderExecuteBundles(raw(), 1, &recording);
+  state_->bound = {};
+}
+
+}  // namespace offstage::gpu

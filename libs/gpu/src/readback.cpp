@@ -1,0 +1,79 @@
+#include "offstage/gpu/readback.hpp"
+
+#include <algorithm>
+
+#include "device_state.hpp"
+#include "jobs.hpp"
+#include "region.hpp"
+
+namespace offstage::gpu {
+namespace {
+
+using Bytes = std::span<const std::byte>;
+
+/// The staging buffer is the only kind that is ever mapped, and nothing else can submit it.
+/// `unpack` runs off the owning thread where there is another.
+template <class T>
+Job<T> read(const Device& device, std::uint64_t size,
+            const std::function<void(WGPUCommandEncoder, WGPUBuffer)>& copy,
+            std::function<T(Bytes)> unpack) {
+  if (size > device.limits().maxBufferSize) {
+    return detail::settled_job<T>(device.inbox(), failure("that is too much to read at once"));
+  }
+  Job<T> job;
+  const auto promise = std::make_shared<Promise<T>>(device.inbox(), job);
+  Job<void> checked = device.check([&] {
+    const WGPUBufferDescriptor descriptor{
+        .usage = WGPUBufferUsage_MapRead | WGPUBufferUsage_CopyDst, .size = size};
+    const Buffer staging(wgpuDeviceCreateBuffer(device.raw(), &descriptor));
+    Commands commands(device);
+    copy(commands.raw(), staging);
+    commands.submit();
+    device.state().backend.map(staging, size,
+                               [promise, unpack = std::move(unpack)](const Result<Bytes>& bytes) {
+                                 if (!promise->canceled()) promise->settle(bytes.transform(unpack));
+                               });
+  });
+  return detail::unless_failed(device.inbox(), std::move(checked), std::move(job));
+}
+
+}  // namespace
+
+Job<std::vector<std::byte>> read_buffer(const Device& device, const Buffer& buffer,
+                                        std::uint64_t offset, std::uint64_t size) {
+  using Vector = std::vector<std::byte>;
+  const std::uint64_t end = buffer ? wgpuBufferGetSize(buffer) : 0;
+  if (offset >= end || size > end - offset) {
+    return detail::settled_job<Vector>(device.inbox(), failure("a read lies outside its buffer"));
+  }
+  if (size == 0) size = end - offset;
+  return read<Vector>(
+      device, size,
+      [&](WGPUCommandEncoder encoder, WGPUBuffer staging) {
+        wgpuCommandEncoderCopyBufferToBuffer(encoder, buffer, offset, staging, 0, size);
+      },
+      [](Bytes bytes) { return Vector(bytes.begin(), bytes.end()); });
+}
+
+Job<Image> read_texture(const Device& device, const Texture& texture, const Region& region) {
+  const auto from = detail::locate(device, texture, region);
+  if (!from) return detail::settled_job<Image>(device.inbox(), std::unexpected(from.error()));
+  const std::uint32_t pitch = (from->row_bytes + 255) / 256 * 256;
+  return read<Image>(
+      device, std::uint64_t{pitch} * from->size.height,
+      [&](WGPUCommandEncoder encoder, WGPUBuffer staging) {
+        const detail::BufferCopy to{
+            .layout = {.bytesPerRow = pitch, .rowsPerImage = from->size.height}, .buffer = staging};
+        wgpuCommandEncoderCopyTextureToBuffer(encoder, &from->place, &to, &from->size);
+      },
+      [from = *from, pitch](Bytes bytes) {
+        Image image{from.size.width, from.size.height, from.format};
+        image.texels.reserve(from.bytes());
+        for (; !bytes.empty(); bytes = bytes.subspan(pitch)) {
+          image.texels.insert(image.texels.end(), bytes.begin(), bytes.begin() + from.row_bytes);
+        }
+        return image;
+      });
+}
+
+}  // namespace offstage::gpu

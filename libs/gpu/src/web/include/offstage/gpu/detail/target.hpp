@@ -1,0 +1,23 @@
+#pragma once
+
+// How Emscripten spells what wgpu-native's webgpu.h spells otherwise.
+
+#include <webgpu/webgpu.h>
+
+#include <string>
+
+#define OFFSTAGE_GPU_RETAIN(Type) wgpu##Type##Reference
+
+namespace offstage::gpu::detail {
+
+using TextureCopy = WGPUImageCopyTexture;
+using BufferCopy = WGPUImageCopyBuffer;
+using TexelLayout = WGPUTextureDataLayout;
+using WgslSource = WGPUShaderModuleWGSLDescriptor;
+inline constexpr WGPUSType wgsl_source = WGPUSType_ShaderModuleWGSLDescriptor;
+
+inline const char* text(const std::string& string) { return string.c_str(); }
+
+inline WGPUBool optional_bool(bool value) { return value; }
+
+}  // namespace offstage::gpu::detail

@@ -1,0 +1,8 @@
+# The files in this folder run on both targets: web/test builds them for Chromium.
+file(GLOB suite CONFIGURE_DEPENDS *.cpp native/*.cpp)
+offstage_test(gpu_test ${suite} LINK offstage::gpu_harness)
+target_include_directories(gpu_test PRIVATE .)
+target_compile_definitions(gpu_test PRIVATE OFFSTAGE_DEFAULT_PLATES="${CMAKE_CURRENT_SOURCE_DIR}/plates")
+
+add_test(NAME Dependencies.AreNotPatched
+  COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/no_patches.sh ${PROJECT_SOURCE_DIR})
