@@ -1,0 +1,2 @@
+add_executable(bench_warmup main.cpp materials.cpp)
+target_link_libraries(bench_warmup PRIVATE bench_support offstage::gpu)

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "offstage/gpu/draw.hpp"
+
+namespace bench {
+
+/// A grid of lit, textured quads, each with a shader of its own. `salt` goes into the code of both
+/// stages, so that no driver can have seen it before.
+std::vector<offstage::gpu::Draw> make_materials(const offstage::gpu::Device& device, int count,
+                                                std::uint32_t salt);
+
+}  // namespace bench
