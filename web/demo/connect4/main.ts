@@ -1,0 +1,157 @@
+// The game's turns, and the controls.
+
+import { type Effort, type Position, type Rating, SearchClient } from "offstage/search";
+
+import { add, Board, type Setup } from "./board.js";
+import { Clock, type Side } from "./clock.js";
+
+interface Turn {
+  position: Position<Setup>;
+  /** The move that led to it. */
+  column?: number;
+  rating?: Rating;
+}
+
+const find = <T extends HTMLElement>(selector: string): T => document.querySelector<T>(selector)!;
+const compact = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 3 });
+
+/** The worker keeps its tree, so each analysis goes on from the one before. */
+const hintBudgetsS = [0.1, 0.2, 0.5, 1, 2, 4];
+const gradeBudgetS = 0.2;
+
+const board = new Board(find("#board"), find("#hints"));
+const clock = new Clock(find("#hand"), { you: find("#your-time"), rival: find("#rival-time") });
+
+let client: SearchClient<Setup> | undefined;
+let playing = new AbortController();
+let turns: Turn[] = [];
+let you = 0;
+
+function showState(state: Side | "over" | "failed", text: string): void {
+  document.body.dataset.state = state;
+  find("#status").textContent = text;
+  clock.run(state === "you" || state === "rival" ? state : undefined);
+}
+
+function gradeOf(rating: Rating): [grade: string, remark: string] {
+  if (rating.unrated) return ["unrated", rating.reason];
+  if (rating.forced) return ["forced", "the only move"];
+  if (rating.delta >= -0.005) return ["best", ""];
+  const remark = `${(-rating.delta).toFixed(2)} behind ${rating.best_text.replace("played ", "")}`;
+  return [rating.delta >= -0.05 ? "slip" : "blunder", remark];
+}
+
+function showGrades(): void {
+  const list = find("#grades");
+  list.replaceChildren();
+  for (const { column, rating } of turns.toReversed()) {
+    if (column === undefined || !rating) continue;
+    const [grade, remark] = gradeOf(rating);
+    const item = add(list, "li");
+    add(item, "span", "", `Column ${column + 1}`);
+    add(item, "b", grade, grade);
+    add(item, "small", "", remark);
+  }
+}
+
+function showEffort({ sims, elapsedS }: Effort): void {
+  find("#sims").textContent = compact.format(sims);
+  find("#rate").textContent = elapsedS > 0 ? compact.format(sims / elapsedS) : "–";
+  find("#worst-frame").textContent = `${clock.worstFrameMs.toFixed(0)} ms`;
+}
+
+/** The latest turn before this one in which you were to move, or -1. */
+const yourLastTurn = (): number =>
+  turns.slice(0, -1).findLastIndex(({ position }) => position.mover === you);
+
+function showTurn({ position: { setup, mover, outcomes }, column }: Turn): void {
+  board.show(setup, you === 0 ? "x" : "o", column);
+  find<HTMLButtonElement>("#undo").disabled = yourLastTurn() < 0;
+  showGrades();
+  if (outcomes) showState("over", ["Offstage wins", "A draw", "You win"][outcomes[you]! + 1]!);
+  else if (mover === you) showState("you", "Your move");
+  else showState("rival", "Offstage is thinking");
+}
+
+/** Plays on from the last turn, until the game ends or `signal` aborts. */
+async function play(worker: SearchClient<Setup>, signal: AbortSignal): Promise<void> {
+  const ask: typeof worker.request = async (...request) => {
+    const reply = await worker.request(...request);
+    signal.throwIfAborted();
+    return reply;
+  };
+
+  async function move(setup: Setup, column: number): Promise<Turn> {
+    const turn = { position: await ask("position", { setup, actionId: column }), column };
+    turns.push(turn);
+    showTurn(turn);
+    return turn;
+  }
+
+  async function yourMove({ setup, legal }: Position<Setup>): Promise<void> {
+    let hasChosen = false;
+    const choice = board.choose(legal).finally(() => {
+      hasChosen = true;
+      worker.cancel();
+    });
+    for (const budgetS of hintBudgetsS) {
+      const { analysis } = await ask("analyze", { setup, budgetS });
+      if (hasChosen) break;
+      board.showHints(analysis);
+    }
+    const actionId = await choice;
+    const turn = await move(setup, actionId);
+    turn.rating = (await ask("rate", { setup, actionId, budgetS: gradeBudgetS })).coach;
+    showGrades();
+  }
+
+  async function itsMove({ setup }: Position<Setup>): Promise<void> {
+    const budgetS = Number(find<HTMLInputElement>("[name=think]:checked").value);
+    const { action, search } = await ask("search", { setup, budgetS }, (interim) => {
+      if (interim.type === "progress") showEffort(interim);
+    });
+    // A forced move, or one that is already proven, takes no search.
+    if (search.sims > 0) showEffort(search);
+    await move(setup, action);
+  }
+
+  if (turns.length === 0) {
+    await ask("init", { game: "connect4" });
+    turns.push({ position: await ask("position", {}) });
+  }
+  showTurn(turns.at(-1)!);
+  for (let position; !(position = turns.at(-1)!.position).outcomes;) {
+    await (position.mover === you ? yourMove(position) : itsMove(position));
+  }
+}
+
+/** Cuts short whatever the worker is doing, and goes on from these turns. */
+async function resume(kept: Turn[]): Promise<void> {
+  playing.abort();
+  const { signal } = (playing = new AbortController());
+  turns = kept;
+  try {
+    client ??= new SearchClient();
+    client.cancel();
+    await play(client, signal);
+  } catch (error) {
+    if (signal.aborted) return;
+    // The next game gets a new worker.
+    client?.terminate();
+    client = undefined;
+    find<HTMLButtonElement>("#undo").disabled = true;
+    find("#failure").textContent = error instanceof Error ? error.message : String(error);
+    showState("failed", "The search worker could not run");
+  }
+}
+
+function startGame(seat: number): void {
+  you = seat;
+  clock.reset();
+  void resume([]);
+}
+
+find("#go-first").addEventListener("click", () => startGame(0));
+find("#go-second").addEventListener("click", () => startGame(1));
+find("#undo").addEventListener("click", () => void resume(turns.slice(0, yourLastTurn() + 1)));
+startGame(0);
