@@ -56,4 +56,5 @@ if(OFFSTAGE_TESTS)
   add_dependencies(cli_test offstage sample_tool)
 
   add_subdirectory(test/bake)
+  add_subdirectory(test/games)
 endif()

@@ -18,18 +18,20 @@ bool TraceFile::is_at(const fs::path& other) const {
   return fs::equivalent(path_, other, missing) || resolve(path_) == resolve(other);
 }
 
+Result<void> TraceFile::spare(const fs::path& file, const std::string& user) const {
+  if (!is_at(file)) return {};
+  return failure("--trace would overwrite \"" + path_.string() + "\", the file of " + user);
+}
+
 Result<void> TraceFile::check(std::span<const CLI::Option* const> files) const {
-  if (auto checked = check_replaceable(path_); !checked) return checked;
-  const auto clash = [this](const std::string& user) {
-    return failure("--trace would overwrite \"" + path_.string() + "\", the file of " + user);
-  };
-  if (is_at("/dev/stdin")) return clash("standard input");
-  if (is_at("/dev/stdout")) return clash("standard output");
-  if (is_at("/dev/stderr")) return clash("standard error");
+  Result<void> checked = check_replaceable(path_);
+  if (checked) checked = spare("/dev/stdin", "standard input");
+  if (checked) checked = spare("/dev/stdout", "standard output");
+  if (checked) checked = spare("/dev/stderr", "standard error");
   for (const CLI::Option* flag : files) {
-    if (!flag->empty() && is_at(flag->results().back())) return clash(flag->get_name());
+    if (checked && !flag->empty()) checked = spare(flag->results().back(), flag->get_name());
   }
-  return {};
+  return checked;
 }
 
 bool TraceFile::write() const {

@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <optional>
 #include <span>
+#include <string>
 #include <utility>
 
 #include "offstage/trace.hpp"
@@ -19,6 +20,9 @@ class TraceFile {
   /// Checks the path, runs `action`, and writes the file however that ends, if it called `trace`.
   /// The path may not be that of a standard stream, or of one of `files`.
   Result<Exit> record(const Program::Action& action, std::span<const CLI::Option* const> files);
+
+  /// Fails if the trace would replace a file that `user`, such as a flag, needs.
+  Result<void> spare(const std::filesystem::path& file, const std::string& user) const;
 
   Trace& trace() { return trace_ ? *trace_ : trace_.emplace(); }
 

@@ -120,7 +120,7 @@ TEST(Match, TheDeeperSearchWins) {
   const Standing standing =
       played<ConnectFour>({.a = with("sims=1000"), .b = with("sims=2")}, 40).value();
   EXPECT_GT(standing.score.low, 0.5);
-  EXPECT_EQ(standing.b.sims / (standing.b.moves * 2 + 1), 0);
+  EXPECT_LE(standing.b.sims, 2 * standing.b.moves);
   EXPECT_GT(standing.a.evals, 100 * standing.a.moves);
 }
 

@@ -4,13 +4,16 @@
 #include <memory>
 #include <stdexcept>
 
+#include "native/local_path.hpp"
 #include "pool_flags.hpp"
 #include "progress.hpp"
 #include "search/commands.hpp"
+#include "trace_file.hpp"
 
 namespace offstage::cli {
 namespace {
 
+using search::detail::Contender;
 using search::detail::Effort;
 using search::detail::Standing;
 
@@ -67,11 +70,23 @@ std::string as_text(const MatchFlags& flags, const Standing& standing) {
   return text + as_text("a", standing.a) + as_text("b", standing.b);
 }
 
+Result<Contender> contender(const std::string& flag, const std::string& spec,
+                            const PoolFlags& pool) {
+  auto read = search::detail::parse_contender(spec);
+  if (!read) return failure(flag + ": " + read.error().message);
+  const auto model = search::detail::local_path(read->init.model_url);
+  if (pool.trace && model && !model->empty()) {
+    const auto spared = pool.trace->spare(*model, flag);
+    if (!spared) return std::unexpected(spared.error());
+  }
+  return read;
+}
+
 Result<Exit> run_match(MatchFlags& flags, const GameSet& games, const Registry& registry) {
-  const auto a = search::detail::parse_contender(flags.a);
-  if (!a) return failure("--a: " + a.error().message);
-  const auto b = search::detail::parse_contender(flags.b);
-  if (!b) return failure("--b: " + b.error().message);
+  const auto a = contender("--a", flags.a, flags.pool);
+  if (!a) return std::unexpected(a.error());
+  const auto b = contender("--b", flags.b, flags.pool);
+  if (!b) return std::unexpected(b.error());
   flags.match.a = *a;
   flags.match.b = *b;
 

@@ -63,6 +63,7 @@ Result<Standing> play_match(const std::function<Job<GameRecord>(MatchGame)>& sub
   for (int index = 0; index < games; ++index) jobs.push_back(submit({match, index}));
 
   std::vector<GameRecord> records;
+  if (progress) progress(0);
   for (Job<GameRecord>& job : jobs) {
     const Result<GameRecord> record = job.get();
     if (!record) {
