@@ -39,7 +39,7 @@ Contender with(std::string_view spec) { return parse_contender(spec).value(); }
 template <Game G>
 Result<Standing> played(Match match, int games, Workers (*port)(Registry) = threads,
                         int workers = 2) {
-  Pool pool{port(registry<PlayMatchGame<G>>()), {.workers = workers}};
+  Pool pool{port(registry<PlayMatchGame<G>>()), {.workers = workers, .log = nullptr}};
   match.game = G::name;
   return play_match<G>(pool, match, games);
 }

@@ -15,6 +15,7 @@ namespace {
 
 using search::detail::Contender;
 using search::detail::Effort;
+using search::detail::GameRecord;
 using search::detail::Standing;
 
 constexpr int most_games = 100'000;
@@ -82,6 +83,13 @@ Result<Contender> contender(const std::string& flag, const std::string& spec,
   return read;
 }
 
+/// A game of no moves, so that a wrong name or net is told once, and not by every worker.
+Result<GameRecord> try_out(search::detail::Match match, const GameSet& games) {
+  match.max_moves = 0;
+  Pool pool(inlined(games.tasks), {.workers = 1, .log = nullptr});
+  return games.submit(pool, {std::move(match)}).get();
+}
+
 Result<Exit> run_match(MatchFlags& flags, const GameSet& games, const Registry& registry) {
   const auto a = contender("--a", flags.a, flags.pool);
   if (!a) return std::unexpected(a.error());
@@ -90,7 +98,10 @@ Result<Exit> run_match(MatchFlags& flags, const GameSet& games, const Registry& 
   flags.match.a = *a;
   flags.match.b = *b;
 
-  Pool pool = flags.pool.make_pool(registry);
+  if (const auto tried = try_out(flags.match, games); !tried) return std::unexpected(tried.error());
+
+  // The first failure ends the match and is reported. Every other game would only repeat it.
+  Pool pool = flags.pool.make_pool(registry, {.log = nullptr});
   ProgressDisplay display(flags.games, "games");
   const auto standing = search::detail::play_match(
       [&](search::detail::MatchGame game) { return games.submit(pool, std::move(game)); },

@@ -75,6 +75,7 @@ TEST(MatchCommand, AWrongCallSaysWhyAndLeavesTheModel) {
     EXPECT_EQ(outcome.status, 2) << call;
     EXPECT_EQ(outcome.out, "") << call;
     EXPECT_THAT(outcome.err, HasSubstr(why));
+    EXPECT_EQ(std::ranges::count(outcome.err, '\n'), 1) << outcome.err;
   }
 }
 

@@ -84,13 +84,14 @@ TEST(AzulRound, ATileScoresItsRunsWithThoseJustPlaced) {
 }
 
 TEST(AzulRound, TheFloorCostsMoreWithEachTileButNeverGoesBelowZero) {
+  const std::array with_a_tile{21, 20, 19, 17, 15, 13, 10, 7};
   const std::array left{10, 9, 8, 6, 4, 2, 0, 0};
   for (int tiles = 0; tiles <= 7; ++tiles) {
     Layout setup = last_tile();
     setup.floor[1][red] = setup.floor[0][red] = tiles;
     setup.scores = {20, 10};
     const Layout after = played(setup, to_first_row)->after;
-    EXPECT_EQ(after.scores[0], std::array({21, 20, 19, 17, 15, 13, 10, 7})[tiles]);
+    EXPECT_EQ(after.scores[0], with_a_tile[tiles]);
     EXPECT_EQ(after.scores[1], left[tiles]);
     EXPECT_EQ(after.lid[red], 2 * tiles);
   }
