@@ -1,6 +1,6 @@
 # Each folder here is one benchmark: the target bench_NAME, which ./dev bench NAME builds and runs.
 find_package(nlohmann_json REQUIRED)
-add_library(bench_support STATIC EXCLUDE_FROM_ALL figures.cpp)
+add_library(bench_support STATIC EXCLUDE_FROM_ALL command.cpp figures.cpp)
 target_compile_features(bench_support PUBLIC cxx_std_23)
 target_include_directories(bench_support PUBLIC .)
 target_link_libraries(bench_support PRIVATE nlohmann_json::nlohmann_json)

@@ -7,6 +7,8 @@
 #include <span>
 #include <string_view>
 
+#include "command.hpp"
+
 namespace bench {
 
 double quantile(std::vector<double> samples, double share) {
@@ -30,6 +32,11 @@ Figures::Figures(int argc, char** argv) {
 
 void Figures::add(std::string key, std::variant<double, std::string> value, std::string meaning) {
   rows_.push_back({std::move(key), std::move(value), std::move(meaning)});
+}
+
+void Figures::add_from_script(const std::string& path, const std::string& meaning) {
+  const auto found = nlohmann::ordered_json::parse(output_of("node \"" + path + "\""));
+  for (const auto& [key, value] : found.items()) add(key, value.get<double>(), meaning);
 }
 
 void Figures::print() const {

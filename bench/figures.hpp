@@ -24,6 +24,8 @@ class Figures {
   Figures(int argc, char** argv);
 
   void add(std::string key, std::variant<double, std::string> value, std::string meaning);
+  /// Adds the flat JSON object of numbers that a script prints, in Node.
+  void add_from_script(const std::string& path, const std::string& meaning);
   void print() const;
 
  private:

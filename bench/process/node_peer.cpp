@@ -1,9 +1,7 @@
-#include <array>
-#include <cstdio>
 #include <format>
-#include <stdexcept>
 #include <utility>
 
+#include "command.hpp"
 #include "peers.hpp"
 
 namespace bench {
@@ -18,15 +16,8 @@ NodePeer::NodePeer(std::string package, const std::vector<std::string>& candidat
 }
 
 double NodePeer::measure(const std::string& settings, double seconds) const {
-  const std::string command = std::format("node \"{}\" {} {} {} {}", PEER_SCRIPT, package_,
-                                          jobs_in_flight, seconds, settings);
-  std::array<char, 64> line{};
-  // NOLINTNEXTLINE(bugprone-command-processor): every word of it is this benchmark's own
-  std::FILE* const output = popen(command.c_str(), "r");
-  const bool answered =
-      output != nullptr && std::fgets(line.data(), line.size(), output) != nullptr;
-  if (!answered || pclose(output) != 0) throw std::runtime_error(command + " failed");
-  return std::stod(line.data());
+  return std::stod(output_of(std::format("node \"{}\" {} {} {} {}", PEER_SCRIPT, package_,
+                                         jobs_in_flight, seconds, settings)));
 }
 
 }  // namespace bench
