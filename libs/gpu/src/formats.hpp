@@ -8,9 +8,6 @@
 
 namespace offstage::gpu::detail {
 
-/// 0 if its texels cannot be copied.
-std::uint32_t texel_bytes(WGPUTextureFormat format);
-
 inline bool has_depth(WGPUTextureFormat format) {
   return format == WGPUTextureFormat_Depth16Unorm || format == WGPUTextureFormat_Depth24Plus ||
          format == WGPUTextureFormat_Depth24PlusStencil8 ||

@@ -32,7 +32,7 @@ std::vector<float> convert(const std::vector<std::byte>& texels, auto to_float) 
 }  // namespace
 
 Result<std::vector<float>> Image::rgba32f() const {
-  if (texels.size() != std::uint64_t{width} * height * detail::texel_bytes(format)) {
+  if (texels.size() != std::uint64_t{width} * height * texel_bytes(format)) {
     return failure("the image's texels do not match its size");
   }
   if (format == WGPUTextureFormat_RGBA32Float) return convert<float>(texels, std::identity());

@@ -261,7 +261,7 @@ std::optional<Enum> named(std::string_view name) {
   return row == names<Enum>.end() ? std::nullopt : std::optional(row->value);
 }
 
-std::uint32_t detail::texel_bytes(WGPUTextureFormat format) {
+std::uint32_t texel_bytes(WGPUTextureFormat format) {
   const Format* const row = row_of(format);
   return row != nullptr ? row->texel_bytes : 0;
 }

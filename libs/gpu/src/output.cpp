@@ -54,16 +54,6 @@ fn from_srgb(c: vec3f) -> vec3f {
 }
 )";
 
-const Program& post_program(WGPUTextureFormat canvas) {
-  const auto variant = [](double target_encodes) {
-    return Program(RenderSpec{.label = "post pass",
-                              .code = post_code,
-                              .constants = {{"target_encodes", target_encodes}}});
-  };
-  static const std::array programs{variant(0), variant(1)};
-  return programs[name_of(canvas).ends_with("-srgb") ? 1 : 0];
-}
-
 Bindings post_bindings(const Buffer& controls, const View& scene) {
   return {{0, 0, Slice{controls}}, {0, 1, scene}};
 }
@@ -81,6 +71,16 @@ float within(float value, float least, float most) {
 }
 
 }  // namespace
+
+const Program& Output::post_program(WGPUTextureFormat canvas) {
+  const auto variant = [](double target_encodes) {
+    return Program(RenderSpec{.label = "post pass",
+                              .code = post_code,
+                              .constants = {{"target_encodes", target_encodes}}});
+  };
+  static const std::array programs{variant(0), variant(1)};
+  return programs[name_of(canvas).ends_with("-srgb") ? 1 : 0];
+}
 
 Output::Output(Device device, const OutputOptions& options)
     : device_(std::move(device)),

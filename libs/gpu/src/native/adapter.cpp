@@ -65,7 +65,8 @@ Job<FoundAdapter> find_adapter(const Inbox& inbox) {
   const Adapter adapter = request_adapter(instance);
   if (!adapter) {
     return settled_job<FoundAdapter>(
-        inbox, failure(ErrorCode::unavailable, "there is no WebGPU adapter: no driver was found"));
+        inbox, failure(ErrorCode::unavailable, "there is no WebGPU adapter: no driver was found",
+                       no_adapter));
   }
   return settled_job<FoundAdapter>(inbox, FoundAdapter{instance, adapter, describe(adapter)});
 }

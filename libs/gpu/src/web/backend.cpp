@@ -62,8 +62,8 @@ Job<FoundAdapter> find_adapter(const Inbox& inbox) {
                          void* promised) {
     if (adapter == nullptr) {
       return keep<FoundAdapter>(
-          promised,
-          failure(ErrorCode::unavailable, std::string("there is no WebGPU adapter: ") + message));
+          promised, failure(ErrorCode::unavailable,
+                            std::string("there is no WebGPU adapter: ") + message, no_adapter));
     }
     keep<FoundAdapter>(promised, FoundAdapter{Instance(wgpuCreateInstance(nullptr)),
                                               Adapter(adapter), describe(adapter)});

@@ -21,6 +21,9 @@ struct DeviceState;
 
 class Pipelines;
 
+/// The `detail` of a request that failed for want of an adapter.
+inline constexpr const char* no_adapter = "no_adapter";
+
 struct AdapterInfo {
   /// May be empty in a browser.
   std::string name;

@@ -3,6 +3,7 @@
 // The numbers of WebGPU's enums differ between targets, so store and send their names.
 
 #include <concepts>
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -34,6 +35,9 @@ std::string_view name_of(Enum value);
 
 template <Named Enum>
 std::optional<Enum> named(std::string_view name);
+
+/// 0 if its texels cannot be copied.
+std::uint32_t texel_bytes(WGPUTextureFormat format);
 
 }  // namespace offstage::gpu
 

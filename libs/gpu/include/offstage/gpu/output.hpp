@@ -61,6 +61,8 @@ class Output {
 
   /// Warms the post pass for a canvas of this format.
   Work warm_up(WGPUTextureFormat canvas) const;
+  /// What the post pass draws with, for those who ask for its pipeline themselves.
+  static const Program& post_program(WGPUTextureFormat canvas);
 
  private:
   const Target& scene_for(const View& canvas);
