@@ -1,0 +1,56 @@
+# Rows, graph texts and plans: all that needs no GPU.
+offstage_library(render_plan
+  src/graph/graphviz.cpp
+  src/graph/plan.cpp
+  src/graph/source.cpp
+  src/graph/syntax.cpp
+  src/graph/text.cpp
+  src/rows/arena.cpp
+  src/rows/memory.cpp
+  src/rows/publisher.cpp
+  src/rows/row_store.cpp)
+target_link_libraries(offstage_render_plan PUBLIC offstage::core)
+offstage_test(render_plan_test test/graph_test.cpp test/plan_test.cpp test/rows_test.cpp
+  LINK offstage::render_plan)
+
+if(OFFSTAGE_NATIVE_TESTS)
+  add_subdirectory(fuzz)
+endif()
+if(OFFSTAGE_CORE_ONLY)
+  return()
+endif()
+
+offstage_library(render
+  src/engine.cpp
+  src/engine_requests.cpp
+  src/stage/canvas.cpp
+  src/stage/loadout.cpp
+  src/stage/make_steps.cpp
+  src/stage/mips.cpp
+  src/stage/pipeline_specs.cpp
+  src/stage/profiler.cpp
+  src/stage/recipe.cpp
+  src/stage/resource_set.cpp
+  src/stage/stage.cpp
+  src/stage/step_list.cpp
+  src/stage/texture_cache.cpp
+  src/stage/vetting.cpp)
+target_link_libraries(offstage_render PUBLIC offstage::render_plan offstage::gpu)
+if(NOT EMSCRIPTEN)
+  target_sources(offstage_render PRIVATE
+    src/native/bitmap.cpp
+    src/native/loop.cpp
+    src/native/renderer.cpp
+    src/native/service.cpp
+    src/native/surface.cpp)
+endif()
+
+# Apart, so that users of the typed client link no JSON. Its header is src/protocol.hpp.
+offstage_library(render_protocol src/protocol.cpp src/protocol_values.cpp)
+target_include_directories(offstage_render_protocol INTERFACE src)
+target_include_directories(offstage_render_protocol SYSTEM PUBLIC ${OFFSTAGE_JSON_INCLUDE_DIR})
+target_link_libraries(offstage_render_protocol PUBLIC offstage::render)
+
+offstage_test(render_test
+  test/allocations.cpp test/drawing_test.cpp test/protocol_test.cpp test/renderer_test.cpp
+  LINK offstage::render_protocol)

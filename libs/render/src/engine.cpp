@@ -1,0 +1,153 @@
+// The engine's queue, frames and device. Its requests are in engine_requests.cpp.
+
+#include "engine.hpp"
+
+#include <algorithm>
+
+#include "offstage/coroutine.hpp"
+#include "refusal.hpp"
+
+namespace offstage::render::detail {
+
+Engine::Engine(Inbox inbox, EngineOptions options)
+    : inbox_(std::move(inbox)),
+      options_(std::move(options)),
+      rows_(memory_),
+      clock_(*memory_, steady_milliseconds()),
+      stage_(inbox_, rows_, {options_.surface, options_.keep_picture},
+             {.log = options_.log, .on_lost = [this](const auto& reason) { on_lost(reason); }}) {
+  mark_dirty();
+  answer(stage_.open(options_.size), [this](const Result<Done>& outcome) {
+    opened_ = outcome;
+    clock_.set_playing(opened_.has_value(), steady_milliseconds());
+  });
+}
+
+void Engine::enqueue(Waiting request) {
+  waiting_.push_back(std::move(request));
+  advance();
+}
+
+void Engine::advance() {
+  // A reply's callback may submit.
+  if (std::exchange(advancing_, true)) return;
+  const std::unique_ptr<bool, void (*)(bool*)> done(&advancing_, [](bool* flag) { *flag = false; });
+  while (!busy_) {
+    if (reopen_at_ != forever.count() && steady_milliseconds() >= reopen_at_) {
+      return answer(reopen(), [](const Result<Done>& /*outcome*/) {});
+    }
+    const auto next = rows_.staged().empty()
+                          ? waiting_.begin()
+                          : std::ranges::find(waiting_, true, &Waiting::is_commit);
+    if (next == waiting_.end()) break;
+    Waiting request = std::move(*next);
+    waiting_.erase(next);
+    receive_rows();
+    on_progress_ = std::move(request.on_progress);
+    request.start();
+    on_progress_ = nullptr;
+  }
+  if (!clock_.is_running()) stage_.flush();
+}
+
+void Engine::answer(const Result<void>& result, const Reply<Done>& reply) {
+  answer(result.transform([] { return Done(); }), reply);
+}
+
+void Engine::answer(Job<Done> job, Reply<Done> reply) {
+  busy_ = true;
+  jobs_.add(std::move(job)).then([this, reply = std::move(reply)](const Result<Done>& outcome) {
+    reply(outcome);
+    busy_ = false;
+    advance();
+  });
+}
+
+void Engine::on_lost(const std::string& reason) {
+  if (stage_.device() != nullptr) return;  // It has been replaced already.
+  reopen_at_ = 0;
+  report_loss(reason);
+  advance();
+}
+
+void Engine::report_loss(const std::string& reason) {
+  if (!std::exchange(reported_loss_, true)) options_.on_device_change({true, reason});
+}
+
+Job<Done> Engine::reopen() {
+  constexpr double retry_milliseconds = 1000;
+  report_loss(stage_.loss());
+  Result<Done> outcome = co_await stage_.open(stage_.size());
+  if (stage_.device() == nullptr) {
+    reopen_at_ = steady_milliseconds() + retry_milliseconds;
+  } else {
+    reopen_at_ = forever.count();
+    reported_loss_ = false;
+    mark_dirty();
+    options_.on_device_change({});
+  }
+  co_return outcome;
+}
+
+Result<void> Engine::require_gpu() const {
+  if (opened_) return {};
+  return refuse("WEBGPU_UNINITIALIZED", "the renderer did not start: " + opened_.error().message);
+}
+
+/// If the device is lost on the way, it makes a second attempt on a new one.
+Job<Done> Engine::with_device(std::function<Job<Done>()> attempt) {
+  if (auto gpu = require_gpu(); !gpu) co_return std::unexpected(gpu.error());
+  Result<Done> outcome = co_await attempt();
+  if (outcome || stage_.device() != nullptr) co_return outcome;
+  outcome = co_await reopen();
+  if (outcome) outcome = co_await attempt();
+  co_return outcome;
+}
+
+void Engine::refresh_if_grown() {
+  const std::vector<const Descriptor*> grown = rows_.take_grown();
+  if (std::ranges::none_of(grown, [&](auto* array) { return stage_.uses(array->name); })) return;
+  stage_.refresh();
+  if (options_.on_demand) mark_dirty();
+}
+
+void Engine::receive_rows() {
+  if (stage_.receive_rows()) mark_dirty();
+}
+
+bool Engine::draw() {
+  if (memory_->signal(Lane::skip_render) != 0 || memory_->signal(Lane::graph_dirty) != 0 ||
+      !stage_.can_draw()) {
+    return false;
+  }
+  memory_->signal(Lane::rows_dirty) = 0;
+  if (stage_.draw(clock_.ticks())) return true;
+  mark_dirty();
+  return false;
+}
+
+bool Engine::animation_frame() {
+  const double now = steady_milliseconds();
+  if (!clock_.is_due(now)) return false;
+  clock_.tick(now);
+  receive_rows();
+  const bool drew = (!options_.on_demand || memory_->signal(Lane::rows_dirty) != 0) && draw();
+  if (!drew) stage_.flush();
+  return drew;
+}
+
+Job<bool> Engine::draw_frame() {
+  clock_.tick(steady_milliseconds());
+  if (!draw()) co_return false;
+  co_return (co_await stage_.device()->idle()).has_value();
+}
+
+Milliseconds Engine::poll() {
+  const double now = steady_milliseconds();
+  if (now >= reopen_at_) advance();
+  if (auto profile = stage_.profiler().poll(now)) options_.on_profile(*std::move(profile));
+  return std::min(stage_.profiler().until_poll(now),
+                  busy_ ? forever : Milliseconds(reopen_at_ - now));
+}
+
+}  // namespace offstage::render::detail

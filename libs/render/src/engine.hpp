@@ -1,0 +1,172 @@
+#pragma once
+
+#include <deque>
+#include <functional>
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+#include <type_traits>
+#include <utility>
+
+#include "frame_clock.hpp"
+#include "offstage/detail/returns.hpp"
+#include "requests.hpp"
+#include "stage/stage.hpp"
+
+namespace offstage::render::detail {
+
+struct EngineOptions {
+  std::shared_ptr<Memory> memory{};
+  /// It has passed `Canvas::check_size`.
+  Size size{};
+  /// May be null.
+  std::shared_ptr<Surface> surface{};
+  bool on_demand = false;
+  bool keep_picture = false;
+  Log log = log_warnings;
+  std::function<void(Profile)> on_profile{};
+  std::function<void(DeviceChange)> on_device_change{};
+};
+
+/// The renderer, whatever is in front of it. It serves requests in order, between frames. It
+/// belongs to the thread of its inbox, which its owner pumps.
+class Engine {
+ public:
+  /// Begins to open the device. Requests wait for that.
+  Engine(Inbox inbox, EngineOptions options);
+  Engine(const Engine&) = delete;
+  Engine& operator=(const Engine&) = delete;
+
+  template <class T>
+  using Reply = std::function<void(Result<T>)>;
+
+  /// `reply` is called once: now, or during a later `submit`, `poll` or pump.
+  template <class R>
+  void submit(R request, Reply<typename R::Response> reply, OnProgress on_progress = {}) {
+    auto start = [this, held = std::make_shared<R>(std::move(request)), reply = std::move(reply)] {
+      serve(std::move(*held), reply);
+    };
+    enqueue({std::move(start), std::move(on_progress), std::is_same_v<R, CommitRows>});
+  }
+
+  /// The tick source calls this. True if it drew a frame.
+  bool animation_frame();
+  /// Runs the timers, and gives the time until the next of them.
+  Milliseconds poll();
+
+  const Inbox& inbox() const { return inbox_; }
+  const FrameClock& clock() const { return clock_; }
+  const Stage& stage() const { return stage_; }
+  const RowStore& rows() const { return rows_; }
+  /// Whether something is on its way to the inbox.
+  bool is_waiting() const { return busy_ || open_reads_ != 0 || stage_.is_sampling(); }
+
+ private:
+  struct Waiting {
+    std::function<void()> start;
+    OnProgress on_progress;
+    bool is_commit;
+  };
+
+  /// What later requests do not wait for.
+  template <class T>
+  struct Meanwhile {
+    Job<T> job;
+  };
+
+  template <class R>
+  void serve(R request, const Reply<typename R::Response>& reply) {
+    std::optional<decltype(handle(std::move(request)))> outcome;
+    try {
+      outcome.emplace(handle(std::move(request)));
+    } catch (...) {
+      return reply(std::unexpected(offstage::detail::caught_error()));
+    }
+    answer(*std::move(outcome), reply);
+  }
+
+  template <class T>
+  void answer(Result<T> result, const Reply<T>& reply) {
+    refresh_if_grown();
+    reply(std::move(result));
+  }
+
+  void answer(const Result<void>& result, const Reply<Done>& reply);
+  /// Later requests wait until `reply` has run.
+  void answer(Job<Done> job, Reply<Done> reply);
+
+  template <class T>
+  void answer(Meanwhile<T> read, const Reply<T>& reply) {
+    ++open_reads_;
+    jobs_.add(std::move(read.job)).then([this, reply](Result<T> result) {
+      --open_reads_;
+      reply(std::move(result));
+    });
+  }
+
+  void enqueue(Waiting request);
+  void advance();
+  void on_lost(const std::string& reason);
+  void report_loss(const std::string& reason);
+  Job<Done> reopen();
+  void refresh_if_grown();
+  void receive_rows();
+  void mark_dirty() { memory_->signal(Lane::rows_dirty) = 1; }
+  bool draw();
+
+  Result<void> require_gpu() const;
+  Result<std::shared_ptr<const Plan>> stored(const std::string& id) const;
+  Result<std::shared_ptr<const Plan>> store(CompileGraph request);
+  Job<Done> with_device(std::function<Job<Done>()> attempt);
+  Job<bool> draw_frame();
+
+  Result<DeviceInfo> handle(Ready request);
+  Result<Created> handle(const CreateRows& request);
+  Result<void> handle(CommitRows request);
+  Result<void> handle(const DeleteRows& request);
+  Result<Allocated> handle(const AllocateObject& request);
+  Result<void> handle(const DeleteObject& request);
+  Result<void> handle(const SyncRows& request);
+  Result<std::string> handle(CompileGraph request);
+  Job<Done> handle(SwitchLoadout request);
+  Result<void> handle(const DeleteGraph& request);
+  Result<std::string> handle(const DescribeGraph& request);
+  Result<void> handle(const UploadTexture& request);
+  Result<void> handle(const DeleteTexture& request);
+  Result<void> handle(SetPlaying request);
+  Result<void> handle(SetVisible request);
+  Result<void> handle(SetFps request);
+  Result<bool> handle(SetProfiler request);
+  Job<Done> handle(Resize request);
+  Meanwhile<bool> handle(DrawFrame request);
+  Meanwhile<Picture> handle(ReadPicture request);
+  Meanwhile<Buffer<std::byte>> handle(ReadBuffer request);
+  Result<Counters> handle(GetCounters request);
+  Result<void> handle(LoseDevice request);
+  static Result<void> handle(Malformed request);
+
+  Inbox inbox_;
+  EngineOptions options_;
+  const std::shared_ptr<Memory>& memory_ = options_.memory;
+  RowStore rows_;
+  FrameClock clock_;
+  Stage stage_;
+  std::map<std::string, std::shared_ptr<const Plan>> graphs_;
+
+  Result<Done> opened_;
+  /// When to ask for a device in place of one that is lost.
+  double reopen_at_ = forever.count();
+  bool reported_loss_ = false;
+
+  std::deque<Waiting> waiting_;
+  /// Of the request that is being started.
+  OnProgress on_progress_;
+  bool busy_ = false;
+  bool advancing_ = false;
+  int open_reads_ = 0;
+  /// Last, since they refer to the rest.
+  Scope jobs_;
+};
+
+}  // namespace offstage::render::detail

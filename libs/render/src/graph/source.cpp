@@ -1,0 +1,253 @@
+#include "graph/source.hpp"
+
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+#include <concepts>
+#include <limits>
+
+#include "graph/fields.hpp"
+#include "graph/syntax.hpp"
+#include "refusal.hpp"
+
+namespace offstage::render {
+namespace detail {
+namespace {
+
+using Kind = Node::Kind;
+
+struct ListRule {
+  List list;
+  std::size_t limit;
+};
+
+template <class T>
+constexpr std::optional<ListRule> list_of{};
+template <>
+constexpr std::optional list_of<BufferSpec> = ListRule{List::buffers, Graph::max_resources};
+template <>
+constexpr std::optional list_of<TextureSpec> = ListRule{List::textures, Graph::max_resources};
+template <>
+constexpr std::optional list_of<SamplerSpec> = ListRule{List::samplers, Graph::max_resources};
+template <>
+constexpr std::optional list_of<RenderPipeline> = ListRule{List::render, Graph::max_pipelines};
+template <>
+constexpr std::optional list_of<ComputePipeline> = ListRule{List::compute, Graph::max_pipelines};
+template <>
+constexpr std::optional list_of<Pass> = ListRule{List::passes, Graph::max_passes};
+
+/// Each `read` is false after a fault, which it has noted.
+class Reader {
+ public:
+  Reader(const Document& document, Source& source) : document_(document), source_(source) {}
+
+  Result<void> read_graph() {
+    if (read(document_.root(), source_.graph)) return {};
+    return refuse(code_, position_in(source_.text, offset_) + ": " + explanation());
+  }
+
+ private:
+  bool fault(const Node& node, std::string why, std::string_view code = "GRAPH_SHAPE") {
+    code_ = code;
+    offset_ = node.offset;
+    why_ = std::move(why);
+    path_.clear();
+    return false;
+  }
+
+  /// Adds the enclosing field or item to the path of the fault.
+  bool within(std::string_view step) {
+    if (!path_.empty() && path_.front() != '[') path_.insert(0, ".");
+    path_.insert(0, step);
+    return false;
+  }
+
+  std::string explanation() const { return (path_.empty() ? "the graph" : path_) + " " + why_; }
+
+  bool read(const Node& node, std::string& value) {
+    if (node.kind != Kind::string) return fault(node, "must be a string");
+    value = document_.string(node, scratch_);
+    return true;
+  }
+
+  bool read(const Node& node, bool& value) {
+    if (node.kind != Kind::boolean) return fault(node, "must be true or false");
+    value = document_.raw(node) == "true";
+    return true;
+  }
+
+  bool read(const Node& node, float& value) {
+    // Halfway from the largest float to the next power of two, where rounding gives infinity.
+    constexpr double too_large = 0x1.ffffffp127;
+    const bool is_number = node.kind == Kind::integer || node.kind == Kind::fraction;
+    const double number = is_number ? document_.number(node) : too_large;
+    if (std::abs(number) >= too_large) return fault(node, "must be a number that a float holds");
+    value = static_cast<float>(number);
+    return true;
+  }
+
+  template <std::integral T>
+  bool read(const Node& node, T& value) {
+    if (node.kind == Kind::integer) {
+      const std::string_view text = document_.raw(node) == "-0" ? "0" : document_.raw(node);
+      const char* const digits = &text.front();
+      if (std::from_chars(digits, digits + text.size(), value).ec == std::errc()) return true;
+    }
+    return fault(node, "must be an integer from " + std::to_string(std::numeric_limits<T>::min()) +
+                           " to " + std::to_string(std::numeric_limits<T>::max()));
+  }
+
+  bool read(const Node& node, Side& side) {
+    if (node.kind == Kind::string) return read(node, side.emplace<std::string>());
+    std::uint32_t texels = 0;
+    return read(node, texels) && (side = texels, true);
+  }
+
+  bool read(const Node& node, Workgroups& workgroups) {
+    std::vector<std::uint32_t> counts;
+    if (!read(node, counts)) return false;
+    if (counts.size() != 3) return fault(node, "must have three items");
+    workgroups = {counts[0], counts[1], counts[2]};
+    return true;
+  }
+
+  template <class T>
+  bool read(const Node& node, std::optional<T>& value) {
+    return read(node, value.emplace());
+  }
+
+  template <class T>
+  bool read(const Node& node, std::vector<T>& items) {
+    if (node.kind != Kind::array) return fault(node, "must be an array");
+    std::size_t count = 0;
+    for (const Node* item = &node + 1; item != node.next(); item = item->next()) ++count;
+    // So that a short text cannot ask for much memory.
+    constexpr std::size_t limit = list_of<T> ? list_of<T>->limit : Graph::max_passes;
+    if (count > limit) {
+      return fault(node, "has more than " + std::to_string(limit) + " items", "GRAPH_LIMIT");
+    }
+    items.reserve(count);
+    for (const Node* item = &node + 1; item != node.next(); item = item->next()) {
+      if constexpr (list_of<T>) {
+        source_.offsets[std::to_underlying(list_of<T>->list)].push_back(item->offset);
+      }
+      if (!read(*item, items.emplace_back())) return within(step_to(items));
+    }
+    return true;
+  }
+
+  template <class T>
+  static std::string step_to(const std::vector<T>& items) {
+    if constexpr (list_of<T>) {
+      if (!items.back().id.empty()) return "[" + quote(items.back().id) + "]";
+    }
+    return "[" + std::to_string(items.size() - 1) + "]";
+  }
+
+  template <Record T>
+  bool read(const Node& node, T& record) {
+    if (node.kind != Kind::object) return fault(node, "must be an object");
+    std::array<const Node*, std::tuple_size_v<decltype(fields<T>)>> values{};
+    constexpr auto names =
+        std::apply([](const auto&... field) { return std::array{field.name...}; }, fields<T>);
+    for (const Node* key = &node + 1; key != node.next(); key = key->next()->next()) {
+      const auto name = std::ranges::find(names, document_.string(*key, scratch_));
+      if (name != names.end()) values[name - names.begin()] = key->next();
+    }
+    const auto read_all = [&](const auto&... field) {
+      std::size_t index = 0;
+      return (read_field(node, values[index++], field, record) && ...);
+    };
+    if (!std::apply(read_all, fields<T>)) return false;
+    if constexpr (std::same_as<T, Primitive>) return check_fixed_primitive(node);
+    return true;
+  }
+
+  bool check_fixed_primitive(const Node& node) {
+    FixedPrimitive fixed;
+    return read(node, fixed) &&
+           (fixed == FixedPrimitive() ||
+            fault(node, "cannot change unclippedDepth, polygonMode or conservative"));
+  }
+
+  template <class Owner, class T>
+  bool read_field(const Node& object, const Node* value, const Field<Owner, T>& field,
+                  Owner& record) {
+    if (value == nullptr) {
+      if constexpr (std::same_as<Owner, Pass>) {
+        if (field.name == "pipeline" && is_built_in(record)) return true;
+      }
+      return field.rule != Rule::required || fault(object, "needs the field " + quote(field.name));
+    }
+    if (value->kind == Kind::null && field.rule == Rule::nullable) return true;
+    if (read(*value, record.*field.member)) return true;
+    within(field.name);
+    if (field.rule != Rule::lenient && field.later_code.empty()) return false;
+
+    record.*field.member = Owner().*field.member;
+    if (!field.later_code.empty()) {
+      const auto pipeline = static_cast<std::uint32_t>(source_.graph.pipelines.render.size() - 1);
+      source_.faults.try_emplace({pipeline, field.later_code}, explanation());
+    }
+    return true;
+  }
+
+  const Document& document_;
+  Source& source_;
+  std::string scratch_;
+
+  std::string_view code_;
+  std::uint32_t offset_ = 0;
+  std::string why_;
+  std::string path_;
+};
+
+}  // namespace
+
+const std::string& Source::id_of(Item item) const {
+  switch (item.list) {
+    case List::buffers:
+      return graph.resources.buffers[item.index].id;
+    case List::textures:
+      return graph.resources.textures[item.index].id;
+    case List::samplers:
+      return graph.resources.samplers[item.index].id;
+    case List::render:
+      return graph.pipelines.render[item.index].id;
+    case List::compute:
+      return graph.pipelines.compute[item.index].id;
+    default:
+      return graph.passes[item.index].id;
+  }
+}
+
+std::string Source::describe(Item item) const {
+  constexpr std::array nouns{"buffer ", "texture ", "sampler ", "pipeline ", "pipeline ", "pass "};
+  const std::string name = nouns[std::to_underlying(item.list)] + quote(id_of(item));
+  if (text.empty()) return name;
+  return name + " (" + position_in(text, offsets[std::to_underlying(item.list)][item.index]) + ")";
+}
+
+std::unexpected<Error> Source::blame(Item item, std::string_view code,
+                                     const std::string& why) const {
+  return refuse(code, describe(item) + ": " + why);
+}
+
+Result<Source> read_source(std::string text) {
+  Source source{.text = std::move(text)};
+  return Document::parse(source.text)
+      .and_then([&](const Document& document) { return Reader(document, source).read_graph(); })
+      .transform([&] { return std::move(source); });
+}
+
+}  // namespace detail
+
+Result<Graph> parse_graph(std::string_view text) {
+  Result<detail::Source> source = detail::read_source(std::string(text));
+  if (!source) return std::unexpected(source.error());
+  if (source->faults.empty()) return std::move(source->graph);
+  const auto& [where, why] = *source->faults.begin();
+  return source->blame({detail::List::render, where.first}, where.second, why);
+}
+
+}  // namespace offstage::render

@@ -1,0 +1,87 @@
+#include <array>
+#include <charconv>
+#include <concepts>
+
+#include "graph/fields.hpp"
+
+namespace offstage::render {
+namespace {
+
+/// Leaves out what has its default, and begins each declaration on a line of its own.
+class Writer {
+ public:
+  std::string text;
+
+  void write(const std::string& string) {
+    constexpr std::string_view hex = "0123456789abcdef";
+    text += '"';
+    for (const unsigned char c : string) {
+      if (c == '"' || c == '\\') {
+        text += {'\\', static_cast<char>(c)};
+      } else if (c == '\n') {
+        text += "\\n";
+      } else if (c < 0x20) {
+        text += {'\\', 'u', '0', '0', hex[c / 16], hex[c % 16]};
+      } else {
+        text += static_cast<char>(c);
+      }
+    }
+    text += '"';
+  }
+
+  void write(bool value) { text += value ? "true" : "false"; }
+
+  template <class T>
+    requires std::is_arithmetic_v<T>
+  void write(T number) {
+    std::array<char, 32> digits{};
+    text.append(digits.data(), std::to_chars(digits.data(), &digits.back(), number).ptr);
+  }
+
+  void write(const Side& side) {
+    std::visit([this](const auto& each) { write(each); }, side);
+  }
+
+  void write(const Workgroups& count) { write(std::vector{count.x, count.y, count.z}); }
+
+  template <class T>
+  void write(const std::optional<T>& value) {
+    write(*value);
+  }
+
+  template <class T>
+  void write(const std::vector<T>& items) {
+    constexpr bool are_declarations = requires(T item) { item.id; };
+    text += "(array";
+    for (const T& item : items) {
+      text += are_declarations ? "\n  " : " ";
+      write(item);
+    }
+    text += ')';
+  }
+
+  template <detail::Record T>
+  void write(const T& record) {
+    static const T defaults{};
+    const auto write_field = [&](const auto& field) {
+      const auto& value = record.*field.member;
+      if (field.rule != detail::Rule::required && value == defaults.*field.member) return;
+      text.append(" (field \"").append(field.name).append("\" ");
+      write(value);
+      text += ')';
+    };
+    text += "(object";
+    std::apply([&](const auto&... field) { (write_field(field), ...); }, detail::fields<T>);
+    text += ')';
+  }
+};
+
+}  // namespace
+
+std::string to_text(const Graph& graph) {
+  Writer writer{"(yawn-graph 1 "};
+  writer.write(graph);
+  return std::move(writer.text) + ")\n";
+}
+
+}  // namespace offstage::render

@@ -1,0 +1,86 @@
+#include "native/loop.hpp"
+
+#include <wgpu.h>
+
+#include <algorithm>
+
+#include "engine.hpp"
+
+namespace offstage::render::detail {
+namespace {
+
+constexpr int max_frames_in_flight = 2;
+/// In milliseconds: the shortest sleep, how long a burst of requests may put a frame off, and the
+/// least time between frames that a display paces.
+constexpr double soon = 0.2;
+constexpr double longest_delay = 4;
+constexpr double shortest_refresh = 2;
+
+/// When to look again for what cannot wake the thread. A long wait needs fewer looks.
+Milliseconds next_look(double waited, double share) {
+  return Milliseconds(std::clamp(waited * share, soon, 8.0));
+}
+
+void release(std::atomic<int>* references) {
+  if (--*references == 0) delete references;
+}
+
+}  // namespace
+
+Loop::Loop(double refresh_rate)
+    : interval_(refresh_rate > 0 ? 1000 / refresh_rate : 0), references_(new std::atomic(1)) {}
+
+Loop::~Loop() { release(references_); }
+
+bool Loop::gpu_is_behind(WGPUDevice device) {
+  if (device != counted_on_ || *references_ <= max_frames_in_flight) return false;
+  wgpuDevicePoll(device, false, nullptr);
+  return *references_ > max_frames_in_flight;
+}
+
+// `Device::idle` would allocate.
+void Loop::count_frame(WGPUDevice device) {
+  if (std::exchange(counted_on_, device) != device) {
+    release(std::exchange(references_, new std::atomic(1)));
+  }
+  ++*references_;
+  const auto done = [](WGPUQueueWorkDoneStatus, void* references, void*) {
+    release(static_cast<std::atomic<int>*>(references));
+  };
+  const gpu::Ref<WGPUQueue, wgpuQueueAddRef, wgpuQueueRelease> queue(wgpuDeviceGetQueue(device));
+  wgpuQueueOnSubmittedWorkDone(queue, {.callback = done, .userdata1 = references_});
+}
+
+Milliseconds Loop::pace(Engine& engine) {
+  const double now = steady_milliseconds();
+  if (std::exchange(fps_, engine.clock().fps()) != engine.clock().fps()) due_ = now;
+  due_ = std::max(due_, engine.clock().earliest());
+  const double start = std::clamp(last_request_ + soon, due_, due_ + longest_delay);
+  if (now < start) return Milliseconds(start - now);
+  const gpu::Device* device = engine.stage().device();
+  if (device == nullptr) counted_on_ = nullptr;
+  if (device != nullptr && gpu_is_behind(device->raw())) return next_look(now - due_, 1);
+
+  double interval = std::max(interval_, soon);
+  if (engine.animation_frame()) {
+    count_frame(device->raw());
+    interval = engine.stage().has_surface() ? shortest_refresh : interval_;
+  }
+  if (fps_ != 0) interval = std::max(interval, 1000.0 / fps_);
+  // Keep the beat, unless it has been missed. Then leave requests a moment.
+  const double end = steady_milliseconds();
+  due_ = due_ + interval > end ? due_ + interval : std::max(now + interval, end + soon / 4);
+  return Milliseconds(due_ - end);
+}
+
+Milliseconds Loop::step(Engine& engine) {
+  const bool has_delivered = engine.inbox().pump() != 0;
+  Milliseconds wait = engine.poll();
+  if (engine.clock().is_running()) wait = std::min(wait, pace(engine));
+  const double now = steady_milliseconds();
+  if (has_delivered || !engine.is_waiting()) last_progress_ = now;
+  if (!engine.is_waiting()) return wait;
+  return std::min(wait, next_look(now - std::max(last_progress_, last_request_), 0.05));
+}
+
+}  // namespace offstage::render::detail

@@ -1,0 +1,169 @@
+#pragma once
+
+// What the engine can be asked. docs/render-protocol.md describes each.
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "offstage/buffer.hpp"
+#include "offstage/handle.hpp"
+#include "offstage/render/reports.hpp"
+#include "refusal.hpp"
+#include "rows/row_store.hpp"
+
+namespace offstage::render::detail {
+
+#define OFFSTAGE_REQUEST(text, Type)                       \
+  static constexpr std::string_view name = "render." text; \
+  static constexpr int version = 1;                        \
+  using Response = Type
+
+/// Gives the outcome of opening the device.
+struct Ready {
+  OFFSTAGE_REQUEST("ready", DeviceInfo);
+};
+
+struct Created {
+  std::vector<Descriptor> rows{};
+  /// The arrays whose moves are staged.
+  std::vector<std::string> commit{};
+};
+
+struct CreateRows {
+  OFFSTAGE_REQUEST("createRows", Created);
+  std::vector<RowsSpec> specs{};
+  /// The worker copies and commits a move itself.
+  bool copy = false;
+};
+
+struct CommitRows {
+  OFFSTAGE_REQUEST("commitRows", Done);
+  std::vector<std::string> arrays{};
+};
+
+struct DeleteRows {
+  OFFSTAGE_REQUEST("deleteRows", Done);
+  std::string array{};
+};
+
+struct Allocated {
+  Object object{};
+  bool commit = false;
+};
+
+struct AllocateObject {
+  OFFSTAGE_REQUEST("allocateObject", Allocated);
+  std::string array{};
+  std::uint32_t count = 1;
+  bool copy = false;
+};
+
+struct DeleteObject {
+  OFFSTAGE_REQUEST("deleteObject", Done);
+  std::string array{};
+  std::uint32_t id = 0;
+};
+
+struct SyncRows {
+  OFFSTAGE_REQUEST("syncRows", Done);
+  std::string array{};
+  std::uint32_t first = 0;
+  std::uint32_t count = 0;
+};
+
+/// From a Graph, or else from text.
+struct CompileGraph {
+  OFFSTAGE_REQUEST("compileGraph", std::string);
+  std::string text{};
+  Handle graph{};
+};
+
+/// To a Graph, which is compiled first, or else to the stored one of that id.
+struct SwitchLoadout {
+  OFFSTAGE_REQUEST("switchLoadout", Done);
+  std::string id{};
+  Handle graph{};
+};
+
+struct DeleteGraph {
+  OFFSTAGE_REQUEST("deleteGraph", Done);
+  std::string id{};
+};
+
+struct DescribeGraph {
+  OFFSTAGE_REQUEST("describeGraph", std::string);
+  std::string id{};
+};
+
+struct UploadTexture {
+  OFFSTAGE_REQUEST("uploadTexture", Done);
+  std::string texture{};
+  /// A Patch.
+  Handle patch{};
+};
+
+struct DeleteTexture {
+  OFFSTAGE_REQUEST("deleteTexture", Done);
+  std::string texture{};
+};
+
+struct SetPlaying {
+  OFFSTAGE_REQUEST("setPlaying", Done);
+  bool playing = true;
+};
+
+struct SetVisible {
+  OFFSTAGE_REQUEST("setVisible", Done);
+  bool visible = true;
+};
+
+struct SetFps {
+  OFFSTAGE_REQUEST("setFps", Done);
+  std::uint32_t fps = 0;
+};
+
+struct SetProfiler {
+  OFFSTAGE_REQUEST("setProfiler", bool);
+  bool enabled = false;
+};
+
+struct Resize {
+  OFFSTAGE_REQUEST("resize", Done);
+  Size size{};
+};
+
+struct DrawFrame {
+  OFFSTAGE_REQUEST("drawFrame", bool);
+};
+
+struct ReadPicture {
+  OFFSTAGE_REQUEST("readPicture", Picture);
+};
+
+struct ReadBuffer {
+  OFFSTAGE_REQUEST("readBuffer", Buffer<std::byte>);
+  std::string id{};
+  std::uint64_t offset = 0;
+  std::uint64_t size = 0;
+};
+
+struct GetCounters {
+  OFFSTAGE_REQUEST("getCounters", Counters);
+};
+
+struct LoseDevice {
+  OFFSTAGE_REQUEST("loseDevice", Done);
+};
+
+/// A message that cannot be served. It fails in its turn.
+struct Malformed {
+  using Response = Done;
+  Error error{};
+};
+
+#undef OFFSTAGE_REQUEST
+
+}  // namespace offstage::render::detail

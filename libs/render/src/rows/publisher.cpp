@@ -1,0 +1,115 @@
+#include "rows/publisher.hpp"
+
+#include <algorithm>
+#include <bit>
+
+#include "offstage/job.hpp"
+
+namespace offstage::render {
+namespace detail {
+
+void RowSet::clear() {
+  if (!std::exchange(empty_, true)) std::ranges::fill(words_, 0);
+}
+
+void RowSet::add(std::uint32_t first, std::uint32_t count) {
+  empty_ = empty_ && count == 0;
+  while (count > 0) {
+    const std::uint32_t bits = std::min(count, 64 - first % 64);
+    words_[first / 64] |= (~std::uint64_t{0} >> (64 - bits)) << (first % 64);
+    first += bits;
+    count -= bits;
+  }
+}
+
+void RowSet::add(const RowSet& other) {
+  if (other.empty_) return;
+  empty_ = false;
+  std::ranges::transform(words_, other.words_, words_.begin(), std::bit_or());
+}
+
+std::uint32_t RowSet::find(bool in_set, std::uint32_t from, std::uint32_t end) const {
+  for (; from < end; from += 64 - from % 64) {
+    const std::uint64_t word = (in_set ? words_[from / 64] : ~words_[from / 64]) >> (from % 64);
+    if (word != 0) return std::min(from + std::countr_zero(word), end);
+  }
+  return end;
+}
+
+std::shared_ptr<OwnRows> Publisher::track(const Descriptor& descriptor) {
+  std::shared_ptr<OwnRows>& newest = arrays_[descriptor.name];
+  if (!newest || newest->descriptor.key < descriptor.key) newest = std::make_shared<OwnRows>();
+  const bool is_deleted = newest->descriptor.key > descriptor.key;
+  std::shared_ptr<OwnRows> own = is_deleted ? std::make_shared<OwnRows>() : newest;
+  if (descriptor.rows > own->descriptor.rows) {
+    own->descriptor = descriptor;
+    own->bytes.resize(descriptor.bytes());
+    own->written.resize(descriptor.rows);
+    own->posted.resize(descriptor.rows);
+  }
+  return own;
+}
+
+std::shared_ptr<OwnRows> Publisher::find(std::string_view name) const {
+  const auto found = arrays_.find(name);
+  return found == arrays_.end() ? nullptr : found->second;
+}
+
+void Publisher::forget(const Descriptor& descriptor) {
+  const auto found = arrays_.find(descriptor.name);
+  if (found != arrays_.end() && found->second->descriptor.key == descriptor.key)
+    arrays_.erase(found);
+}
+
+void Publisher::publish() {
+  if (std::ranges::all_of(arrays_, [](auto& each) { return each.second->written.empty(); })) return;
+
+  // The slot that this one replaces may never be taken, so this one then carries its rows too.
+  const bool carries_over = mailbox_.is_fresh();
+  std::span<std::byte> rest = mailbox_.slot();
+  const auto append = [&](std::span<const std::byte> bytes) {
+    if (bytes.size() > rest.size()) offstage::detail::misuse("more rows than the arena holds");
+    std::ranges::copy(bytes, rest.begin());
+    rest = rest.subspan(bytes.size());
+  };
+  const auto append_header = [&](const Mailbox::Header& header) {
+    append(std::as_bytes(std::span(&header, 1)));
+  };
+
+  for (const auto& [name, own] : arrays_) {
+    if (!carries_over) own->posted.clear();
+    own->posted.add(own->written);
+    own->written.clear();
+    if (own->posted.empty()) continue;
+    const Descriptor& array = own->descriptor;
+    for (std::uint32_t first = own->posted.find(true, 0, array.rows); first < array.rows;) {
+      const std::uint32_t end = own->posted.find(false, first, array.rows);
+      const Mailbox::Header header{array.key, first * array.stride, (end - first) * array.stride};
+      append_header(header);
+      append(std::span(own->bytes).subspan(header.offset, header.bytes));
+      first = own->posted.find(true, end, array.rows);
+    }
+  }
+  append_header({});
+  mailbox_.post();
+}
+
+}  // namespace detail
+
+Rows::Rows() : rows_(std::make_shared<detail::OwnRows>()) {}
+
+const std::string& Rows::name() const { return rows_->descriptor.name; }
+std::uint32_t Rows::size() const { return rows_->descriptor.rows; }
+std::uint32_t Rows::stride() const { return rows_->descriptor.stride; }
+
+std::span<std::byte> Rows::bytes(std::uint32_t first, std::uint32_t count, std::size_t item_bytes,
+                                 bool mark) const {
+  if (first <= size() && count == all) count = size() - first;
+  if (first > size() || count > size() - first) offstage::detail::misuse("rows past the end");
+  if (stride() % item_bytes != 0) offstage::detail::misuse("the type does not divide a row");
+  if (mark) rows_->written.add(first, count);
+  return std::span(rows_->bytes)
+      .subspan(std::size_t{first} * stride(), std::size_t{count} * stride());
+}
+
+}  // namespace offstage::render

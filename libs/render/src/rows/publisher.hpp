@@ -1,0 +1,62 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <span>
+#include <unordered_map>
+#include <vector>
+
+#include "rows/row_store.hpp"
+
+namespace offstage::render::detail {
+
+/// A set of rows, as a bit for each.
+class RowSet {
+ public:
+  void resize(std::uint32_t rows) { words_.resize((std::size_t{rows} + 63) / 64); }
+  bool empty() const { return empty_; }
+  void clear();
+  void add(std::uint32_t first, std::uint32_t count);
+  void add(const RowSet& other);
+
+  /// The first row from `from` on that is in the set, or is not; at most `end`.
+  std::uint32_t find(bool in_set, std::uint32_t from, std::uint32_t end) const;
+
+ private:
+  std::vector<std::uint64_t> words_;
+  bool empty_ = true;
+};
+
+/// A client's own copy of an array, which the worker never touches.
+struct OwnRows {
+  Descriptor descriptor{};
+  std::vector<std::byte> bytes{};
+  RowSet written{};
+  /// Those in the slot that was last posted.
+  RowSet posted{};
+  /// The rows of each live object, by its id.
+  std::unordered_map<std::uint32_t, std::uint32_t> objects{};
+};
+
+/// The client's end of the mailbox. It may hear of replies out of order, since a blocking `get`
+/// takes one ahead of those that await a pump.
+class Publisher {
+ public:
+  explicit Publisher(std::span<std::byte> mailbox) : mailbox_(Mailbox::client_end(mailbox)) {}
+
+  /// The copy of an array that the worker has described, made or grown to match.
+  std::shared_ptr<OwnRows> track(const Descriptor& descriptor);
+  /// Null if there is none.
+  std::shared_ptr<OwnRows> find(std::string_view name) const;
+  void forget(const Descriptor& descriptor);
+
+  void publish();
+
+ private:
+  Mailbox mailbox_;
+  std::map<std::string, std::shared_ptr<OwnRows>, std::less<>> arrays_;
+};
+
+}  // namespace offstage::render::detail

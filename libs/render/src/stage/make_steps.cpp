@@ -1,0 +1,276 @@
+#include <algorithm>
+
+#include "stage/step_list.hpp"
+
+namespace offstage::render::detail {
+namespace {
+
+/// A long execution is recorded in parts of about this many draws, so that a change to one pass
+/// records only its part again. The ids of the passes decide where parts end, and not their places.
+constexpr std::size_t draws_per_bundle = 128;
+
+template <class... Numbers>
+  requires(std::is_scalar_v<Numbers> && ...)
+void append(std::string& key, Numbers... numbers) {
+  (key.append(reinterpret_cast<const char*>(&numbers), sizeof numbers),
+   ...);  // NOLINT(bugprone-sizeof-*)
+}
+
+void append(std::string& key, const gpu::Slice& slice) {
+  append(key, WGPUBuffer{slice.buffer}, slice.offset, slice.size);
+}
+
+void append(std::string& key, const gpu::Draw& draw) {
+  append(key, &draw.program.state(), draw.bindings.state(), draw.index_format, draw.count,
+         draw.instances, draw.first, draw.base_vertex, draw.first_instance,
+         draw.vertex_buffers.size());
+  for (const gpu::Slice& slice : draw.vertex_buffers) append(key, slice);
+  append(key, draw.indices);
+  append(key, draw.indirect);
+}
+
+std::optional<WGPUColor> clear_of(const ColorAttachment& color) {
+  if (color.load == "load") return std::nullopt;
+  std::array<double, 4> rgba{0, 0, 0, 1};
+  std::copy_n(color.clear.begin(), std::min(color.clear.size(), rgba.size()), rgba.begin());
+  return WGPUColor{rgba[0], rgba[1], rgba[2], rgba[3]};
+}
+
+Scissor cut(const Scissor& scissor, Size size) {
+  const std::uint32_t x = std::min(scissor.x, size.width);
+  const std::uint32_t y = std::min(scissor.y, size.height);
+  return {x, y, std::min(scissor.width, size.width - x), std::min(scissor.height, size.height - y)};
+}
+
+/// Every name that it looks up has been checked by the recipe.
+class StepMaker {
+ public:
+  StepMaker(const gpu::Device& device, const Recipe& recipe, const ResourceSet& resources,
+            const StepList* previous, Counters& counters)
+      : device_(device),
+        recipe_(recipe),
+        plan_(*recipe.plan),
+        resources_(resources),
+        previous_(previous),
+        counters_(counters) {}
+
+  StepList make(std::size_t calls) && {
+    for (std::uint32_t i = 0; i < plan_.executions.size(); ++i) {
+      Execution execution = plan_.executions[i];
+      if (execution.first_call >= calls) break;
+      execution.calls = std::min<std::size_t>(execution.calls, calls - execution.first_call);
+      const Pass& pass = plan_.graph.passes[execution.first];
+      if (pass.type == "render") list_.steps.push_back({i, render_step(execution)});
+      if (pass.type == "compute") list_.steps.push_back({i, dispatch_of(pass)});
+      if (pass.type == "tone") list_.steps.push_back({i, tone_step(pass)});
+      if (pass.type == "mipmap") add_mip_steps(i, *plan_.find(List::textures, pass.source));
+    }
+    return std::move(list_);
+  }
+
+ private:
+  template <class T>
+  const T& remembered(StepList::Memo<T> StepList::* memo, const std::string& key, auto&& make_one) {
+    if (const auto found = (list_.*memo).find(key); found != (list_.*memo).end()) {
+      return found->second;
+    }
+    if (previous_ != nullptr) {
+      const auto found = (previous_->*memo).find(key);
+      if (found != (previous_->*memo).end()) return (list_.*memo).insert(*found).first->second;
+    }
+    return (list_.*memo).emplace(key, make_one()).first->second;
+  }
+
+  gpu::View view_of(std::uint32_t texture, const gpu::ViewOptions& options) {
+    const gpu::Texture& whole = resources_.textures[texture];
+    std::string key;
+    append(key, WGPUTexture{whole}, options.dimension.value_or(WGPUTextureViewDimension_Undefined),
+           options.first_mip_level, options.mip_levels, options.first_layer, options.layers,
+           options.aspect);
+    return remembered(&StepList::views, key,
+                      [&] { return gpu::make_view(device_, whole, options); });
+  }
+
+  static gpu::ViewOptions options_of(const std::optional<View>& view) {
+    if (!view) return {};
+    return {gpu::named<WGPUTextureViewDimension>(view->dimension),
+            view->base_mip_level,
+            view->mip_level_count,
+            view->base_array_layer,
+            view->array_layer_count,
+            *gpu::named<WGPUTextureAspect>(view->aspect)};
+  }
+
+  /// For the canvas, a view that has its size and no handle.
+  gpu::View attachment(const std::string& id, const std::optional<View>& view) {
+    if (id == canvas_name) return {.width = recipe_.canvas.width, .height = recipe_.canvas.height};
+    gpu::ViewOptions options = options_of(view);
+    if (view) {
+      options.dimension = options.dimension.value_or(WGPUTextureViewDimension_2D);
+      options.mip_levels = std::max(options.mip_levels, 1U);
+      options.layers = std::max(options.layers, 1U);
+    }
+    return view_of(*plan_.find(List::textures, id), options);
+  }
+
+  gpu::Slice slice_of(const auto& source) const {
+    return {resources_.buffers[*plan_.find(List::buffers, source.resource)], source.offset};
+  }
+
+  const gpu::Bindings& bindings_of(const Pass& pass) {
+    entries_.clear();
+    key_.clear();
+    for (const Binding& binding : pass.bindings) {
+      const auto [list, index] = plan_.resources.at(binding.resource);
+      auto& resource = entries_.emplace_back(binding.group, binding.binding).resource;
+      append(key_, binding.group, binding.binding, list);
+      if (list == List::buffers) {
+        append(key_, resource.emplace<gpu::Slice>(resources_.buffers[index], binding.offset,
+                                                  binding.size));
+      } else if (list == List::textures) {
+        const auto& view = resource.emplace<gpu::View>(view_of(index, options_of(binding.view)));
+        append(key_, WGPUTextureView{view.handle});
+      } else {
+        append(key_, WGPUSampler{resource.emplace<gpu::Sampler>(resources_.samplers[index])});
+      }
+    }
+    return remembered(&StepList::bindings, key_, [&] {
+      ++counters_.bindings;
+      return gpu::Bindings(entries_);
+    });
+  }
+
+  gpu::Dispatch dispatch_of(const Pass& pass) {
+    return {recipe_.compute[*plan_.find(List::compute, pass.pipeline)],
+            bindings_of(pass),
+            {pass.dispatch.x, pass.dispatch.y, pass.dispatch.z},
+            pass.indirect ? slice_of(*pass.indirect) : gpu::Slice()};
+  }
+
+  gpu::Draw draw_of(const Call& call) {
+    const Pass& pass = plan_.graph.passes[call.pass];
+    gpu::Draw draw{.program = recipe_.render[*plan_.find(List::render, pass.pipeline)],
+                   .bindings = bindings_of(pass),
+                   .count = pass.index_buffer ? pass.draw.indices : pass.draw.vertices,
+                   .instances = call.instances,
+                   .first = pass.index_buffer ? pass.draw.first_index : pass.draw.first_vertex,
+                   .base_vertex = pass.draw.base_vertex,
+                   .first_instance = pass.draw.first_instance};
+    for (const VertexBuffer& buffer : pass.vertex_buffers) {
+      if (buffer.slot >= draw.vertex_buffers.size()) draw.vertex_buffers.resize(buffer.slot + 1);
+      draw.vertex_buffers[buffer.slot] = slice_of(buffer);
+    }
+    if (pass.index_buffer) {
+      draw.indices = slice_of(*pass.index_buffer);
+      draw.index_format = *gpu::named<WGPUIndexFormat>(pass.index_buffer->format);
+    }
+    if (pass.indirect) draw.indirect = slice_of(*pass.indirect);
+    return draw;
+  }
+
+  /// Each pipeline of a graph has a program of its own, which so stands for the pass's shape too.
+  std::shared_ptr<gpu::Bundle> bundle_of(std::span<const Call> calls) {
+    std::vector<gpu::Draw> draws;
+    draws.reserve(calls.size());
+    std::string key;
+    for (const Call& call : calls) append(key, draws.emplace_back(draw_of(call)));
+    return remembered(&StepList::bundles, key, [&] {
+      ++counters_.bundles;
+      return std::make_shared<gpu::Bundle>(std::move(draws));
+    });
+  }
+
+  std::vector<Batch> batches_of(std::span<const Call> calls, Size size) {
+    const auto pass_of = [&](const Call& call) -> auto& { return plan_.graph.passes[call.pass]; };
+    const auto part_here = [&](const Call& a, const Call& b) {
+      return pass_of(a).viewport != pass_of(b).viewport ||
+             pass_of(a).scissor != pass_of(b).scissor ||
+             std::hash<std::string>()(pass_of(b).id) % draws_per_bundle == 0;
+    };
+    const Viewport whole_viewport{.width = static_cast<float>(size.width),
+                                  .height = static_cast<float>(size.height)};
+    std::optional<Viewport> viewport;
+    std::optional<Scissor> scissor;
+    std::vector<Batch> batches;
+    while (!calls.empty()) {
+      const auto last = std::ranges::adjacent_find(calls, part_here);
+      const std::size_t count = last == calls.end() ? calls.size() : last - calls.begin() + 1;
+      const Pass& pass = pass_of(calls.front());
+      Batch& batch = batches.emplace_back();
+      if (std::exchange(viewport, pass.viewport) != pass.viewport) {
+        batch.viewport = viewport.value_or(whole_viewport);
+      }
+      if (std::exchange(scissor, pass.scissor) != pass.scissor) {
+        batch.scissor = cut(scissor.value_or(Scissor{0, 0, size.width, size.height}), size);
+      }
+      batch.bundle = bundle_of(calls.first(count));
+      calls = calls.subspan(count);
+    }
+    return batches;
+  }
+
+  RenderStep render_step(const Execution& execution) {
+    const Pass& first = plan_.graph.passes[execution.first];
+    const Pass& last = plan_.graph.passes[execution.last];
+    RenderStep step;
+    for (std::size_t i = 0; i < first.color.size(); ++i) {
+      const ColorAttachment& color = first.color[i];
+      step.target.colors.push_back(
+          {attachment(color.resource, color.view),
+           color.resolve ? attachment(*color.resolve, View()) : gpu::View(), clear_of(color),
+           last.color[i].store == "store"});
+      if (color.resource == canvas_name) step.on_canvas |= 1U << i;
+      if (color.resolve == canvas_name) step.resolves_to_canvas |= 1U << i;
+    }
+    if (const auto& depth = first.depth) {
+      step.target.depth = {attachment(depth->resource, depth->view),
+                           depth->load == "load" ? std::nullopt : std::optional(depth->clear),
+                           last.depth->store == "store"};
+    }
+    const gpu::View& any =
+        first.color.empty() ? step.target.depth.view : step.target.colors[0].view;
+    step.batches = batches_of(plan_.calls_of(execution), {any.width, any.height});
+    return step;
+  }
+
+  ToneStep tone_step(const Pass& pass) {
+    const ColorAttachment& color = pass.color[0];
+    ToneStep step{std::make_unique<gpu::Output>(device_),
+                  view_of(*plan_.find(List::textures, pass.source), {}), std::nullopt, &pass.tone,
+                  nullptr};
+    if (color.resource != canvas_name) step.target = attachment(color.resource, color.view);
+    if (const auto& gain = pass.tone.gain) {
+      step.gain = recipe_.buffers[*plan_.find(List::buffers, *gain)].array;
+    }
+    return step;
+  }
+
+  void add_mip_steps(std::uint32_t execution, std::uint32_t texture) {
+    if (!resources_.textures[texture]) return;
+    for (std::uint32_t layer = 0; layer < recipe_.textures[texture].layers; ++layer) {
+      for (MipStep& step : mip_steps(device_, resources_.textures[texture], layer)) {
+        list_.steps.push_back({execution, std::move(step)});
+      }
+    }
+  }
+
+  const gpu::Device& device_;
+  const Recipe& recipe_;
+  const Plan& plan_;
+  const ResourceSet& resources_;
+  const StepList* previous_;
+  Counters& counters_;
+  StepList list_;
+  /// Scratch space for `bindings_of`.
+  std::vector<gpu::Binding> entries_;
+  std::string key_;
+};
+
+}  // namespace
+
+StepList make_steps(const gpu::Device& device, const Recipe& recipe, const ResourceSet& resources,
+                    std::size_t calls, const StepList* previous, Counters& counters) {
+  return StepMaker(device, recipe, resources, previous, counters).make(calls);
+}
+
+}  // namespace offstage::render::detail

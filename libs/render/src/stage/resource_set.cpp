@@ -1,0 +1,94 @@
+#include "stage/resource_set.hpp"
+
+namespace offstage::render::detail {
+namespace {
+
+gpu::Buffer new_buffer(const gpu::Device& device, const Recipe& recipe, std::uint32_t index) {
+  const auto& [array, usage] = recipe.buffers[index];
+  return gpu::make_buffer(device,
+                          {recipe.plan->graph.resources.buffers[index].id, array->bytes(), usage});
+}
+
+std::optional<std::uint32_t> counterpart(const Recipe& recipe, Item item,
+                                         const Reusable* previous) {
+  if (previous == nullptr) return std::nullopt;
+  return previous->recipe.plan->find(item.list, recipe.plan->id_of(item));
+}
+
+gpu::Buffer old_buffer(const Recipe& recipe, std::uint32_t index, const Reusable* previous) {
+  const auto old = counterpart(recipe, {List::buffers, index}, previous);
+  if (!old) return {};
+  const gpu::Buffer& buffer = previous->resources.buffers[*old];
+  const bool fits = buffer && previous->recipe.buffers[*old].usage == recipe.buffers[index].usage &&
+                    wgpuBufferGetSize(buffer) == recipe.buffers[index].array->bytes();
+  return fits ? buffer : gpu::Buffer();
+}
+
+gpu::Texture old_texture(const Recipe& recipe, std::uint32_t index, const Reusable* previous) {
+  const auto old = counterpart(recipe, {List::textures, index}, previous);
+  if (!old) return {};
+  const gpu::TextureOptions& now = recipe.textures[index];
+  const gpu::TextureOptions& before = previous->recipe.textures[*old];
+  if (now.width != before.width || now.height != before.height) return {};
+  if (previous->occasion == Occasion::refreshing) return previous->resources.textures[*old];
+
+  const Plan& old_plan = *previous->recipe.plan;
+  const TextureSpec& spec = recipe.plan->graph.resources.textures[index];
+  if (spec.transient || key_of(spec) != key_of(old_plan.graph.resources.textures[*old])) return {};
+  // Of textures that shared their memory, only the first can keep it.
+  return old_plan.owners[*old] == *old ? previous->resources.textures[*old] : gpu::Texture();
+}
+
+gpu::Sampler old_sampler(const Recipe& recipe, std::uint32_t index, const Reusable* previous) {
+  const auto old = counterpart(recipe, {List::samplers, index}, previous);
+  const bool is_same = old && previous->recipe.plan->graph.resources.samplers[*old] ==
+                                  recipe.plan->graph.resources.samplers[index];
+  return is_same ? previous->resources.samplers[*old] : gpu::Sampler();
+}
+
+}  // namespace
+
+ResourceSet make_resources(const gpu::Device& device, const Recipe& recipe,
+                           const Reusable* previous, Counters& counters) {
+  const Plan& plan = *recipe.plan;
+  ResourceSet set;
+  set.buffers.resize(recipe.buffers.size());
+  set.textures.resize(recipe.textures.size());
+  set.samplers.resize(recipe.samplers.size());
+
+  for (const std::uint32_t i : plan.kept(List::buffers)) {
+    set.buffers[i] = old_buffer(recipe, i, previous);
+    if (!set.buffers[i] || previous->occasion == Occasion::switching) set.unfilled.push_back(i);
+    if (set.buffers[i]) continue;
+    set.buffers[i] = new_buffer(device, recipe, i);
+    ++counters.buffers;
+  }
+
+  std::vector<bool> is_new(recipe.textures.size());
+  for (const std::uint32_t i : plan.kept(List::textures)) {
+    if (plan.owners[i] != i) continue;
+    set.textures[i] = old_texture(recipe, i, previous);
+    if (set.textures[i]) continue;
+    set.textures[i] = gpu::make_texture(device, recipe.textures[i]);
+    is_new[i] = true;
+    ++counters.textures;
+  }
+  for (const std::uint32_t i : plan.kept(List::textures)) {
+    set.textures[i] = set.textures[plan.owners[i]];
+    if (is_new[plan.owners[i]]) set.blank.push_back(i);
+  }
+
+  for (const std::uint32_t i : plan.kept(List::samplers)) {
+    set.samplers[i] = old_sampler(recipe, i, previous);
+    if (!set.samplers[i]) set.samplers[i] = gpu::make_sampler(device, recipe.samplers[i]);
+  }
+  return set;
+}
+
+void try_resource(const gpu::Device& device, const Recipe& recipe, Item item) {
+  if (item.list == List::buffers) new_buffer(device, recipe, item.index);
+  if (item.list == List::textures) gpu::make_texture(device, recipe.textures[item.index]);
+  if (item.list == List::samplers) gpu::make_sampler(device, recipe.samplers[item.index]);
+}
+
+}  // namespace offstage::render::detail

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "stage/recipe.hpp"
+
+namespace offstage::render::detail {
+
+/// Why a loadout is being built.
+enum class Occasion : std::uint8_t {
+  /// Every buffer is refilled, and transient textures are new.
+  switching,
+  /// An array has grown or the canvas has been resized. What has kept its size is left alone.
+  refreshing,
+};
+
+/// The buffers, textures and samplers of a recipe, in lists that match the graph's.
+struct ResourceSet {
+  std::vector<gpu::Buffer> buffers;
+  std::vector<gpu::Texture> textures;
+  std::vector<gpu::Sampler> samplers;
+  /// The buffers that have yet to be filled, and the textures that have had no upload.
+  std::vector<std::uint32_t> unfilled;
+  std::vector<std::uint32_t> blank;
+};
+
+/// What an earlier loadout has to offer.
+struct Reusable {
+  const Recipe& recipe;
+  const ResourceSet& resources;
+  Occasion occasion;
+};
+
+/// It changes nothing that it reuses. `previous` may be null.
+ResourceSet make_resources(const gpu::Device& device, const Recipe& recipe,
+                           const Reusable* previous, Counters& counters);
+
+/// Makes one and drops it, to find out whether WebGPU objects.
+void try_resource(const gpu::Device& device, const Recipe& recipe, Item item);
+
+}  // namespace offstage::render::detail

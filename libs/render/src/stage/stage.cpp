@@ -1,0 +1,260 @@
+#include "stage/stage.hpp"
+
+#include <algorithm>
+
+#include "offstage/coroutine.hpp"
+#include "offstage/gpu/readback.hpp"
+#include "stage/pipeline_specs.hpp"
+
+namespace offstage::render::detail {
+namespace {
+
+/// The cache keeps the pipelines of earlier graphs, for a switch back, until there are this many.
+constexpr std::size_t spare_pipelines = 256;
+
+std::unexpected<Error> no_device() { return refuse("DEVICE", "the device has been lost"); }
+
+/// In wgpu's words, as the protocol has them.
+std::string describe(const gpu::AdapterInfo& adapter) {
+  const auto type = adapter.type == WGPUAdapterType_DiscreteGPU     ? "DiscreteGpu"
+                    : adapter.type == WGPUAdapterType_IntegratedGPU ? "IntegratedGpu"
+                    : adapter.software()                            ? "Cpu"
+                                                                    : "Other";
+  const std::string backend = adapter.backend == "WebGPU"  ? "BrowserWebGpu"
+                              : adapter.backend == "D3D12" ? "Dx12"
+                                                           : adapter.backend;
+  return (adapter.name.empty() ? "" : adapter.name + " · ") + type + " · " + backend;
+}
+
+}  // namespace
+
+DeviceInfo Stage::device_info() const {
+  DeviceInfo info{describe(device_->adapter()), device_->adapter().software()};
+  for (const WGPUFeatureName feature : device_->features()) {
+    info.features.emplace_back(gpu::name_of(feature));
+  }
+  return info;
+}
+
+Counters Stage::counters() const {
+  Counters counters = counters_;
+  if (device_) {
+    counters.pipelines += device_->pipelines().stats().builds;
+    counters.builds_in_frame += device_->pipelines().stats().builds_in_frame;
+  }
+  return counters;
+}
+
+std::unexpected<Error> Stage::coded(std::string_view code, const Error& error) const {
+  return device() == nullptr ? no_device() : refuse(code, error.message);
+}
+
+void Stage::warn(const std::string& line) const {
+  if (options_.log) options_.log(LogLevel::warning, line);
+}
+
+Job<Done> Stage::open(Size size) {
+  profiler_.reset();
+  loadout_.reset();
+  counters_ = counters();
+  device_.reset();
+
+  Result<gpu::Device> device = co_await gpu::Device::request(inbox_, options_);
+  if (!device) {
+    const std::string& why = device.error().message;
+    co_return refuse(device.error().detail == gpu::no_adapter ? "WEBGPU_UNAVAILABLE" : "DEVICE",
+                     why);
+  }
+  if (auto outcome = canvas_.configure(*device, size); !outcome) {
+    co_return std::unexpected(outcome.error());
+  }
+  device_ = *std::move(device);
+  if (!plan_) co_return Done();
+
+  auto loadout = co_await build(plan_, size, Occasion::refreshing, {});
+  if (loadout) {
+    install(*std::move(loadout));
+  } else {
+    warn("the active graph could not be built again: " + loadout.error().message);
+  }
+  co_return Done();
+}
+
+Job<std::shared_ptr<Loadout>> Stage::build(std::shared_ptr<const Plan> plan, Size size,
+                                           Occasion occasion, OnProgress on_progress) {
+  if (device() == nullptr) co_return no_device();
+  const gpu::Device device = *device_;
+  Result<Recipe> made = make_recipe(plan, rows_, size, canvas_.format(),
+                                    loadout_ ? loadout_->recipe().get() : nullptr);
+  if (!made) co_return std::unexpected(made.error());
+  const auto recipe = std::make_shared<const Recipe>(*std::move(made));
+
+  std::vector<gpu::Pipeline> pipelines;
+  for (const auto& shader : recipe->shaders) {
+    pipelines.push_back(device.pipelines().request(shader.program, shader.shape));
+  }
+  for (std::size_t i = 0; i < pipelines.size(); ++i) {
+    if (pipelines[i].state() == gpu::PipelineState::ready) continue;
+    if (on_progress) on_progress({i, pipelines.size()});
+    const Result<void> built = co_await pipelines[i].built();
+    if (built) continue;
+    if (device.lost()) co_return no_device();
+    co_return plan->blame(recipe->shaders[i].item, "GRAPH_SHADER",
+                          explain_shader_fault(built.error().message));
+  }
+  if (on_progress) on_progress({pipelines.size(), pipelines.size()});
+
+  std::shared_ptr<Loadout> loadout;
+  const gpu::View canvas = gpu::make_view(device, canvas_.stand_in(device, size));
+  Result<void> outcome = co_await device.check([&] {
+    loadout = std::make_shared<Loadout>(device, recipe, std::move(pipelines), rows_, counters_,
+                                        loadout_.get(), occasion);
+    rehearse(device, loadout->steps(), canvas, rows_);
+  });
+  if (!outcome && !device.lost()) {
+    const Result<Done> named = co_await diagnose(device, loadout, canvas, rows_, outcome.error());
+    outcome = std::unexpected(named.error());
+  }
+  if (device.lost()) co_return no_device();
+  if (outcome && occasion == Occasion::switching) outcome = loadout->check_cached(textures_);
+  co_return outcome.transform([&] { return loadout; });
+}
+
+void Stage::install(std::shared_ptr<Loadout> loadout) {
+  if (loadout_) loadout_->make_mips();
+  loadout->fill(textures_);
+  has_unsubmitted_writes_ = true;
+  plan_ = loadout->recipe()->plan;
+  loadout_ = std::move(loadout);
+}
+
+Job<Done> Stage::activate(std::shared_ptr<const Plan> plan, OnProgress on_progress) {
+  auto loadout = co_await build(std::move(plan), size(), Occasion::switching, on_progress);
+  if (loadout) install(*std::move(loadout));
+  if (device_) {
+    const gpu::PipelineStats cached = device_->pipelines().stats();
+    const std::size_t needed = loadout_ ? loadout_->pipelines().size() : 0;
+    if (cached.ready + cached.failed > needed + spare_pipelines) device_->pipelines().trim();
+  }
+  if (!loadout) co_return std::unexpected(loadout.error());
+  co_return Done();
+}
+
+Job<Done> Stage::resize(Size size) {
+  if (size == canvas_.size()) co_return Done();
+  Result<void> outcome = Canvas::check_size(size);
+  std::shared_ptr<Loadout> loadout;
+  if (outcome && plan_) {
+    outcome = (co_await build(plan_, size, Occasion::refreshing, {})).transform([&](auto built) {
+      loadout = std::move(built);
+    });
+  }
+  if (outcome) outcome = device() != nullptr ? canvas_.configure(*device_, size) : no_device();
+  if (!outcome) co_return std::unexpected(outcome.error());
+  if (loadout) install(std::move(loadout));
+  co_return Done();
+}
+
+bool Stage::uses(std::string_view array) const {
+  return plan_ && std::ranges::any_of(plan_->kept(List::buffers), [&](std::uint32_t index) {
+           return plan_->graph.resources.buffers[index].array == array;
+         });
+}
+
+void Stage::refresh() {
+  if (!can_draw()) return;
+  install(std::make_shared<Loadout>(*device_, loadout_->recipe(), loadout_->pipelines(), rows_,
+                                    counters_, loadout_.get(), Occasion::refreshing));
+}
+
+bool Stage::receive_rows() {
+  return rows_.receive([&](const Descriptor& array, std::uint32_t offset, auto bytes) {
+    if (loadout_) loadout_->sync(array, offset, bytes, false);
+    has_unsubmitted_writes_ = true;
+  });
+}
+
+void Stage::sync(const Descriptor& array, std::uint32_t offset, std::uint32_t bytes) {
+  if (!loadout_) return;
+  loadout_->sync(array, offset, rows_.contents(array).subspan(offset, bytes), true);
+  has_unsubmitted_writes_ = true;
+}
+
+Result<void> Stage::upload(const std::string& name, Patch patch) {
+  if (patch.region.width == 0 || patch.region.height == 0) {
+    return refuse("TEXTURE", "texture " + quote(name) + ": an upload needs a width and a height");
+  }
+  if (can_draw()) {
+    if (Result<void> outcome = loadout_->upload(name, patch); !outcome) return outcome;
+    has_unsubmitted_writes_ = true;
+  }
+  textures_.add(name, std::move(patch));
+  return {};
+}
+
+bool Stage::draw(std::uint32_t tick) {
+  const gpu::Device& device = *device_;
+  const std::uint64_t errors = device.unchecked_errors();
+  bool succeeded = false;
+  if (const gpu::View canvas = canvas_.begin(device); canvas.handle) {
+    const double start = steady_milliseconds();
+    receive_rows();  // Again, since there may have been a long wait for the display.
+    const auto timestamps = profiler_.begin(device, loadout_->steps().steps.size(), start);
+    gpu::Commands commands(device);
+    loadout_->draw(commands, canvas, timestamps);
+    canvas_.copy_to_surface(commands);
+    if (!timestamps.empty()) profiler_.resolve(commands);
+    commands.submit();
+
+    succeeded = device.unchecked_errors() == errors && can_draw();
+    has_unsubmitted_writes_ = !succeeded;
+    if (succeeded && !timestamps.empty()) {
+      profiler_.read(device, *loadout_,
+                     {.frame = tick, .adapter = describe(device.adapter()), .canvas = size()});
+    }
+    counters_.frame_milliseconds += steady_milliseconds() - start;
+  }
+  canvas_.end(succeeded);
+  ++(succeeded ? counters_.frames : counters_.failed_frames);
+  return succeeded;
+}
+
+void Stage::flush() {
+  if (std::exchange(has_unsubmitted_writes_, false) && device() != nullptr) {
+    gpu::Commands(*device_).submit();
+  }
+}
+
+Job<Picture> Stage::read_picture() {
+  if (device() == nullptr) co_return no_device();
+  gpu::Texture texture = canvas_.picture();
+  if (!texture) {
+    texture = canvas_.stand_in(*device_, size());
+    gpu::Commands commands(*device_);
+    if (loadout_) loadout_->draw(commands, gpu::make_view(*device_, texture), {});
+    commands.submit();
+  }
+  const Result<gpu::Image> image = co_await gpu::read_texture(*device_, texture);
+  Result<std::vector<std::uint8_t>> rgba = image.and_then(&gpu::Image::rgba8);
+  if (!rgba) co_return coded("READ", rgba.error());
+  for (std::size_t alpha = 3; alpha < rgba->size(); alpha += 4) (*rgba)[alpha] = 255;
+  co_return Picture{image->width, image->height, *std::move(rgba)};
+}
+
+Job<Buffer<std::byte>> Stage::read_buffer(std::string id, std::uint64_t offset,
+                                          std::uint64_t size) {
+  const auto index = plan_ ? plan_->find(List::buffers, id) : std::nullopt;
+  if (!index) {
+    co_return refuse("GRAPH_RESOURCE_UNKNOWN", "the active graph has no buffer " + quote(id));
+  }
+  if (!can_draw()) co_return no_device();
+  if (offset % 4 != 0 || size % 4 != 0) {
+    co_return refuse("READ", "buffer " + quote(id) + ": offset and size must be multiples of 4");
+  }
+  auto bytes =
+      co_await gpu::read_buffer(*device_, loadout_->resources().buffers[*index], offset, size);
+  if (bytes) co_return Buffer<std::byte>(*std::move(bytes));
+  co_return coded("READ", {.message = "buffer " + quote(id) + ": " + bytes.error().message});
+}
+
+}  // namespace offstage::render::detail

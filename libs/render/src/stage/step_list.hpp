@@ -1,0 +1,70 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <unordered_map>
+#include <variant>
+#include <vector>
+
+#include "offstage/gpu/output.hpp"
+#include "stage/mips.hpp"
+#include "stage/resource_set.hpp"
+
+namespace offstage::render::detail {
+
+/// Draws that share a viewport and a scissor. It has those two only where they change.
+struct Batch {
+  std::optional<Viewport> viewport{};
+  std::optional<Scissor> scissor{};
+  std::shared_ptr<gpu::Bundle> bundle{};
+};
+
+struct RenderStep {
+  gpu::Target target{};
+  /// A bit for each colour attachment that is the canvas, or resolves to it.
+  std::uint32_t on_canvas = 0;
+  std::uint32_t resolves_to_canvas = 0;
+  std::vector<Batch> batches{};
+};
+
+struct ToneStep {
+  std::unique_ptr<gpu::Output> output;
+  gpu::View source;
+  /// With none, the canvas.
+  std::optional<gpu::View> target;
+  const Tone* tone;
+  /// May be null.
+  const Descriptor* gain;
+};
+
+/// One pass of the GPU's. An execution has one, or for mips several.
+struct Step {
+  std::uint32_t execution;
+  std::variant<RenderStep, gpu::Dispatch, MipStep, ToneStep> work;
+};
+
+/// The work of a frame, ready to be encoded.
+struct StepList {
+  /// Each goes by the bytes of what it was made from, the addresses of its objects among them.
+  template <class T>
+  using Memo = std::unordered_map<std::string, T>;
+
+  std::vector<Step> steps;
+  Memo<gpu::View> views;
+  Memo<gpu::Bindings> bindings;
+  Memo<std::shared_ptr<gpu::Bundle>> bundles;
+
+  /// `timestamps` is empty, or has an item for each step. Once its bundles are recorded, which the
+  /// first call does, it allocates nothing.
+  void encode(gpu::Commands& commands, const gpu::View& canvas, RowStore& rows,
+              std::span<const gpu::Timestamps> timestamps = {});
+};
+
+/// The steps for the plan's first `calls` calls. What is unchanged comes from `previous`, which may
+/// be null, and whose resources must still be alive.
+StepList make_steps(const gpu::Device& device, const Recipe& recipe, const ResourceSet& resources,
+                    std::size_t calls, const StepList* previous, Counters& counters);
+
+}  // namespace offstage::render::detail

@@ -1,0 +1,94 @@
+#include "stage/texture_cache.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "offstage/gpu/names.hpp"
+#include "refusal.hpp"
+
+namespace offstage::render::detail {
+namespace {
+
+/// Those that `copyExternalImageToTexture` writes.
+constexpr auto bitmap_formats = std::to_array<std::string_view>(
+    {"r8unorm", "r16float", "r32float", "rg8unorm", "rg16float", "rg32float", "rgba8unorm",
+     "rgba8unorm-srgb", "bgra8unorm", "bgra8unorm-srgb", "rgb10a2unorm", "rgba16float",
+     "rgba32float"});
+
+bool covers(const gpu::Region& a, const gpu::Region& b) {
+  const auto spans = [](std::uint64_t at, std::uint64_t size, std::uint64_t other_at,
+                        std::uint64_t other_size) {
+    return at <= other_at && at + size >= other_at + other_size;
+  };
+  return spans(a.x, a.width, b.x, b.width) && spans(a.y, a.height, b.y, b.height);
+}
+
+std::string fault_in_place(const gpu::Region& region, const gpu::TextureOptions& texture) {
+  const std::string level = "level " + std::to_string(region.mip_level);
+  if (region.mip_level >= std::min(texture.mip_levels, 32U)) return "it has no " + level;
+  const auto at_level = [&](std::uint32_t side) { return std::max(side >> region.mip_level, 1U); };
+  const bool is_volume = texture.dimension == WGPUTextureDimension_3D;
+  if (region.layer >= (is_volume ? at_level(texture.layers) : texture.layers)) {
+    return "it has no layer " + std::to_string(region.layer);
+  }
+  const gpu::Region whole{0, 0, at_level(texture.width), at_level(texture.height)};
+  if (covers(whole, region)) return {};
+  const auto size_of = [](const gpu::Region& each) {
+    return std::to_string(each.width) + " by " + std::to_string(each.height);
+  };
+  return size_of(region) + " texels at " + std::to_string(region.x) + ", " +
+         std::to_string(region.y) + " do not fit its " + level + ", which is " + size_of(whole);
+}
+
+std::string fault_in(const Patch& patch, const gpu::TextureOptions& texture) {
+  const std::string_view format = gpu::name_of(texture.format);
+  if ((texture.usage & WGPUTextureUsage_CopyDst) == 0) return "an upload needs the usage copyDst";
+  if (texture.samples != 1 || format.starts_with("depth") || format == "stencil8") {
+    return "nothing can be uploaded to depth, stencil or multisamples";
+  }
+  if (patch.bitmap) {
+    if ((texture.usage & WGPUTextureUsage_RenderAttachment) == 0) {
+      return "an image needs the usage render";
+    }
+    if (texture.dimension != WGPUTextureDimension_2D ||
+        !std::ranges::contains(bitmap_formats, format)) {
+      return "an image cannot be copied to its format or dimension";
+    }
+  }
+  if (std::string fault = fault_in_place(patch.region, texture); !fault.empty()) return fault;
+  const std::uint64_t bytes =
+      std::uint64_t{patch.region.width} * patch.region.height * gpu::texel_bytes(texture.format);
+  if (patch.bitmap || patch.texels.size() == bytes) return {};
+  return "that many texels of " + std::string(format) + " take " + std::to_string(bytes) +
+         " bytes, and not " + std::to_string(patch.texels.size());
+}
+
+}  // namespace
+
+Result<void> Patch::check(const gpu::TextureOptions& texture) const {
+  const std::string fault = fault_in(*this, texture);
+  if (fault.empty()) return {};
+  return refuse("TEXTURE", "texture " + quote(texture.label) + ": " + fault);
+}
+
+void Patch::copy_to(const gpu::Device& device, const gpu::Texture& texture) const {
+  if (bitmap) return bitmap->copy_to(device, texture, region);
+  gpu::write_texture(device, texture, texels, region);
+}
+
+void TextureCache::add(const std::string& name, Patch patch) {
+  std::vector<Patch>& patches = by_name_[name][{patch.region.mip_level, patch.region.layer}];
+  std::erase_if(patches, [&](const Patch& old) {
+    return (old.bitmap && patch.bitmap) || covers(patch.region, old.region);
+  });
+  patches.push_back(std::move(patch));
+}
+
+void TextureCache::for_each(const std::string& name,
+                            const std::function<void(const Patch&)>& visit) const {
+  const auto found = by_name_.find(name);
+  if (found == by_name_.end()) return;
+  for (const auto& [place, patches] : found->second) std::ranges::for_each(patches, visit);
+}
+
+}  // namespace offstage::render::detail

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <map>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "platform.hpp"
+
+namespace offstage::render::detail {
+
+/// A bitmap, or else raw texels, and where it goes.
+struct Patch {
+  gpu::Region region{};
+  std::shared_ptr<const Bitmap> bitmap{};
+  std::vector<std::byte> texels{};
+
+  /// Fails as TEXTURE, unless WebGPU will make the copy.
+  Result<void> check(const gpu::TextureOptions& texture) const;
+  void copy_to(const gpu::Device& device, const gpu::Texture& texture) const;
+};
+
+/// All that has been uploaded, for textures that are made later.
+class TextureCache {
+ public:
+  /// By level and layer, and then oldest first.
+  using Patches = std::map<std::pair<std::uint32_t, std::uint32_t>, std::vector<Patch>>;
+
+  /// Drops those that it covers. A bitmap also replaces any other in its level and layer.
+  void add(const std::string& name, Patch patch);
+  void erase(const std::string& name) { by_name_.erase(name); }
+
+  void for_each(const std::string& name, const std::function<void(const Patch&)>& visit) const;
+
+ private:
+  std::map<std::string, Patches> by_name_;
+};
+
+}  // namespace offstage::render::detail

@@ -1,0 +1,393 @@
+// The protocol's messages, on a real device. The test is the tick source.
+
+#include "protocol.hpp"
+
+#include <gtest/gtest.h>
+
+#include <cstring>
+#include <nlohmann/json.hpp>
+#include <stdexcept>
+
+#include "native/native.hpp"
+#include "scenes.hpp"
+
+namespace test {
+namespace {
+
+namespace gpu = offstage::gpu;
+using detail::Attachments;
+using Json = nlohmann::json;
+
+class RenderProtocol : public testing::Test {
+ protected:
+  /// Gives the request's id. `fields` is the inside of a JSON object.
+  int post(const char* type, const std::string& fields = "", Attachments attachments = {}) {
+    Json message = Json::parse("{" + fields + "}");
+    message["type"] = type;
+    message["request"] = ++last_request;
+    protocol.receive(std::move(message), std::move(attachments));
+    return last_request;
+  }
+
+  const Json& reply_to(int request) {
+    for (inbox.pump(); !replies.contains(request); inbox.pump()) inbox.wait();
+    return replies[request];
+  }
+
+  Json result(const char* type, const std::string& fields = "", Attachments attachments = {}) {
+    const Json& reply = reply_to(post(type, fields, std::move(attachments)));
+    EXPECT_FALSE(reply.contains("error")) << reply.dump();
+    return reply.value("result", Json());
+  }
+
+  std::string error(const char* type, const std::string& fields = "", Attachments with = {}) {
+    return reply_to(post(type, fields, std::move(with))).value("error", "ok");
+  }
+
+  Json init(const std::string& more = "", std::shared_ptr<detail::Surface> surface = {}) {
+    return result("init", R"("arenaBytes": 4096)" + more, {Size{4, 1}, std::move(surface)});
+  }
+
+  static std::string rows(const std::string& name, int count) {
+    return R"("stride": 16, "format": "f32", "name": ")" + name + R"(", "rows": )" +
+           std::to_string(count);
+  }
+
+  std::string show(const Graph& graph) { return show(to_text(graph)); }
+  std::string show(const std::string& text) {
+    return error(
+        "switch-loadout",
+        R"("id": )" + result("compile-graph", R"("serialized": )" + Json(text).dump()).dump());
+  }
+
+  Color* colors(const Json& descriptor) {
+    return reinterpret_cast<Color*>(&protocol.buffer()[descriptor["offset"].get<std::size_t>()]);
+  }
+  float& lane(int index) { return reinterpret_cast<float*>(protocol.buffer().data())[index]; }
+
+  std::string picture() {
+    result("read-picture");
+    return letters(data);
+  }
+  std::string frame() { return protocol.animation_frame() ? picture() : "none"; }
+
+  /// Starts with one red column.
+  Json start(const char* sync = "frame", const std::string& more = "",
+             std::shared_ptr<detail::Surface> surface = {}) {
+    init(more, std::move(surface));
+    Json array = result("create-rows", rows("colors", 1))["rows"];
+    colors(array)[0] = red;
+    EXPECT_EQ(show(columns(sync)), "ok");
+    return array;
+  }
+
+  void receive(Json message, std::span<const std::byte> bytes) {
+    if (!message.contains("request")) return events.push_back(std::move(message));
+    const int request = message["request"];
+    order.push_back(request);
+    EXPECT_TRUE(replies.emplace(request, std::move(message)).second) << "a second reply";
+    const auto* const first = reinterpret_cast<const std::uint8_t*>(bytes.data());
+    data.assign(first, first + bytes.size());
+  }
+
+  int last_request = 0;
+  std::map<int, Json> replies;
+  std::vector<int> order;
+  std::vector<Json> events;
+  std::vector<std::uint8_t> data;
+  offstage::Inbox inbox;
+  detail::Protocol protocol{inbox, std::bind_front(&RenderProtocol::receive, this), {.log = {}}};
+};
+
+TEST_F(RenderProtocol, StartsOnceAndBeforeAllElse) {
+  EXPECT_EQ(error("play"), "UNINITIALIZED");
+  EXPECT_EQ(error("dance"), "UNINITIALIZED");
+  EXPECT_EQ(error("init", R"("arenaBytes": 4096)"), "INIT");
+  EXPECT_EQ(error("init", R"("arenaBytes": 63)", {Size{4, 1}}), "INIT");
+  EXPECT_EQ(error("init", R"("arenaBytes": 64)", {Size{0, 1}}), "CANVAS_SIZE");
+
+  const int started = post("init", R"("arenaBytes": 4096)", {Size{4, 1}});
+  EXPECT_EQ(error("play"), "UNINITIALIZED");
+  EXPECT_EQ(reply_to(started)["result"]["rows"], Json::parse(R"([{"name": "signals", "rows": 1,
+      "stride": 32, "format": "f32", "offset": 0, "bytes": 32}])"));
+  EXPECT_EQ(replies[started]["result"]["features"],
+            Json::array({"timestamp-query", "indirect-first-instance"}));
+  EXPECT_EQ(error("init", R"("arenaBytes": 4096)", {Size{4, 1}}), "INIT");
+  EXPECT_EQ(error("dance"), "MESSAGE");
+  const int played = post("play", R"("unknown": [])");
+  EXPECT_EQ(reply_to(played), (Json{{"request", played}}));
+}
+
+TEST_F(RenderProtocol, RefusesWithItsCodes) {
+  start();
+  const std::string entry = "{" + rows("new", 1) + "}";
+  const std::vector<std::array<std::string, 3>> cases{
+      {"create-rows", "", "ROWS"},
+      {"create-rows-batch", R"("rows": [])", "ROWS"},
+      {"create-rows-batch", R"("rows": [)" + entry + ", 3]", "ROWS"},
+      {"create-rows-batch", R"("rows": [)" + entry + ", {" + rows("b", -1) + "}]", "ROWS"},
+      {"create-rows-batch", R"("rows": [)" + entry + ", {" + rows("b", 1) + ".5}]", "ROWS"},
+      {"delete-rows", R"("name": "new")", "ROWS_UNKNOWN"},
+      {"delete-rows", R"("name": "colors")", "ROWS_ACTIVE"},
+      {"delete-rows", R"("name": "signals")", "ROWS_BUILTIN"},
+      {"commit-rows", "", "ROWS"},
+      {"commit-rows", R"("names": [])", "ok"},
+      {"allocate-object", R"("name": "colors", "count": 0)", "ROWS"},
+      {"delete-object", R"("name": "colors", "id": 0)", "OBJECT_UNKNOWN"},
+      {"sync-rows", R"("name": "new", "count": 0)", "ROWS_UNKNOWN"},
+      {"sync-rows", R"("name": "colors", "first": 1, "count": 0)", "ok"},
+      {"sync-rows", R"("name": "colors", "first": -1, "count": 2)", "ROW_RANGE"},
+      {"compile-graph", R"("serialized": {})", "GRAPH_WIRE"},
+      {"switch-loadout", R"("id": "other")", "GRAPH_UNKNOWN"},
+      {"describe-graph", R"("id": "columns")", "ok"},
+      {"delete-graph", R"("id": "columns")", "ok"},
+      {"delete-graph", R"("id": "columns")", "GRAPH_UNKNOWN"},
+      {"upload-texture", R"("name": "t")", "TEXTURE"},
+      {"upload-texels", R"("name": "t")", "TEXTURE"},
+      {"delete-texture", R"("name": "t")", "ok"},
+      {"read-buffer", R"("id": "colors")", "GRAPH_RESOURCE_UNKNOWN"},
+      {"read-buffer", R"("id": "palette", "offset": 2)", "READ"},
+      {"read-buffer", R"("id": "palette", "size": 32)", "READ"},
+      {"resize", R"("width": 8193, "height": 1)", "CANVAS_SIZE"},
+      {"set-fps", R"("fps": 1001)", "FPS"},
+      {"set-fps", R"("fps": -1)", "FPS"},
+      {"set-fps", R"("fps": 1000.9)", "ok"},
+      {"set-fps", R"("fps": 4294967296)", "ok"}};
+  for (const auto& [type, fields, code] : cases) {
+    EXPECT_EQ(error(type.c_str(), fields), code) << type << " " << fields;
+    EXPECT_EQ(replies[last_request].value("detail", "").empty(), code == "ok") << type;
+  }
+  EXPECT_EQ(frame(), "rbbb");
+}
+
+TEST_F(RenderProtocol, HoldsRequestsWhileAMoveIsStaged) {
+  const Json before = start();
+  result("create-rows", rows("wall", 1));
+  const Json grown = result("create-rows", rows("colors", 5));
+  ASSERT_EQ(grown["commit"], true);
+  const int paused = post("pause");
+  const int moved_again = post("create-rows-batch", R"("rows": [{)" + rows("wall", 40) + "}]");
+  const int unknown = post("dance");
+  EXPECT_EQ(error("commit-rows", R"("names": ["wall"])"), "ROWS");
+
+  colors(grown["rows"])[0] = colors(before)[0];
+  colors(grown["rows"])[1] = green;
+  EXPECT_TRUE(protocol.animation_frame());
+  order.clear();
+  const int committed = post("commit-rows", R"("names": ["colors"])");
+  EXPECT_EQ(order, (std::vector{committed, paused, moved_again}));
+  EXPECT_EQ(replies[moved_again]["result"]["commit"], Json::array({"wall"}));
+  result("commit-rows", R"("names": ["wall"])");
+  EXPECT_EQ(order.back(), unknown);
+
+  EXPECT_EQ(picture(), "rbbb") << "that frame read the old block";
+  result("play");
+  EXPECT_EQ(frame(), "rg..");
+}
+
+TEST_F(RenderProtocol, ObjectsGrowWhatIsDrawnAndAreZeroed) {
+  const Json array = start();
+  EXPECT_EQ(result("allocate-object", R"("name": "colors")")["id"], 0);
+  const Json span = result("allocate-object", R"("name": "colors", "count": 2)");
+  EXPECT_EQ(span["id"], 1);
+  EXPECT_EQ(span["commit"], false);
+  EXPECT_EQ(span["rows"]["bytes"], 48);
+  colors(array)[1] = colors(array)[2] = green;
+  EXPECT_EQ(frame(), "rggb");
+  result("delete-object", R"("name": "colors", "id": 1)");
+  EXPECT_EQ(lane(5), 1);
+  EXPECT_EQ(frame(), "r..b");
+}
+
+TEST_F(RenderProtocol, SignalsGateFrames) {
+  const Json array = start("loadout");
+  EXPECT_EQ(frame(), "rbbb");
+  EXPECT_EQ(lane(5), 0);
+  colors(array)[0] = green;
+  EXPECT_EQ(frame(), "rbbb") << "it draws whatever lane 5 holds, and uploads nothing";
+  result("sync-rows", R"("name": "colors", "count": 1)");
+  lane(4) = 1;
+  EXPECT_EQ(frame(), "none");
+  lane(4) = 0;
+  lane(6) = 1;
+  EXPECT_EQ(frame(), "none");
+  EXPECT_EQ(lane(1), 4) << "ticks are counted all the same";
+  EXPECT_EQ(show(viewer({})), "GRAPH_TEXTURE_FORMAT");
+  EXPECT_EQ(lane(6), 1);
+  result("switch-loadout", R"("id": "columns")");
+  EXPECT_EQ(lane(6), 0);
+  EXPECT_EQ(frame(), "gbbb");
+
+  for (const auto& [stop, go] : {std::pair{"pause", "play"}, {"set-visible", "set-visible"}}) {
+    result(stop);
+    EXPECT_EQ(frame(), "none");
+    result(go, R"("visible": true)");
+  }
+  EXPECT_EQ(lane(1), 5);
+}
+
+TEST_F(RenderProtocol, OnDemandDrawsOnlyWhatIsDirty) {
+  const Json array = start("frame", R"(, "onDemand": true)");
+  EXPECT_EQ(frame(), "rbbb");
+  colors(array)[0] = green;
+  EXPECT_EQ(frame(), "none");
+  lane(5) = 1;
+  EXPECT_EQ(frame(), "gbbb");
+  result("create-rows", rows("colors", 2));
+  EXPECT_EQ(frame(), "g.bb");
+  result("sync-rows", R"("name": "colors", "count": 1)");
+  EXPECT_EQ(frame(), "g.bb");
+  EXPECT_EQ(frame(), "none");
+}
+
+TEST_F(RenderProtocol, ASwitchHoldsLaterRequestsButNotFrames) {
+  start();
+  result("compile-graph",
+         R"("serialized": )" + Json(to_text(viewer({"", "r8unorm", {}, {"sampled"}}))).dump());
+  const int switched = post("switch-loadout", R"("id": "viewer")");
+  const int read = post("read-picture");
+  EXPECT_TRUE(protocol.animation_frame());
+  EXPECT_FALSE(replies.contains(switched));
+  reply_to(read);
+  EXPECT_EQ(letters(data), "rbbb");
+  EXPECT_EQ(order[order.size() - 2], switched);
+  EXPECT_EQ(frame(), "....");
+  EXPECT_EQ(result("get-counters")["buildsInFrame"], 0);
+}
+
+TEST_F(RenderProtocol, MalformedStatesFailTheSwitchAndNotTheCompile) {
+  start();
+  const std::string sound = to_text(columns());
+  const std::string place = R"((field "format" "canvas"))";
+  std::string text = sound;
+  EXPECT_EQ(show(text.insert(text.find(place), "(field blend (object))")), "GRAPH_BLEND");
+  text = sound;
+  EXPECT_EQ(show(text.insert(text.find(R"((field "code")"), "(field multisample 4)")),
+            "GRAPH_MULTISAMPLE");
+  EXPECT_EQ(replies[last_request]["detail"],
+            R"(pipeline "paint" (line 3, column 3): multisample must be an object)");
+}
+
+Attachments image(std::uint32_t width, const std::vector<std::uint8_t>& pixel) {
+  std::vector<std::uint8_t> rgba;
+  for (std::uint32_t x = 0; x < width; ++x) rgba.append_range(pixel);
+  return {.image = detail::bitmap_of({width, 1}, std::move(rgba))};
+}
+
+TEST_F(RenderProtocol, ImagesAreConvertedCachedAndReplaced) {
+  init();
+  const std::string name = R"("name": "image")";
+  result("upload-texture", name, image(4, {255, 0, 0, 255}));
+  result("upload-texture", name, image(2, {255, 255, 0, 255}));
+  for (const char* format :
+       {"rgba8unorm-srgb", "bgra8unorm", "rgb10a2unorm", "rg16float", "rgba32float"}) {
+    ASSERT_EQ(show(viewer({"", format, {}, {"sampled", "copyDst", "render"}})), "ok");
+    EXPECT_EQ(frame(), "yy..") << format;
+  }
+  EXPECT_EQ(error("upload-texture", name, image(5, {0, 0, 255, 255})), "TEXTURE");
+  EXPECT_EQ(error("upload-texture", name + R"(, "mipLevel": 1)", image(1, {0, 0, 0, 0})),
+            "TEXTURE");
+  EXPECT_EQ(show(viewer({"", "rgba8unorm", {}, {"sampled", "copyDst"}})), "TEXTURE");
+  result("upload-texels", name + R"(, "width": 1, "height": 1, "x": 3)",
+         {.data = std::ranges::to<std::vector>(std::as_bytes(std::span(blue)))});
+  EXPECT_EQ(frame(), "yy.b");
+}
+
+TEST_F(RenderProtocol, AnInternalFailureIsAnsweredLikeAnyOther) {
+  struct Closed : detail::Bitmap {
+    Size size() const override { return {1, 1}; }
+    void copy_to(const gpu::Device&, const gpu::Texture&, const gpu::Region&) const override {
+      throw std::runtime_error("it is closed");
+    }
+  };
+  init();
+  ASSERT_EQ(show(viewer({"", "r8unorm", {}, {"sampled", "copyDst", "render"}})), "ok");
+  EXPECT_EQ(error("upload-texture", R"("name": "image")", {.image = std::make_shared<Closed>()}),
+            "CORE_ERROR");
+  EXPECT_EQ(frame(), "....");
+}
+
+TEST_F(RenderProtocol, PostsProfilesAndTheLossOfItsDevice) {
+  start();
+  EXPECT_EQ(result("set-profiler", R"("enabled": "yes")"), true);
+  ASSERT_TRUE(protocol.animation_frame());
+  while (events.empty()) {
+    inbox.wait(protocol.poll());
+    inbox.pump();
+    protocol.poll();
+  }
+  const Json stats = events[0]["stats"];
+  EXPECT_EQ(events[0]["type"], "profile");
+  EXPECT_EQ(stats["frame"], 1);
+  EXPECT_EQ(stats["passes"],
+            Json::array({{{"name", "draw"}, {"milliseconds", stats["milliseconds"]}}}));
+  EXPECT_GT(stats["readbackMilliseconds"], 0);
+  EXPECT_EQ(stats["canvas"], (Json{{"width", 4}, {"height", 1}}));
+  EXPECT_NE(stats["adapter"].get<std::string>().find(" · "), std::string::npos);
+  EXPECT_EQ(result("set-profiler"), true);
+  EXPECT_EQ(protocol.poll(), offstage::forever);
+
+  result("lose-device");
+  EXPECT_EQ(result("draw-frame"), true);
+  EXPECT_EQ(picture(), "rbbb");
+  ASSERT_EQ(events.size(), 3);
+  EXPECT_EQ(events[1],
+            (Json{{"type", "device"}, {"lost", true}, {"reason", "the client gave it up"}}));
+  EXPECT_EQ(events[2]["lost"], false);
+}
+
+/// Stands in for a window.
+struct Pane : detail::Surface {
+  offstage::Result<WGPUTextureFormat> configure(const gpu::Device& device, Size size,
+                                                std::uint64_t usage) override {
+    if (is_refusing) return offstage::failure("no context");
+    texture = gpu::make_texture(
+        device, {"pane", WGPUTextureFormat_BGRA8Unorm, size.width, size.height, 1, usage});
+    return WGPUTextureFormat_BGRA8Unorm;
+  }
+  gpu::Texture acquire() override { return texture; }
+  void present() override { ++presented; }
+
+  bool is_refusing = false;
+  gpu::Texture texture;
+  int presented = 0;
+};
+
+TEST_F(RenderProtocol, AnOutdatedSurfaceIsConfiguredAgain) {
+  const auto pane = std::make_shared<Pane>();
+  start("frame", "", pane);
+  pane->texture = {};
+  EXPECT_EQ(frame(), "rbbb");
+
+  *pane = Pane();
+  pane->is_refusing = true;
+  EXPECT_EQ(frame(), "none");
+  EXPECT_EQ(lane(5), 1);
+  EXPECT_EQ(pane->presented, 0);
+  EXPECT_EQ(error("resize", R"("width": 2, "height": 1)"), "SURFACE");
+  pane->is_refusing = false;
+  EXPECT_EQ(frame(), "rbbb");
+  EXPECT_EQ(pane->presented, 1);
+  EXPECT_EQ(result("get-counters")["failedFrames"], 1);
+}
+
+TEST_F(RenderProtocol, KeepsThePictureOfASurfaceIfAsked) {
+  const Json array = start("frame", R"(, "keepPicture": true)", std::make_shared<Pane>());
+  EXPECT_EQ(frame(), "rbbb");
+  colors(array)[0] = green;
+  EXPECT_EQ(picture(), "rbbb");
+}
+
+TEST_F(RenderProtocol, IsSpentAfterAFailureOfTheGpus) {
+  const auto pane = std::make_shared<Pane>();
+  pane->is_refusing = true;
+  EXPECT_EQ(error("init", R"("arenaBytes": 4096)", {Size{4, 1}, pane}), "SURFACE");
+  EXPECT_EQ(error("init", R"("arenaBytes": 4096)", {Size{4, 1}}), "INIT");
+  EXPECT_EQ(show(columns()), "WEBGPU_UNINITIALIZED");
+  EXPECT_EQ(error("upload-texture", "", image(1, {0, 0, 0, 0})), "WEBGPU_UNINITIALIZED");
+  EXPECT_EQ(error("read-picture"), "DEVICE");
+  EXPECT_EQ(result("draw-frame"), false);
+}
+
+}  // namespace
+}  // namespace test
