@@ -22,7 +22,7 @@ class Arena {
 
   /// Its pages are not touched until they are used.
   explicit Arena(std::size_t bytes)
-      : capacity_(bytes / 8), words_(std::make_unique_for_overwrite<std::uint64_t[]>(capacity_)) {
+      : capacity_(bytes / 8), words_(std::make_unique_for_overwrite<Words>(capacity_)) {
     prefer_large_pages(words_.get(), bytes);
   }
 
@@ -55,13 +55,15 @@ class Arena {
   }
 
  private:
+  using Words = std::uint64_t[];  // NOLINT(modernize-avoid-c-arrays): a vector would write them
+
   void start_lap() {
     lap_start_ += capacity_;
     next_ = 1;
   }
 
   std::size_t capacity_;
-  std::unique_ptr<std::uint64_t[]> words_;  // NOLINT(modernize-avoid-c-arrays): left unwritten
+  std::unique_ptr<Words> words_;
   Mark lap_start_ = 0;
   std::size_t next_ = 1;
   Mark tail_ = 1;
