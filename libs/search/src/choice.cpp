@@ -1,7 +1,6 @@
 #include "choice.hpp"
 
 #include <algorithm>
-#include <cmath>
 #include <tuple>
 #include <vector>
 
@@ -36,19 +35,14 @@ const RootMove* best_unproven(Moves moves, const Manner& manner, Random& random)
   });
   if (most->visits == 0) return most;
   if (manner.is_stalled) return drawn_by_visits(moves, random);
+  if (!manner.seeks_margin) return most;
 
   const float least = std::max(1.0F, candidate_share * static_cast<float>(most->visits));
   std::erase_if(moves,
                 [&](const RootMove* move) { return static_cast<float>(move->visits) < least; });
-  if (manner.seeks_margin) {
-    const float best_q = best_of(moves, [](const RootMove& move) { return move.q; })->q;
-    std::erase_if(moves, [&](const RootMove* move) { return move->q < best_q - near_q; });
-    return best_of(moves, [](const RootMove& move) { return std::pair(move.margin, move.visits); });
-  }
-  if (manner.tuning.caution == 0) return most;
-  return best_of(moves, [&](const RootMove& move) {
-    return move.q - manner.tuning.caution / std::sqrt(static_cast<float>(move.visits));
-  });
+  const float best_q = best_of(moves, [](const RootMove& move) { return move.q; })->q;
+  std::erase_if(moves, [&](const RootMove* move) { return move->q < best_q - near_q; });
+  return best_of(moves, [](const RootMove& move) { return std::pair(move.margin, move.visits); });
 }
 
 }  // namespace

@@ -40,6 +40,7 @@ Steps<Work> Player::think(const Position& position, Aim aim, Limits limits, List
     tree_->reset(random_.bits());
   }
   if (limits.seed) reset(*limits.seed);
+  if (!tuning_.is_extended && limits.max_sims == 0) limits.max_sims = default_sims;
   tree_->set_root(position, aim);
   Thinking thinking(*tree_, *evaluator_, limits, limits.seed ? 1 : settings_.threads,
                     settings_.batch);

@@ -19,6 +19,7 @@ struct Request {
   std::string fault{};
   /// How many cancels came before it.
   std::uint64_t generation = 0;
+  std::size_t bytes = 0;
 };
 
 Request past_limit(const Outline& outline, const std::string& excess) {
@@ -57,9 +58,13 @@ class Protocol::Inner final : Listener {
       ++generation_;
     } else {
       request.generation = generation_;
+      request.bytes = message.size() + sizeof(Request);
+      backlog_ += request.bytes;
       waiting_.push_back(std::move(request));
     }
   }
+
+  std::size_t backlog() const { return backlog_; }
 
   bool step(Waker* waker) {
     if (!steps_ && !start()) return false;
@@ -80,6 +85,7 @@ class Protocol::Inner final : Listener {
     if (waiting_.empty()) return false;
     current_ = std::move(waiting_.front());
     waiting_.pop_front();
+    backlog_ -= current_.bytes;
     steps_ = StepAccess::release(serve());
     return true;
   }
@@ -110,6 +116,7 @@ class Protocol::Inner final : Listener {
 
   std::mutex mutex_;
   std::deque<Request> waiting_;
+  std::atomic<std::size_t> backlog_ = 0;
   std::atomic<std::uint64_t> generation_ = 0;
 
   Session session_;
@@ -125,6 +132,8 @@ Protocol::Protocol(std::vector<const Rules*> games, Send send, Settings defaults
 Protocol::~Protocol() = default;
 
 void Protocol::receive(std::string_view message) { inner_->receive(message); }
+
+std::size_t Protocol::backlog() const { return inner_->backlog(); }
 
 bool Protocol::step(Waker* waker) { return inner_->step(waker); }
 

@@ -31,6 +31,9 @@ class Protocol {
   /// Any thread may call it. A `cancel` takes effect at once; all else waits for `step`.
   void receive(std::string_view message);
 
+  /// About how many bytes the requests take that wait their turn. Any thread may call it.
+  std::size_t backlog() const;
+
   /// Runs one step of the oldest request. False if there was none, or if it now waits for a
   /// promise: `waker` is then told when to go on.
   bool step(offstage::detail::Waker* waker = nullptr);

@@ -35,12 +35,13 @@ bool one_slip_apart(std::string_view a, std::string_view b) {
   return swapped || (a.size() <= 1 && b.size() <= 1);
 }
 
-/// Such as "budget_s", "maxSim" or "model". Short names are too easily near by chance.
+/// Such as "budget_s", "maxSim" or "model". Short names, and other words such as "match" for
+/// "batch", are too easily near by chance.
 bool misspells(std::string_view given, std::string_view name) {
   const std::string a = folded(given);
   const std::string b = folded(name);
-  return a == b ||
-         (std::min(a.size(), b.size()) >= 5 && (b.starts_with(a) || one_slip_apart(a, b)));
+  return a == b || (std::min(a.size(), b.size()) >= 5 && a[0] == b[0] &&
+                    (b.starts_with(a) || one_slip_apart(a, b)));
 }
 
 }  // namespace

@@ -165,9 +165,9 @@ Steps<Reply> init(Call call) {
 Steps<Reply> coach(Call call) {
   call.fields.expect({"modelUrl"});
   const Coach request{read_model_url(call.fields)};
-  const std::uint64_t bytes = or_throw(co_await call.session.coach(request, call.listener));
+  const Ready ready = or_throw(co_await call.session.coach(request, call.listener));
   if (request.model_url.empty()) co_return Reply{Object().add("coach", false)};
-  co_return Reply{Object().add("coach", true).add("bytes", bytes)};
+  co_return Reply{Object().add("coach", true).add("bytes", ready.bytes)};
 }
 
 Steps<Reply> search(Call call) {
@@ -183,8 +183,9 @@ Steps<Reply> search(Call call) {
     report.add("forced", false).add("top", most_visited(choice.moves));
     report.add("backend", choice.backend).add("batch", choice.batch).add("rate", choice.rate);
   }
-  if (wants_stats)
+  if (wants_stats) {
     report.add("provenSims", choice.work.proven_sims).add("evals", choice.work.evals);
+  }
   co_return Reply{Object().add("action", choice.action).add("search", report)};
 }
 

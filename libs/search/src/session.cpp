@@ -49,6 +49,13 @@ Result<void> takes_nets(const Rules& rules) {
                  " declares no tensors, so it takes no net");
 }
 
+Ready describing(Player& player, Ready ready) {
+  ready.backend = player.evaluator().name();
+  ready.batch = player.batch();
+  ready.margin = player.evaluator().has_margin();
+  return ready;
+}
+
 }  // namespace
 
 Session::Session(const Platform& platform) : platform_(platform), random_(0) {}
@@ -102,23 +109,20 @@ Steps<Ready> Session::init(const Rules& rules, Init request, Listener& listener)
     ready.fallbacks = std::move(net->fallbacks);
   }
   backends_ = std::move(request.backends);
-  ready.backend = main_->evaluator().name();
-  ready.batch = main_->batch();
-  ready.margin = main_->evaluator().has_margin();
-  co_return ready;
+  co_return describing(*main_, std::move(ready));
 }
 
-Steps<std::uint64_t> Session::coach(Coach request, Listener& listener) {
+Steps<Ready> Session::coach(Coach request, Listener& listener) {
   if (request.model_url.empty()) {
     coach_.reset();
     if (main_) main_->resize(tree_bytes(settings_, 1));
-    co_return 0;
+    co_return Ready{};
   }
   if (!main_) co_return failure(ErrorCode::unavailable, "the opponent's net must load first");
   if (const auto takes = takes_nets(*rules_); !takes) co_return std::unexpected(takes.error());
   auto model = co_await platform_.fetch(request.model_url, listener);
   if (!model) co_return std::unexpected(model.error());
-  const std::uint64_t bytes = model->size();
+  Ready ready{.bytes = model->size()};
 
   // Beside the built-in evaluator, no backend has been chosen yet.
   std::vector<Backend> backends = main_->evaluator().backends();
@@ -131,7 +135,9 @@ Steps<std::uint64_t> Session::coach(Coach request, Listener& listener) {
   coach_ = std::make_unique<Player>(*rules_, std::move(net->evaluator), settings_,
                                     tree_bytes(settings_, 2));
   coach_->reset(random_.bits());
-  co_return bytes;
+  ready.outputs = std::move(net->outputs);
+  ready.fallbacks = std::move(net->fallbacks);
+  co_return describing(*coach_, std::move(ready));
 }
 
 Result<Player*> Session::player(bool advises) {

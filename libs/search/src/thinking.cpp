@@ -9,7 +9,6 @@
 namespace offstage::search::detail {
 namespace {
 
-constexpr std::uint64_t default_sims = 200'000;
 /// So that no count of visits overflows.
 constexpr std::uint32_t most_root_visits = 4'000'000'000;
 /// The ramp: at most one leaf in flight for this many of the root's visits.

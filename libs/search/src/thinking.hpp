@@ -11,6 +11,8 @@
 
 namespace offstage::search::detail {
 
+inline constexpr std::uint32_t default_sims = 200'000;
+
 /// One search of a tree whose root has been set: its limits, its batches and its threads. The
 /// thread that makes it is the leader, which alone hears the listener and prunes.
 class Thinking {

@@ -16,11 +16,10 @@ struct Tuning {
   /// A chance move with n visits keeps `least_outcomes` + `widening` sqrt(n) of its outcomes.
   int least_outcomes;
   float widening;
-  /// The move played has the highest q - `caution` / sqrt(visits); or with 0, the most visits.
-  float caution;
 
-  /// Tree reuse, the cache, proofs, and care for weak moves in an analysis. Without it, descents
-  /// that meet at a leaf all count, and a finished game's margin is in raw points.
+  /// Tree reuse, the cache, proofs, shared draws, and care for weak moves in an analysis. Without
+  /// it, descents that meet at a leaf all count, a finished game's margin is in raw points, and a
+  /// time limit does not lift the default number of simulations.
   bool is_extended;
 };
 
@@ -30,7 +29,6 @@ inline constexpr Tuning standard_tuning{.exploration = 1.4F,
                                         .virtual_loss = 0.5F,
                                         .least_outcomes = 3,
                                         .widening = 1,
-                                        .caution = 0,
                                         .is_extended = true};
 
 inline constexpr Tuning reference_tuning{.exploration = 1.4F,
@@ -39,7 +37,6 @@ inline constexpr Tuning reference_tuning{.exploration = 1.4F,
                                          .virtual_loss = 2,
                                          .least_outcomes = 4,
                                          .widening = 0,
-                                         .caution = 0,
                                          .is_extended = false};
 
 inline const Tuning& tuning_of(Preset preset) {

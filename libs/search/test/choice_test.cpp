@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "portable_math.hpp"
+#include "toy_games.hpp"
 
 namespace offstage::search::detail {
 namespace {
@@ -55,6 +56,29 @@ TEST(Choice, DrawsByVisitsInAStalledGame) {
   }
   EXPECT_NEAR(counts[0], 3'000, 100);
   EXPECT_EQ(counts[0] + counts[3], 4'000);
+}
+
+TEST(Margins, OfFinishedGamesAreOnTheNetsScaleButInTheReference) {
+  using toys::Maze;
+  const toys::Trail last_move{.sums = {0, 3}, .left = 1};
+  for (const Tuning* tuning : {&standard_tuning, &reference_tuning}) {
+    Tree tree(rules_of<Maze>, *tuning, 1 << 22);
+    tree.set_root(Position::from_setup(rules_of<Maze>, &last_move).value(), {.grades_moves = true});
+    Flight flight;
+    tree.gather(flight, {1, 1});
+    Leaf& root = flight.batch.leaves()[0];
+    root.priors.assign(root.legal.size(), 0.125F);
+    tree.back_up(flight);
+    tree.gather(flight, {8, 8});
+
+    const RootMove move = std::ranges::max(tree.root_moves(), {}, &RootMove::margin);
+    toys::Trail over = last_move;
+    Random unused(0);
+    Maze::apply(over, move.action, unused);
+    const auto lead = static_cast<float>(Maze::lead(over, 0));
+    ASSERT_GT(lead, 0);
+    EXPECT_NEAR(move.margin, tuning->is_extended ? std::tanh(lead / 20) : lead, 1e-5);
+  }
 }
 
 TEST(PortableMath, AgreesWithTheLibrary) {

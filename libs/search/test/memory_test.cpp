@@ -34,6 +34,52 @@ TEST(KeptTree, IsNotUsedForAnotherPosition) {
   EXPECT_EQ(total_visits(other.moves), 100);
 }
 
+TEST(KeptTree, DoesNotFavourAMoveForHavingBeenRated) {
+  for (std::uint32_t game = 0; game < 6; ++game) {
+    const Position position = position_of<Maze>({{game, 1}});
+    const Choice fresh = *Table(rules_of<Maze>).search(position, {.max_sims = 4'000});
+    const Action weak = std::ranges::min_element(fresh.moves, {}, &Move::visits)->action;
+
+    Table table(rules_of<Maze>);
+    ASSERT_TRUE(finish(table.session.rate(position, weak, {.max_sims = 4'000}, table.listener)));
+    const Choice choice = *table.search(position, {.max_sims = 10});
+    EXPECT_LT(choice.moves[weak].visits, 300) << "of the 1,000 that it was given";
+    EXPECT_GT(total_visits(choice.moves), 1'000);
+  }
+}
+
+struct Deck {
+  std::array<int, 6> cards{0, 1, 2, 3, 4, 5};
+  int played = 0;
+  int mover = 0;
+};
+
+/// Each move after the first must name the next card. A redraw depends on the order before it.
+struct Snap : Plain<Deck> {
+  static constexpr std::string_view name = "snap";
+  static constexpr int players = 1;
+  static constexpr int actions = 12;
+
+  static void legal(const State& state, std::vector<Action>& moves) {
+    if (state.played == 0) moves = {0, 1};
+    if (state.played % 6 != 0) moves = {state.cards[state.played], state.cards[state.played] + 6};
+  }
+  static void apply(State& state, Action action, Random& /*random*/) {
+    EXPECT_TRUE(state.played == 0 || action % 6 == state.cards[state.played]);
+    ++state.played;
+  }
+  static void redraw(State& state, Random& random) { random.shuffle(state.cards); }
+  static float outcome(const State& /*state*/, int /*player*/) { return 0; }
+};
+
+TEST(KeptTree, ReplaysTheDealsThatItsLinesWereMadeFor) {
+  Table table(rules_of<Snap>);
+  for (int request = 1; request <= 3; ++request) {
+    const Choice choice = *table.search(position_of<Snap>(), {.max_sims = 200});
+    EXPECT_EQ(total_visits(choice.moves), 200 * request);
+  }
+}
+
 TEST(Cache, ServesTranspositionsAndOutlivesTheTree) {
   Table table(rules_of<Maze>);
   const Work first = table.search(position_of<Maze>(), {.max_sims = 5'000})->work;
@@ -68,6 +114,17 @@ TEST(Pruning, LetsASearchOutgrowItsMemoryManyTimes) {
     EXPECT_GT(cramped.work.nodes * 112, 5 * (4 << 20));
     EXPECT_NEAR(cramped.value, roomy.value, 0.03);
   }
+}
+
+TEST(Pruning, DropsWhatDoesNotFitTheCap) {
+  const auto evals_of_a_repeat = [](int memory_mib) {
+    Table table(rules_of<Maze>, {.memory_mib = memory_mib});
+    EXPECT_TRUE(table.search(position_of<Maze>(), {.max_sims = 300'000}));
+    // What fitted is still cached, and is not evaluated again.
+    EXPECT_TRUE(table.search(position_of<Maze>({{1, 2}}), {.max_sims = 1}));
+    return table.search(position_of<Maze>(), {.max_sims = 300'000})->work.evals;
+  };
+  EXPECT_GT(evals_of_a_repeat(4), 3 * evals_of_a_repeat(256));
 }
 
 TEST(Pruning, KeepsProofsTrue) {

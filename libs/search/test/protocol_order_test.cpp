@@ -155,6 +155,16 @@ TEST_F(Messages, NamesTheFieldThatIsWrong) {
   EXPECT_EQ(client.reply_to(R"({"id":1,"type":5})")["message"], "unknown message type 5");
 }
 
+TEST_F(Messages, LeaveTheBacklogOneByOne) {
+  const std::string padded = request("coach", 1, R"("x":")" + std::string(100'000, ' ') + '"');
+  for (int sent = 0; sent < 3; ++sent) client.protocol.receive(padded);
+  EXPECT_EQ(client.protocol.backlog() / 100'000, 3);
+  client.protocol.step();
+  EXPECT_EQ(client.protocol.backlog() / 100'000, 2);
+  client.drain();
+  EXPECT_EQ(client.protocol.backlog(), 0);
+}
+
 TEST_F(Messages, RefusesAMisspeltFieldAndIgnoresOtherExtras) {
   for (const auto& [type, given, meant] :
        std::vector<std::array<std::string, 3>>{{"search", "maxsims", "maxSims"},
@@ -170,6 +180,7 @@ TEST_F(Messages, RefusesAMisspeltFieldAndIgnoresOtherExtras) {
   }
   EXPECT_EQ(error_of("search", setup + R"(,"maxSims":1,"max_sims":2,"speed":3,"note":{})"), "none");
   EXPECT_EQ(error_of("policy", setup + R"(,"budget_s":0)"), "none");
+  EXPECT_EQ(error_of("init", R"("match":1,"reset":true)"), "none");
 }
 
 TEST_F(Messages, PastALimitAreRefusedUnderTheirIds) {

@@ -146,6 +146,19 @@ TEST(Reference, KeepsNothingAndProvesNothing) {
   }
 }
 
+TEST(Reference, StopsAtItsUsualCountWhateverTheTime) {
+  Table table(rules_of<Maze>, {.preset = Preset::reference});
+  EXPECT_EQ(table.search(position_of<Maze>(), {.budget_s = 3'600})->work.sims, 200'000);
+}
+
+TEST(Reference, DealsAlikeInEverySearch) {
+  Table table(rules_of<Bet>, {.preset = Preset::reference});
+  const auto spread = [&] { return table.search(position_of<Bet>(), {.max_sims = 6})->moves[2].q; };
+  const float first = spread();
+  EXPECT_GT(first, 0);
+  EXPECT_EQ(spread(), first);
+}
+
 TEST(Reference, KeepsFourOutcomesOfAChanceMove) {
   Table table(rules_of<Bet>, {.preset = Preset::reference});
   // The root, the sure prize, the die's two results and four of the spread.

@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 
 #include <numeric>
+#include <set>
 #include <stdexcept>
 
 #include "maze_net.hpp"
@@ -145,7 +146,9 @@ TEST(Session, AdvisesWithTheCoachAndPlaysWithTheMainEvaluator) {
   Table table(rules_of<Maze>);
   const auto has_margin = [&] { return finish(table.session.policy(position_of<Maze>()))->margin; };
   EXPECT_FALSE(has_margin());
-  ASSERT_EQ(finish(table.session.coach({"margin"}, table.listener)), 6);
+  const Ready ready = *finish(table.session.coach({"margin"}, table.listener));
+  EXPECT_EQ(ready.bytes, 6);
+  EXPECT_EQ(ready.backend, "cpu");
   EXPECT_TRUE(has_margin());
 
   table.platform.batches.clear();
@@ -165,6 +168,53 @@ TEST(Session, GivesWeakMovesAGradeAndTheRatedOneAQuarterOfItsVisits) {
   const auto& moves = rating.analysis.moves;
   EXPECT_GE(moves[weakest.action].visits, 1'000);
   EXPECT_EQ(rating.delta, moves[weakest.action].q - moves[*rating.analysis.best].q);
+}
+
+TEST(Session, GradesTheRatedMoveInItsSecondSimulation) {
+  for (Action action = 0; action < Maze::actions; ++action) {
+    Table table(rules_of<Maze>);
+    EXPECT_TRUE(
+        finish(table.session.rate(position_of<Maze>(), action, {.max_sims = 2}, table.listener))
+            ->delta);
+  }
+}
+
+struct StalledMaze : Maze {
+  static bool stalled(const State& state) { return state.left < 500; }
+};
+
+TEST(Session, DrawsItsMoveOnlyOnceTheGameIsStalled) {
+  const auto moves_played = [](int left) {
+    Table table(rules_of<StalledMaze>);
+    std::set<Action> played;
+    for (std::uint64_t seed = 0; seed < 30; ++seed) {
+      const Position position = position_of<StalledMaze>({.left = left});
+      played.insert(table.search(position, {.max_sims = 50, .seed = seed})->action);
+    }
+    return played.size();
+  };
+  EXPECT_EQ(moves_played(500), 1);
+  EXPECT_GT(moves_played(499), 2);
+}
+
+struct GenericShells : Plain<Cups> {
+  static constexpr std::string_view name = "generic";
+  static constexpr int players = 1;
+  static constexpr int actions = 4;
+  static constexpr auto legal = Shells::legal;
+  static constexpr auto apply = Shells::apply;
+  static constexpr auto outcome = Shells::outcome;
+  static void redraw(State& state, auto& random) { state.pea = random.below(3); }
+  static std::string notation(Action action) { return std::to_string(action); }
+  static std::string notation(const State& state) { return notation(state.pick); }
+};
+
+TEST(Session, FindsHooksThatAreTemplatesOrOverloaded) {
+  const Rules& rules = rules_of<GenericShells>;
+  EXPECT_NE(rules.notation, nullptr);
+  EXPECT_EQ(rules.board, nullptr);
+  EXPECT_EQ(Table(rules).search(position_of<GenericShells>(), {.max_sims = 3'000})->action,
+            Shells::pass);
 }
 
 TEST(Searcher, GivesTheSameVisitsOnEachPort) {

@@ -60,7 +60,8 @@ void add_play(Program& program, const GameSet& games) {
   add_game_argument(command, games, flags->game);
   CLI::Option* model =
       command
-          .add_option("--model", flags->init.model_url, "An ONNX net, for the game's own evaluator")
+          .add_option("--model", flags->init.model_url,
+                      "An ONNX net, in place of the game's evaluator")
           ->type_name("FILE")
           ->check([](const std::string& path) { return path.empty() ? "the path is empty" : ""; });
   command
@@ -77,11 +78,14 @@ void add_play(Program& program, const GameSet& games) {
                            ->type_name("SECONDS")
                            ->check(check_seconds)
                            ->capture_default_str();
-  command.add_option("--sims", flags->table.sims, "Its simulations for a move, in place of a time")
-      ->transform(whole_number(1, 1'000'000'000))
-      ->excludes(think);
+  CLI::Option* sims =
+      command
+          .add_option("--sims", flags->table.sims, "Its simulations for a move, in place of a time")
+          ->transform(whole_number(1, 1'000'000'000))
+          ->excludes(think);
   command.add_option("--threads", flags->init.settings.threads, "How many threads it thinks with")
       ->transform(whole_number(1, 256))
+      ->excludes(sims)
       ->capture_default_str();
   command.add_option("--seed", flags->seed, "Fixes the deals, and with --sims its moves too")
       ->transform(whole_number(0, std::numeric_limits<int>::max()));

@@ -16,10 +16,8 @@ namespace {
 using search::detail::Protocol;
 using search::detail::Rules;
 
-/// Reading pauses at this many bytes of unanswered requests, so endless input cannot fill memory.
+/// Reading pauses at this many bytes of waiting requests, so endless input cannot fill memory.
 constexpr std::size_t most_backlog = std::size_t{16} << 20;
-/// What it takes to queue a request, beside its text.
-constexpr std::size_t request_overhead = 256;
 
 /// One thread reads, so that a cancel is heard while the other searches.
 class Server {
@@ -33,10 +31,7 @@ class Server {
     json::Splitter splitter(std::cin, Protocol::max_bytes);
     while (const auto request = splitter.next_text()) {
       protocol_.receive(*request);
-      std::unique_lock lock(mutex_);
-      backlog_ += request->size() + request_overhead;
-      changed_.notify_all();
-      changed_.wait(lock, [&] { return backlog_ < most_backlog; });
+      trade([&] { return protocol_.backlog() < most_backlog; });
     }
     const std::scoped_lock lock(mutex_);
     ended_ = true;
@@ -45,26 +40,23 @@ class Server {
 
   /// Returns once the input has ended and all of it is answered.
   void serve() {
-    for (std::size_t taken = 0; (taken = trade(taken)) > 0;) {
-      while (protocol_.step()) {
-      }
-    }
+    do {
+      while (protocol_.step()) trade([] { return true; });
+      trade([&] { return protocol_.backlog() > 0 || ended_; });
+    } while (protocol_.backlog() > 0);
   }
 
  private:
-  /// Strikes off what was served, and waits for more. 0 if there will be none.
-  std::size_t trade(std::size_t served) {
+  /// Tells the other thread that the backlog has changed, and waits for this one's turn.
+  void trade(auto may_go_on) {
     std::unique_lock lock(mutex_);
-    backlog_ -= served;
     changed_.notify_all();
-    changed_.wait(lock, [&] { return backlog_ > 0 || ended_; });
-    return backlog_;
+    changed_.wait(lock, may_go_on);
   }
 
   Protocol protocol_;
   std::mutex mutex_;
   std::condition_variable changed_;
-  std::size_t backlog_ = 0;
   bool ended_ = false;
 };
 

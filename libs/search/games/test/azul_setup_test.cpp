@@ -49,6 +49,14 @@ TEST(AzulSetup, EachRefusalNamesItsField) {
   }
 }
 
+TEST(AzulSetup, IsStalledFromRoundSixteen) {
+  Random random(1);
+  Layout setup = Azul::to_setup(Azul::start(random));
+  for (setup.round_index = 15; setup.round_index <= 16; ++setup.round_index) {
+    EXPECT_EQ(Azul::stalled(Azul::from_setup(setup).value()), setup.round_index == 16);
+  }
+}
+
 TEST(AzulSetup, TheOrderOfTheBagIsForgotten) {
   Random random(1);
   const Azul::State state = Azul::start(random);

@@ -12,6 +12,10 @@
 namespace offstage::search::detail {
 namespace {
 
+// Some builds start an uploader as they load, before any call could stop it.
+// NOLINTNEXTLINE(concurrency-mt-unsafe): before main, since later any thread may read the variables
+const int telemetry_off = setenv("ORT_DISABLE_TELEMETRY", "1", 1);
+
 const OrtApi& api_of(const OrtApiBase& base) {
   if (const OrtApi* api = base.GetApi(ORT_API_VERSION)) return *api;
   throw std::runtime_error("ONNX Runtime " + std::string(base.GetVersionString()) +
@@ -20,15 +24,13 @@ const OrtApi& api_of(const OrtApiBase& base) {
 
 }  // namespace
 
-// NOLINTBEGIN(concurrency-mt-unsafe): under a lock, and dlerror is per thread
+// NOLINTBEGIN(concurrency-mt-unsafe): getenv only reads, and dlerror is per thread
 OnnxRuntime& OnnxRuntime::load(std::string path) {
   static std::mutex mutex;
   // Never destroyed, since a thread may still be running a net when the program exits.
   static auto& loaded = *new std::map<void*, OnnxRuntime>;
   const std::scoped_lock lock(mutex);
 
-  // Some builds start an uploader as they load, before any call could stop it.
-  if (loaded.empty()) setenv("ORT_DISABLE_TELEMETRY", "1", 1);
   const char* chosen = std::getenv("OFFSTAGE_ONNXRUNTIME");
   if (path.empty() && chosen != nullptr) path = chosen;
   if (path.empty()) path = "libonnxruntime.so.1";

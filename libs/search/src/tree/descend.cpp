@@ -68,7 +68,9 @@ Branch& Tree::play(Flight& flight, Ref ref, Position& position, std::uint32_t& c
 
   // Rival lines get the same draws, so that luck does not decide between them.
   const std::uint64_t draws = branch.child == 0 ? 0 : store_.node(branch.child).visits;
-  const std::uint64_t seed = Random(chance_seed_ + (draws << 16) + chance_moves).bits();
+  const std::uint64_t seed =
+      Random(tuning_.is_extended ? chance_seed_ + (draws << 16) + chance_moves : chance_seed_++)
+          .bits();
   if (branch.child != 0) *before_chance_ = position;
   if (!is_by_chance(seed) && branch.child == 0) return branch;
 

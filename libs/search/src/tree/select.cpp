@@ -41,7 +41,12 @@ std::uint32_t Tree::select(Node& node) const {
 
 std::uint32_t Tree::select_at_root(Node& root) const {
   if (aim_.grades_moves && tuning_.is_extended) {
-    if (root.tried < root.option_count) return root.tried;
+    if (const auto untried = root.options().subspan(root.tried); !untried.empty()) {
+      // The rated move comes second, as soon as there is one to compare it with.
+      const auto focus = std::ranges::find(untried, aim_.focus, &Option::action);
+      if (root.tried != 0 && focus != untried.end()) std::swap(untried[0], *focus);
+      return root.tried;
+    }
     // Left to itself, PUCT would grade a weak move by one evaluation.
     const auto least = static_cast<std::uint32_t>(std::sqrt(static_cast<float>(root.visits)) / 8);
     const std::span<const Branch> branches = store_.branches(root);
@@ -53,6 +58,29 @@ std::uint32_t Tree::select_at_root(Node& root) const {
     }
   }
   return select(root);
+}
+
+/// Visits choose the move, so those that an analysis gave to weak moves must not count. Each move
+/// keeps its q, and as many visits as `select` would have given it.
+void Tree::drop_forced_visits(Node& root) {
+  const double pull = tuning_.exploration * std::sqrt(root.visits + 1.0);
+  const std::span<Branch> branches = store_.branches(root);
+  double level = -1;
+  for (const Branch& branch : branches) {
+    const double bonus = branch.proof != 0 ? 0 : pull * branch.score.prior / (1.0 + branch.visits);
+    level = std::max(level, branch.score.mean + bonus);
+  }
+  double sum = root.verdict()[root.mover];
+  root.visits = 0;
+  for (Branch& branch : branches) {
+    if (const double gap = level - branch.score.mean; gap > 0) {
+      const double due = std::max(1.0, std::round(pull * branch.score.prior / gap - 1));
+      branch.visits = static_cast<std::uint32_t>(std::min<double>(branch.visits, due));
+    }
+    root.visits += branch.visits;
+    sum += branch.score.mean * branch.visits;
+  }
+  root.mean = static_cast<float>(sum / (root.visits + 1.0));
 }
 
 }  // namespace offstage::search::detail

@@ -44,14 +44,19 @@ Ref Tree::find_below_root(std::uint64_t key) const {
 void Tree::set_root(const Position& position, const Aim& aim) {
   const std::uint64_t key = position.key();
   if (!tuning_.is_extended) root_ = 0;
+  const bool keeps_root = root_ != 0 && key == given_key_;
   // Below the root of a game with secrets, both sides play as if they knew them.
-  if (root_ != 0 && key != given_key_) root_ = rules_.redraw != nullptr ? 0 : find_below_root(key);
+  if (root_ != 0 && !keeps_root) root_ = rules_.redraw != nullptr ? 0 : find_below_root(key);
   if (root_ == 0) store_.release();
 
-  given_key_ = key;
-  root_position_ = before_chance_ = position;
-  if (rules_.redraw != nullptr) rules_.redraw(root_position_->state(), random_);
-  chance_seed_ = random_.bits();
+  // A kept root's outcomes are replayed from their seeds, so it must keep its redrawn secrets.
+  if (!keeps_root) {
+    given_key_ = key;
+    root_position_ = before_chance_ = position;
+    if (rules_.redraw != nullptr) rules_.redraw(root_position_->state(), random_);
+  }
+  if (keeps_root && aim_.grades_moves && !aim.grades_moves) drop_forced_visits(store_.node(root_));
+  chance_seed_ = tuning_.is_extended ? random_.bits() : 0;
   aim_ = aim;
   work_ = {.nodes = 1};
   is_settled_ = false;

@@ -111,6 +111,7 @@ class Tree {
   // select.cpp
   std::uint32_t select(Node& node) const;
   std::uint32_t select_at_root(Node& root) const;
+  void drop_forced_visits(Node& root);
 
   // back_up.cpp
   void credit(Path path, const float* verdict);

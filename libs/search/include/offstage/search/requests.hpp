@@ -120,8 +120,8 @@ struct Init {
 struct Coach {
   static constexpr std::string_view name = "search.coach";
   static constexpr int version = 1;
-  /// The model's size.
-  using Response = std::uint64_t;
+  /// Empty for a drop.
+  using Response = Ready;
 
   std::string model_url{};
 };

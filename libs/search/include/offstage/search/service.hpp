@@ -27,7 +27,7 @@ class Searcher {
     co_return co_await session_.init(rules, std::move(request), client);
   }
 
-  Steps<std::uint64_t> handle(Coach request, ServiceContext& context) {
+  Steps<Ready> handle(Coach request, ServiceContext& context) {
     Client client(context);
     co_return co_await session_.coach(std::move(request), client);
   }

@@ -50,39 +50,46 @@ const G::State& state_of(const void* state) {
   return *static_cast<const G::State*>(state);
 }
 
+struct HookNames {
+  int redraw, evaluate, encode, tensors, lead, stalled, describe, notation, board;
+};
+/// A name is ambiguous here if the game has any member of that name, even a template or overloads.
+template <Game G>
+struct HookProbe : G, HookNames {};
+
 /// A hook is looked for by its name alone, so that a wrong signature is an error, not a default.
 template <Game G>
 consteval void add_hooks(Rules& rules) {
-  if constexpr (requires { G::redraw; }) {
+  if constexpr (!requires { &HookProbe<G>::redraw; }) {
     rules.redraw = [](void* state, Random& random) { G::redraw(state_of<G>(state), random); };
   }
-  if constexpr (requires { G::evaluate; }) {
+  if constexpr (!requires { &HookProbe<G>::evaluate; }) {
     rules.evaluate = [](const void* state, Guess& to) { G::evaluate(state_of<G>(state), to); };
   }
-  if constexpr (requires { G::encode; } || requires { G::tensors; }) {
+  if constexpr (!requires { &HookProbe<G>::encode; } || !requires { &HookProbe<G>::tensors; }) {
     static_assert(G::tensors.shape[0] > 0, "a game's tensors need the input's shape");
     rules.tensors = G::tensors;
     rules.encode = [](const void* state, std::span<float> to) {
       G::encode(state_of<G>(state), to);
     };
   }
-  if constexpr (requires { G::lead; }) {
+  if constexpr (!requires { &HookProbe<G>::lead; }) {
     static_assert(G::lead_scale > 0);
     rules.lead_scale = G::lead_scale;
     rules.lead = [](const void* state, int player) { return G::lead(state_of<G>(state), player); };
   }
-  if constexpr (requires { G::stalled; }) {
+  if constexpr (!requires { &HookProbe<G>::stalled; }) {
     rules.stalled = [](const void* state) { return G::stalled(state_of<G>(state)); };
   }
-  if constexpr (requires { G::describe; }) {
+  if constexpr (!requires { &HookProbe<G>::describe; }) {
     rules.describe = [](const void* state, Action action) -> std::string {
       return G::describe(state_of<G>(state), action);
     };
   }
-  if constexpr (requires { G::notation; }) {
+  if constexpr (!requires { &HookProbe<G>::notation; }) {
     rules.notation = [](Action action) -> std::string { return G::notation(action); };
   }
-  if constexpr (requires { G::board; }) {
+  if constexpr (!requires { &HookProbe<G>::board; }) {
     rules.board = [](const void* state) -> std::string { return G::board(state_of<G>(state)); };
   }
 }

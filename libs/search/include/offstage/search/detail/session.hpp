@@ -49,7 +49,7 @@ class Session {
   void reset(std::uint64_t seed);
 
   Steps<Ready> init(const Rules& rules, Init request, Listener& listener);
-  Steps<std::uint64_t> coach(Coach request, Listener& listener);
+  Steps<Ready> coach(Coach request, Listener& listener);
 
   /// These four take a position of `rules()`.
   Steps<Choice> search(Position position, Limits limits, Listener& listener);
