@@ -47,3 +47,12 @@ _offstage_es_module(conformance)
 # The suite blocks on its jobs, which JSPI lets it do.
 target_link_options(conformance PRIVATE -sJSPI -Wno-experimental -sEXIT_RUNTIME -sSTACK_SIZE=1MB)
 set_target_properties(conformance PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${site})
+
+set(gpu_tests ${PROJECT_SOURCE_DIR}/libs/gpu/test)
+file(GLOB suite CONFIGURE_DEPENDS ${gpu_tests}/*.cpp)
+add_executable(gpu_suite ${gpu_tests}/web/main.cpp ${suite})
+target_include_directories(gpu_suite PRIVATE ${gpu_tests})
+target_link_libraries(gpu_suite PRIVATE offstage::gpu_harness googletest)
+_offstage_es_module(gpu_suite)
+target_link_options(gpu_suite PRIVATE -sSTACK_SIZE=1MB)
+set_target_properties(gpu_suite PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${site})

@@ -8,10 +8,11 @@ import { tmpdir } from "node:os";
 
 import { chromiumPath, quietFlags } from "./chromium.js";
 
-export function startBareChromium() {
+export function startBareChromium(moreFlags = []) {
   const profile = mkdtempSync(`${tmpdir()}/offstage-`);
   const flags = [
     ...quietFlags,
+    ...moreFlags,
     "--headless",
     "--remote-debugging-pipe",
     `--user-data-dir=${profile}`,

@@ -14,20 +14,24 @@ const needsSuite = needs(
 /** These start threads, or count them in /proc. */
 const nativeOnly = ["*TakesJobsFromOtherThreads*", "*LeavesNoThreadOrDescriptorBehind*"];
 
+/** Makes a subtest of each case in GoogleTest's output, and gives their number. */
+export async function reportCases(test, output) {
+  const cases = [...output.matchAll(/^\[ RUN {6}\] (\S+)\n([^]*?)^\[ +(OK|FAILED|SKIPPED) +\]/gm)];
+  for (const [, name, said, verdict] of cases) {
+    await test.test(name, () => assert.equal(verdict, "OK", said));
+  }
+  return cases.length;
+}
+
 export async function runConformance(test, call, { without = [] } = {}) {
   await test.test("the conformance suite", needsSuite, async (suite) => {
     const { status, output } = await call(
       "conformance",
       `-${[...nativeOnly, ...without].join(":")}`,
     );
-    const cases = [
-      ...output.matchAll(/^\[ RUN {6}\] (\S+)\n([^]*?)^\[ +(OK|FAILED|SKIPPED) +\]/gm),
-    ];
-    for (const [, name, said, verdict] of cases) {
-      await suite.test(name, () => assert.equal(verdict, "OK", said));
-    }
+    const count = await reportCases(suite, output);
     assert.equal(status, 0, output.slice(-2000));
-    assert.ok(cases.length > 70, "the suite has lost its cases");
+    assert.ok(count > 70, "the suite has lost its cases");
   });
 }
 
