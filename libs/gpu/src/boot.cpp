@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <deque>
+#include <optional>
 #include <utility>
 #include <vector>
 
@@ -24,7 +25,8 @@ struct Producer {
   /// In time during which frames were possible.
   double opened_at = 0;
   std::function<void()> drain{};
-  bool has_news = true;
+  /// When its drain was first called since it made progress.
+  std::optional<double> drained_since{};
 
   bool is_working() const { return is_open || done < units; }
   void finish() {
@@ -112,7 +114,11 @@ struct BootState : std::enable_shared_from_this<BootState> {
       warn(ticket.label, "it has taken too long, so boot goes on without it");
       return ticket.finish();
     }
-    if (frames_possible || !ticket.drain || !std::exchange(ticket.has_news, false)) return;
+    if (frames_possible || !ticket.drain) return;
+    // A producer that has stalled must not keep a hidden tab spinning for good.
+    if (!ticket.drained_since) ticket.drained_since = clock_read_at;
+    if (clock_read_at - *ticket.drained_since >= options.ticket_limit.count()) return;
+    changed();
     try {
       ticket.drain();
     } catch (...) {
@@ -173,8 +179,10 @@ namespace {
 void report(const std::weak_ptr<BootState>& weak, std::size_t index, auto change) {
   const auto boot = weak.lock();
   if (!boot || !boot->producers[index].is_open) return;
-  change(boot->producers[index]);
-  boot->producers[index].has_news = true;
+  Producer& producer = boot->producers[index];
+  const std::pair before(producer.done, producer.units);
+  change(producer);
+  if (std::pair(producer.done, producer.units) != before) producer.drained_since.reset();
   boot->changed();
 }
 
@@ -260,7 +268,7 @@ void Boot::frame_presented() {
 void Boot::set_frames_possible(bool possible) {
   state_->visible_time();
   state_->frames_possible = possible;
-  for (detail::Producer& producer : state_->producers) producer.has_news = true;
+  for (detail::Producer& producer : state_->producers) producer.drained_since.reset();
   state_->changed();
 }
 

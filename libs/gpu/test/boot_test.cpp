@@ -63,6 +63,27 @@ ASYNC_TEST(Booting, EndsWithNoFramesAndNoTimePassing) {
   EXPECT_THAT(log, IsEmpty());
 }
 
+ASYNC_TEST(Booting, KeepsDrainingAProducerThatPollsAndRestsOneThatHasStalled) {
+  int drains = 0;
+  Ticket tiles = boot.ticket("tiles", [&] { ++drains; });
+  tiles.expect(2);
+  boot.set_frames_possible(false);
+  boot.start();
+  const auto is_drained = [&](const Inbox& /*inbox*/) -> Job<bool> {
+    const int before = drains;
+    AWAIT(take_turns(12));
+    co_return drains > before + 1;
+  };
+  EXPECT_TRUE(AWAIT(is_drained(inbox())));
+  clock.advance(7999ms);
+  EXPECT_TRUE(AWAIT(is_drained(inbox())));
+  clock.advance(1ms);
+  EXPECT_FALSE(AWAIT(is_drained(inbox())));
+  tiles.done();
+  EXPECT_TRUE(AWAIT(is_drained(inbox())));
+  EXPECT_EQ(boot.cover(), (Cover{Phase::booting, "tiles", 1, 2}));
+}
+
 ASYNC_TEST(Booting, LiftsTheCoverOnlyAfterAFrameThatFollowsTheWork) {
   boot.add("scene", work(2));
   boot.start();

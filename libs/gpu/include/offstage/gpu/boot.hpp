@@ -88,7 +88,7 @@ class Boot {
   void add(std::string label, Work work);
 
   /// `drain` does what a frame would do for this producer. While no frames are possible it is
-  /// called on a turn, and again after each report to the ticket.
+  /// called on every turn. After `ticket_limit` with no progress it rests, until there is some.
   [[nodiscard]] Ticket ticket(const std::string& label, std::function<void()> drain = {});
 
   /// Call this once the first producers have been added. The job settles when the cover is `done`.
