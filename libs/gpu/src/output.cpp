@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cmath>
+#include <utility>
 
 #include "device_state.hpp"
 #include "offstage/gpu/warm_up.hpp"
@@ -125,7 +126,9 @@ void Output::post(Commands& commands, const View& scene, const View& canvas,
   const ToneCurve curve = state_.tone_curve.value_or(ToneCurve());
   const std::array controls{within(curve.exposure, 0, 1e6F), within(curve.headroom, 1, 1e4F),
                             state_.tone_curve ? 1.F : 0.F};
-  write_buffer(device_, controls_, std::as_bytes(std::span(controls)));
+  if (std::exchange(written_, controls) != controls) {
+    write_buffer(device_, controls_, std::as_bytes(std::span(controls)));
+  }
   if (bound_ != scene.handle || !bound_) {
     post_.bindings = post_bindings(controls_, scene);
     bound_ = scene.handle;

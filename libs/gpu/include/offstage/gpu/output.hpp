@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <concepts>
 #include <cstdint>
 #include <optional>
@@ -72,6 +73,8 @@ class Output {
   Target scene_;
   View resolved_;
   Buffer controls_;
+  /// What that buffer holds.
+  std::array<float, 3> written_{};
   /// The post pass, and the scene that it is bound to.
   Draw post_;
   TextureView bound_;
