@@ -161,6 +161,29 @@ ASYNC_TEST(WarmUp, FromTheListOfAnEarlierRunLeavesNothingToBuild) {
   EXPECT_EQ(stats().skipped, 0);
 }
 
+/// The checksum covers every byte after it.
+ASYNC_TEST(WarmUp, RecordsTheSameListOnEveryTargetAndInEveryRelease) {
+  const Program program(RenderSpec{.label = "a",
+                                   .code = R"(
+@vertex fn vertex(@location(0) at: vec3f) -> @builtin(position) vec4f { return vec4f(at, 1); })",
+                                   .fragment = "",
+                                   .vertex_layouts = {{12, {{}}}}});
+  const Device fresh = AWAIT(Device::request(inbox(), {.log = nullptr}));
+  const View depth =
+      make_view(fresh, make_texture(fresh, {.format = WGPUTextureFormat_Depth16Unorm,
+                                            .usage = WGPUTextureUsage_RenderAttachment}));
+  Commands commands(fresh);
+  commands.render({.depth = {depth}}, [&](Pass& pass) { pass.draw({program}); });
+  commands.dispatch(
+      {Program(ComputeSpec{.label = "b",
+                           .code = "override n = 1; @compute @workgroup_size(n) fn main() {}",
+                           .constants = {{"n", 2}}})});
+  const std::vector<std::byte> list = fresh.pipelines().used();
+  EXPECT_EQ(std::string(reinterpret_cast<const char*>(list.data()), 28),
+            "offstage pipelines\n\x01\x93\x24\x84\x71\x3d\xf9\x61\x31");
+  AWAIT(harness.warm(warm_up(device(), list).value()));
+}
+
 ASYNC_TEST(WarmUp, RefusesAListThatIsDamagedOrOfAnotherVersion) {
   AWAIT(harness.draw({stripe(0, red)}));
   const std::vector<std::byte> list = device().pipelines().used();
