@@ -37,21 +37,22 @@ struct FrameTimes {
 
 class Loop {
  public:
-  explicit Loop(int builders)
+  Loop(int builders, bool is_small)
       : device_(must(wait(inbox_, Device::request(inbox_, {.builders = builders})))) {
     // A software adapter would spend its time on the pixels.
-    const std::uint32_t scale = device_.adapter().software() ? 20 : 100;
-    canvas_ =
-        make_view(device_, make_texture(device_, {.format = canvas_format,
-                                                  .width = 16 * scale,
-                                                  .height = 9 * scale,
-                                                  .usage = WGPUTextureUsage_RenderAttachment}));
+    const std::uint32_t scale = is_small || device_.adapter().software() ? 20 : 100;
+    constexpr std::uint64_t usage = WGPUTextureUsage_RenderAttachment | WGPUTextureUsage_CopySrc;
+    picture_ = make_texture(
+        device_,
+        {.format = canvas_format, .width = 16 * scale, .height = 9 * scale, .usage = usage});
+    canvas_ = make_view(device_, picture_);
     output_.install_tone_curve();
   }
 
   const Device& device() const { return device_; }
   const Output& output() const { return output_; }
   const View& canvas() const { return canvas_; }
+  Image picture() const { return must(wait(inbox_, read_texture(device_, picture_))); }
 
   /// Pumps until the frame is due, and draws it. True if the gate left nothing out.
   bool frame(std::span<const Draw> draws, FrameTimes& times) {
@@ -84,6 +85,7 @@ class Loop {
   Inbox inbox_;
   Device device_;
   Output output_{device_};
+  Texture picture_;
   View canvas_;
   double due_ = 0;
 };
@@ -92,20 +94,24 @@ struct Way {
   std::string key;
   std::string name;
   int builders;
-  bool warms;
+  bool warms = false;
+  /// On a GPU too, few enough pixels that their cost does not hide that of the pipelines.
+  bool is_small = false;
 };
 
 void add_frames(bench::Figures& figures, const std::string& key, const std::string& which,
                 const FrameTimes& times) {
   figures.add(key + "WorstMs", std::ranges::max(times.whole), which + ": the worst frame");
   figures.add(key + "P99Ms", bench::quantile(times.whole, 0.99), which + ": the p99 frame");
+  figures.add(key + "P50Ms", bench::median(times.whole), which + ": the median frame");
   figures.add(key + "WorstThreadMs", std::ranges::max(times.thread),
               which + ": the worst frame, less the wait for the GPU");
 }
 
 void measure(bench::Figures& figures, const Way& way) {
-  Loop loop(way.builders);
+  Loop loop(way.builders, way.is_small);
   const Device& device = loop.device();
+  if (way.is_small && device.adapter().software()) return;
   const std::vector<Draw> draws = bench::make_materials(device, materials, std::random_device()());
 
   const auto start = bench::Clock::now();
@@ -134,11 +140,13 @@ void measure(bench::Figures& figures, const Way& way) {
   figures.add(way.key + "BootSeconds", boot_seconds, way.name + ": until the cover lifts");
   figures.add(way.key + "AllShownSeconds", bench::seconds_since(start),
               way.name + ": until a frame has every material");
-  figures.add(way.key + "BuildsInFrame",
-              static_cast<double>(after.builds_in_frame - before.builds_in_frame),
-              way.name + ": pipelines built on the frame thread");
+  figures.add(way.key + "BuildsInFrame", static_cast<double>(after.builds_in_frame),
+              way.name + ": pipelines built on the frame thread, the post pass's too");
   figures.add(way.key + "SkippedDraws", static_cast<double>(after.skipped - before.skipped),
               way.name + ": draws that the gate left out");
+  if (bench::materials_shown(loop.picture()) != materials) {
+    throw std::runtime_error(way.name + ": the last frame lacks a material");
+  }
   if (!way.warms) return;
 
   add_frames(figures, "cover", "behind the cover, while warming", booting);
@@ -156,9 +164,10 @@ void measure(bench::Figures& figures, const Way& way) {
 int main(int argc, char** argv) try {
   bench::Figures figures(argc, argv);
   figures.add("pipelines", double{materials}, "each with a shader of its own");
-  measure(figures, {"inFrame", "built in the frame", 0, false});
-  measure(figures, {"gated", "gated", DeviceOptions().builders, false});
+  measure(figures, {"inFrame", "built in the frame", 0});
+  measure(figures, {"gated", "gated", DeviceOptions().builders});
   measure(figures, {"warmed", "warmed", DeviceOptions().builders, true});
+  measure(figures, {"gatedSmall", "gated, at 320x180", DeviceOptions().builders, false, true});
   figures.print();
 } catch (const std::exception& error) {
   std::fprintf(stderr, "%s\n", error.what());

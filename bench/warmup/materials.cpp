@@ -138,4 +138,18 @@ std::vector<Draw> make_materials(const Device& device, int count, std::uint32_t 
   return draws;
 }
 
+int materials_shown(const Image& picture) {
+  constexpr std::size_t columns = 20;
+  constexpr std::size_t rows = 10;
+  const std::vector<std::uint8_t> levels = picture.rgba8().value();
+  int shown = 0;
+  for (std::size_t place = 0; place < columns * rows; ++place) {
+    const std::size_t x = (place % columns * 2 + 1) * picture.width / (2 * columns);
+    const std::size_t y = (place / columns * 2 + 1) * picture.height / (2 * rows);
+    const std::uint8_t* const pixel = &levels[4 * (y * picture.width + x)];
+    if (pixel[0] + pixel[1] + pixel[2] > 0) ++shown;
+  }
+  return shown;
+}
+
 }  // namespace bench
