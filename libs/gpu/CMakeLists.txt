@@ -46,7 +46,8 @@ find_library(OFFSTAGE_WGPU_LIBRARY wgpu_native REQUIRED)
 find_file(OFFSTAGE_SOFTWARE_DRIVER lvp_icd.${CMAKE_SYSTEM_PROCESSOR}.json
   PATH_SUFFIXES share/vulkan/icd.d)
 target_sources(offstage_gpu PRIVATE
-  src/native/adapter.cpp src/native/large_stack_posix.cpp src/native/poller.cpp)
+  src/native/adapter.cpp src/native/guarded_thread_posix.cpp src/native/locations.cpp
+  src/native/poller.cpp)
 target_include_directories(offstage_gpu SYSTEM PUBLIC ${OFFSTAGE_WEBGPU_INCLUDE_DIR})
 target_link_libraries(offstage_gpu PUBLIC ${OFFSTAGE_WGPU_LIBRARY})
 set_source_files_properties(src/native/adapter.cpp PROPERTIES

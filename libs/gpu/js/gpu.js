@@ -10,8 +10,32 @@ addToLibrary({
   offstage_gpu_pump_soon__deps: ["$offstageNextTurn"],
   offstage_gpu_pump_soon: () => offstageNextTurn(() => _offstage_gpu_pump()),
 
+  // A compiler's message quotes the line, and Emscripten's own function puts all of it on the stack.
+  offstage_gpu_pop_scope__deps: ["$WebGPU", "$stringToUTF8OnStack", "$stackSave", "$stackRestore"],
+  offstage_gpu_pop_scope: (device, promise) => {
+    /** @param {{message: string} | null} error */
+    const answer = (error) => {
+      const stack = stackSave();
+      _offstage_gpu_popped(promise, error ? stringToUTF8OnStack(error.message.slice(0, 4000)) : 0);
+      stackRestore(stack);
+    };
+    WebGPU.mgrDevice.get(device).popErrorScope().then(answer, answer);
+  },
+
   offstage_gpu_sampler__deps: ["$WebGPU"],
-  offstage_gpu_sampler: (device, u, v, w, magnify, minify, mipmap, compare, least, most, anisotropy) =>
+  offstage_gpu_sampler: (
+    device,
+    u,
+    v,
+    w,
+    magnify,
+    minify,
+    mipmap,
+    compare,
+    least,
+    most,
+    anisotropy,
+  ) =>
     WebGPU.mgrSampler.create(
       WebGPU.mgrDevice.get(device).createSampler({
         addressModeU: UTF8ToString(u),

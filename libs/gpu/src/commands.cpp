@@ -95,6 +95,12 @@ bool encode(Commands& commands, PipelineEntry& pipeline, const Dispatch& dispatc
     return device.refuse<bool>("a dispatch of \"" + dispatch.program.state().label() +
                                "\" is given a render program, or a slice outside its buffer");
   }
+  const std::uint32_t most = device.limits.maxComputeWorkgroupsPerDimension;
+  if (!indirect.buffer && std::ranges::max(dispatch.workgroups) > most) {
+    return device.refuse<bool>("a dispatch of \"" + dispatch.program.state().label() +
+                               "\" has more than " + std::to_string(most) +
+                               " workgroups on a side");
+  }
   const auto* const groups = groups_for(device, pipeline, dispatch.bindings);
   if (groups == nullptr) return false;
 
@@ -168,9 +174,10 @@ void Commands::submit() {
   // wgpu aborts if it is given invalid commands, or any after a loss.
   const detail::CommandBuffer commands = detail::finish(device, raw());
   encoder_ = {};
-  if (!commands || device.reports->is_lost()) return;
+  if (device.reports->is_lost()) return;
+  // Even with none, or the writes of frames that keep failing would pile up.
   WGPUCommandBuffer buffer = commands;
-  wgpuQueueSubmit(device.queue, 1, &buffer);
+  wgpuQueueSubmit(device.queue, buffer != nullptr ? 1 : 0, &buffer);
 }
 
 Job<void> submit_when_ready(const Device& device, std::function<void(Commands&)> encode) {

@@ -72,10 +72,9 @@ WGPUDepthStencilState depth_stencil_of(const DepthState& depth, WGPUTextureForma
 
 }  // namespace
 
-ShaderModule make_module(WGPUDevice device, const Program& program) {
-  const WgslSource source{.chain = {.sType = wgsl_source}, .code = text(program.state().code())};
-  const WGPUShaderModuleDescriptor descriptor{.nextInChain = &source.chain,
-                                              .label = text(program.state().label())};
+ShaderModule make_module(WGPUDevice device, const std::string& label, const std::string& code) {
+  const WgslSource source{.chain = {.sType = wgsl_source}, .code = text(code)};
+  const WGPUShaderModuleDescriptor descriptor{.nextInChain = &source.chain, .label = text(label)};
   return ShaderModule(wgpuDeviceCreateShaderModule(device, &descriptor));
 }
 

@@ -8,7 +8,7 @@
 
 namespace offstage::gpu::detail {
 
-ShaderModule make_module(WGPUDevice device, const Program& program);
+ShaderModule make_module(WGPUDevice device, const std::string& label, const std::string& code);
 
 /// Calls one of the two.
 void describe(const PipelineKey& key, WGPUShaderModule module,

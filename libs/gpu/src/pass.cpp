@@ -1,6 +1,7 @@
 #include "pass.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "bindings.hpp"
 #include "formats.hpp"
@@ -29,7 +30,6 @@ struct BundleCalls {
 
 const char* fault_in(const Draw& draw, const PipelineEntry& pipeline) {
   const auto is_outside = [](const Slice& slice) { return slice.buffer && !is_inside(slice); };
-  const auto overflows = [](std::uint32_t first, std::uint32_t count) { return count > ~first; };
   if (!pipeline.built.render) return "is given a compute program";
   if (draw.vertex_buffers.size() > std::tuple_size_v<decltype(Bound::vertex_buffers)>) {
     return "has more than 8 vertex buffers";
@@ -39,7 +39,11 @@ const char* fault_in(const Draw& draw, const PipelineEntry& pipeline) {
     return "has a slice that lies outside its buffer";
   }
   if (draw.indices.buffer && name_of(draw.index_format).empty()) return "has no index format";
-  if (overflows(draw.first, draw.count)) return "passes the last vertex or index";
+  // Emscripten would hand it on as a negative number, and the browser would throw.
+  if (!std::in_range<std::int32_t>(draw.count | draw.first | draw.instances |
+                                   draw.first_instance)) {
+    return "has a count or a start of 2^31 or more";
+  }
   return nullptr;
 }
 
@@ -101,7 +105,8 @@ bool are_valid(const Device& device, const PassShape& shape, const std::vector<D
     for (const Draw& draw : draws) pass.draw(draw);
   });
   finish(device.state(), rehearsal.raw());
-  return !sink.first();
+  // After a loss every bundle is invalid, and no error says so.
+  return !sink.first() && !device.state().reports->is_lost();
 }
 
 /// Null if the draws are invalid, and must be made one by one for that to be reported.

@@ -180,6 +180,20 @@ ASYNC_TEST(Devices, ReportALossOnceAndCanBeReplaced) {
   EXPECT_THAT(AWAIT(numbers_in(next.device(), fresh)), ElementsAre(1));
 }
 
+ASYNC_TEST(Harnessed, ALossThatNobodyHasAnnouncedIsFoundAndAbortsNothing) {
+  const std::vector scene{stripe(0, red)};
+  AWAIT(harness.draw(scene));
+  const Buffer count = storage(device(), {0});
+  wgpuDeviceDestroy(device().raw());
+  Bundle bundle(scene);
+  Commands commands(device());
+  harness.output().render(commands, harness.canvas(), [&](Pass& pass) { pass.draw(bundle); });
+  commands.submit();
+  EXPECT_FALSE(co_await read_buffer(device(), count));
+  while (!device().lost()) AWAIT(take_turns(1));
+  EXPECT_EQ((co_await harness.draw({stripe(1, green)})).error().code, ErrorCode::unavailable);
+}
+
 /// Answers with its own kind.
 struct Answering {
   std::string name;

@@ -48,9 +48,11 @@ ASYNC_TEST(Mistakes, InASpecFailItsPipeline) {
       {"failed", [](auto& spec, auto&) { spec.constants.erase("column"); }},
       {"failed", [](auto& spec, auto&) { spec.constants["r"] = 1e300; }},
       {"failed", [](auto& spec, auto&) { spec.code += "const deep = " + std::string(50000, '('); }},
+      {"failed", [](auto& spec, auto&) { spec.code += std::string(600000, ' ') + '?'; }},
       {"1 sample or 4", [](auto&, auto& pass) { pass.samples = 0; }},
       {"a gap", [](auto&, auto& pass) { pass.colors[2] = WGPUTextureFormat_R8Unorm; }},
       {"not supported", [](auto&, auto& pass) { pass.colors[0] = WGPUTextureFormat_BC1RGBAUnorm; }},
+      {"failed", [](auto&, auto& pass) { pass.depth = WGPUTextureFormat_Depth32FloatStencil8; }},
       {"neither depth", [](auto&, auto& pass) { pass.depth = WGPUTextureFormat_R8Unorm; }},
       {"failed", [](auto&, auto& pass) { pass.colors[0] = WGPUTextureFormat_Depth16Unorm; }},
       {"failed", [](auto&, auto& pass) { pass = {}; }}};
@@ -63,6 +65,25 @@ ASYNC_TEST(Mistakes, InASpecFailItsPipeline) {
   }
   EXPECT_THAT(OUTCOME(harness.build(Program())), HasSubstr("the program is empty"));
   AWAIT(expect_to_draw_still());
+}
+
+ASYNC_TEST(Mistakes, InALocationNeverReachTheDriver) {
+  const auto draw_with = [&](const std::string& location) {
+    const std::string code = R"(const last = 15; // @location(99)
+/* /* @location( */ @location(99) */
+@vertex fn vertex() -> Varying { return Varying(); }
+@fragment fn fragment(in: Varying) -> @location(0) vec4f { return vec4f(in.shade); }
+struct Varying { @builtin(position) at: vec4f, )" +
+                             location + " shade: f32 } //";
+    return harness.draw({{Program(RenderSpec{.code = code})}});
+  };
+  for (const char* const fine : {"@location(15)", "@location(max(last, 1) /* ) */)"}) {
+    EXPECT_EQ(OUTCOME(draw_with(fine)), "ok");
+  }
+  for (const char* const past :
+       {"@location(16)", "@location(500u)", "@ /**/ location\r\n(last * 40)"}) {
+    EXPECT_THAT(OUTCOME(draw_with(past)), HasSubstr("location"));
+  }
 }
 
 ASYNC_TEST(Mistakes, InResourcesAreReported) {

@@ -29,12 +29,14 @@ Adapter request_adapter(WGPUInstance instance) {
                                           .powerPreference = WGPUPowerPreference_HighPerformance};
   const auto answer = [](WGPURequestAdapterStatus, WGPUAdapter adapter, WGPUStringView, void* into,
                          void*) { *static_cast<Adapter*>(into) = Adapter(adapter); };
-  wgpuInstanceRequestAdapter(instance, &options, {.callback = answer, .userdata1 = &found});
+  wgpuInstanceRequestAdapter(
+      instance, &options,
+      {.mode = WGPUCallbackMode_AllowSpontaneous, .callback = answer, .userdata1 = &found});
   return found;
 }
 
 AdapterInfo describe(WGPUAdapter adapter) {
-  WGPUAdapterInfo info{};
+  WGPUAdapterInfo info{.adapterType = WGPUAdapterType_Unknown};
   wgpuAdapterGetInfo(adapter, &info);
   AdapterInfo described{string_of(info.device), "Vulkan", info.adapterType};
   if (info.backendType == WGPUBackendType_Metal) described.backend = "Metal";
@@ -84,7 +86,9 @@ Job<RawDevice> open_device(const Inbox& inbox, WGPUAdapter adapter,
   const WGPUDeviceDescriptor descriptor{
       .requiredFeatureCount = features.size(),
       .requiredFeatures = features.data(),
-      .deviceLostCallbackInfo = {.callback = on_loss, .userdata1 = reports.userdata()},
+      .deviceLostCallbackInfo = {.mode = WGPUCallbackMode_AllowSpontaneous,
+                                 .callback = on_loss,
+                                 .userdata1 = reports.userdata()},
       .uncapturedErrorCallbackInfo = {.callback = on_error, .userdata1 = reports.userdata()}};
 
   Result<RawDevice> opened;
@@ -95,7 +99,9 @@ Job<RawDevice> open_device(const Inbox& inbox, WGPUAdapter adapter,
     if (device == nullptr)
       result = failure(ErrorCode::unavailable, "there is no device: " + string_of(message));
   };
-  wgpuAdapterRequestDevice(adapter, &descriptor, {.callback = answer, .userdata1 = &opened});
+  wgpuAdapterRequestDevice(
+      adapter, &descriptor,
+      {.mode = WGPUCallbackMode_AllowSpontaneous, .callback = answer, .userdata1 = &opened});
   return settled_job(inbox, std::move(opened));
 }
 

@@ -5,8 +5,9 @@
 #include <thread>
 
 #include "describe.hpp"
+#include "guarded_thread.hpp"
 #include "jobs.hpp"
-#include "large_stack.hpp"
+#include "locations.hpp"
 #include "offstage/pool.hpp"
 #include "poller.hpp"
 
@@ -15,7 +16,9 @@ namespace {
 
 Result<Built> compile(WGPUDevice device, const Reports& reports, const PipelineKey& key) {
   const ErrorSink sink(reports);
-  const ShaderModule module = make_module(device, key.program);
+  const ProgramState& program = key.program.state();
+  const ShaderModule module =
+      make_module(device, program.label(), with_locations_checked(program.code()));
   if (sink.first()) return failure(*sink.first());
   Built built;
   describe(
@@ -78,7 +81,11 @@ Job<Built> Backend::build(const PipelineKey& key) {
   // The builders stop before the rest of this is destroyed.
   auto work = [this, key, owner = std::this_thread::get_id()] {
     Result<Built> built = failure("there is not enough memory to compile it");
-    run_with_stack(stack_for(key.program), [&] { built = compile(device_, *reports_, key); });
+    const Ending ending =
+        run_guarded(stack_for(key.program), [&] { built = compile(device_, *reports_, key); });
+    if (ending == Ending::aborted) {
+      built = failure("wgpu's compiler crashed on it, and has said where on standard error");
+    }
     if (built) built->on_owning_thread = std::this_thread::get_id() == owner;
     return built;
   };
@@ -98,7 +105,9 @@ Job<void> Backend::idle() {
   const auto ring = [](WGPUQueueWorkDoneStatus status, void* data, void*) {
     Poller::ring(data, status == WGPUQueueWorkDoneStatus_Success);
   };
-  wgpuQueueOnSubmittedWorkDone(own_->queue, {.callback = ring, .userdata1 = bell});
+  wgpuQueueOnSubmittedWorkDone(
+      own_->queue,
+      {.mode = WGPUCallbackMode_AllowSpontaneous, .callback = ring, .userdata1 = bell});
   return job;
 }
 
@@ -114,7 +123,9 @@ void Backend::map(const Buffer& staging, std::size_t size, Mapped then) {
   const auto ring = [](WGPUMapAsyncStatus status, WGPUStringView, void* data, void*) {
     Poller::ring(data, status == WGPUMapAsyncStatus_Success);
   };
-  wgpuBufferMapAsync(staging, WGPUMapMode_Read, 0, size, {.callback = ring, .userdata1 = bell});
+  wgpuBufferMapAsync(
+      staging, WGPUMapMode_Read, 0, size,
+      {.mode = WGPUCallbackMode_AllowSpontaneous, .callback = ring, .userdata1 = bell});
 }
 
 Sampler Backend::sampler(const WGPUSamplerDescriptor& descriptor) {

@@ -2,11 +2,14 @@
 
 #include "backend.hpp"
 
+#include <emscripten.h>
+
 #include <string_view>
 
 #include "describe.hpp"
 #include "jobs.hpp"
 
+extern "C" void offstage_gpu_pop_scope(WGPUDevice device, void* promised);
 extern "C" WGPUSampler offstage_gpu_sampler(WGPUDevice device, const char* address_u,
                                             const char* address_v, const char* address_w,
                                             const char* magnify, const char* minify,
@@ -40,11 +43,7 @@ AdapterInfo describe(WGPUAdapter adapter) {
 
 Job<void> pop_one(const Inbox& inbox, WGPUDevice device) {
   Job<void> job;
-  const auto answer = [](WGPUErrorType type, const char* message, void* promised) {
-    if (type == WGPUErrorType_NoError) return keep<void>(promised, {});
-    keep<void>(promised, failure(message != nullptr ? message : "the GPU is out of memory"));
-  };
-  wgpuDevicePopErrorScope(device, answer, promise(inbox, job));
+  offstage_gpu_pop_scope(device, promise(inbox, job));
   return job;
 }
 
@@ -54,6 +53,11 @@ void keep_built(void* promised, Built built, const char* message) {
 }
 
 }  // namespace
+
+/// With no message if the scope saw no error.
+extern "C" EMSCRIPTEN_KEEPALIVE void offstage_gpu_popped(void* promised, const char* message) {
+  keep<void>(promised, message != nullptr ? failure(message) : Result<void>());
+}
 
 Job<FoundAdapter> find_adapter(const Inbox& inbox) {
   Job<FoundAdapter> job;
@@ -120,7 +124,8 @@ double Backend::timestamp_period() const { return 1; }
 Job<Built> Backend::build(const PipelineKey& key) {
   // The pipeline's own error would say only that its module is invalid.
   push_scope();
-  const ShaderModule module = make_module(device_, key.program);
+  const ProgramState& program = key.program.state();
+  const ShaderModule module = make_module(device_, program.label(), program.code());
   Job<void> compiled = pop_scope();
 
   Job<Built> built;

@@ -117,6 +117,22 @@ ASYNC_TEST(Native, AVeryLongExpressionDoesNotOverflowTheStack) {
   }
 }
 
+ASYNC_TEST(Native, ACrashOfTheCompilerFailsThatPipelineAlone) {
+  // wgpu 27 panics on a pointer argument that has a dynamic index.
+  for (const char* const index : {"i", "i % 2"}) {
+    const std::string code = std::string(R"(
+fn set_one(to: ptr<function, u32>) { *to = 1u; }
+@compute @workgroup_size(2) fn main(@builtin(local_invocation_index) i: u32) {
+  var pair = array(2u, 3u);
+  set_one(&pair[)") + index + "]);\n}";
+    EXPECT_THAT(OUTCOME(harness.build(Program(ComputeSpec{.code = code}))),
+                HasSubstr("compiler crashed"));
+    AWAIT(harness.dispatch(counter(storage(device(), {0}))));
+  }
+  AWAIT(harness.draw({stripe(0, red)}));
+  EXPECT_EQ(AWAIT(columns())[0], red);
+}
+
 ASYNC_TEST(Native, ASteadyFrameAllocatesNothing) {
   const std::vector scene{stripe(0, red), stripe(1, green)};
   const Dispatch step = counter(storage(device(), {0}));
