@@ -56,7 +56,11 @@ ASYNC_TEST(Post, LeavesTheStateAsItWasEvenWhenItFails) {
   const View sampled = view(64, WGPUTextureUsage_TextureBinding);
   const View& canvas = harness.canvas();
   const auto nothing = [](Pass& /*pass*/) {};
-  const std::vector<std::pair<bool, std::function<void(Commands&)>>> passes{
+  struct Attempt {
+    bool succeeds;
+    std::function<void(Commands&)> encode;
+  };
+  const std::vector<Attempt> passes{
       {true, [&](Commands& to) { output.post(to, sampled, canvas); }},
       {true,
        [&](Commands& to) {
@@ -130,6 +134,7 @@ ASYNC_TEST(ToneCurves, AreInstalledOnceAndDifferOnlyInTheHighlights) {
   const std::array<Color, 4> colors{
       {{0.125, 0.0625, 0.03125}, {1.5, 1.5, 1.25}, {8, 0.5, 0}, {40, 40, 40}}};
   std::vector<Draw> scene;
+  scene.reserve(colors.size());
   for (const Color& color : colors) scene.push_back(glow(static_cast<int>(scene.size()), color));
   const auto shown = [&](const Inbox& /*inbox*/, ToneCurve curve) -> Job<std::vector<Color>> {
     AWAIT(harness.draw(scene));

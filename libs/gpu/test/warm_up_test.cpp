@@ -79,6 +79,7 @@ ASYNC_TEST(WarmUp, BootsWithNoFramesAndNoClock) {
 
 ASYNC_TEST(WarmUp, OfTwoHundredPipelinesBuildsNoneInAFrameAndBeginsOneATurn) {
   std::vector<Program> programs;
+  programs.reserve(200);
   for (int k = 0; k < 200; ++k) programs.emplace_back(stripe_spec(0, {k / 200., 0, 0, 1}));
   Boot boot(inbox());
   boot.add("materials", warm_up(device(), programs, shape()));

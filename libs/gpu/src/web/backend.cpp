@@ -32,7 +32,7 @@ void keep(void* promised, Result<T> result) {
 }
 
 AdapterInfo describe(WGPUAdapter adapter) {
-  WGPUAdapterInfo info{};
+  WGPUAdapterInfo info{.adapterType = WGPUAdapterType_Unknown};
   wgpuAdapterGetInfo(adapter, &info);
   const bool is_swiftshader = std::string_view(info.architecture) == "swiftshader";
   AdapterInfo described{*info.description != 0 ? info.description : info.architecture, "WebGPU",

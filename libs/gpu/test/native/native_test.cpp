@@ -91,7 +91,9 @@ TEST(Natively, WgpuStillAbortsOnWhatWeGuardAgainst) {
     wgpuRenderBundleEncoderFinish(encoder, nullptr);
   };
   EXPECT_DEATH(finish_invalid_bundle(), "wgpuRenderBundleEncoderFinish");
-  EXPECT_DEATH(wgpuDeviceCreateComputePipelineAsync(nullptr, nullptr, {}), "not implemented");
+  EXPECT_DEATH(wgpuDeviceCreateComputePipelineAsync(nullptr, nullptr,
+                                                    {.mode = WGPUCallbackMode_AllowSpontaneous}),
+               "not implemented");
 }
 
 TEST(Natively, ABuildWithNoBuilderIsCountedAsInTheFrame) {
