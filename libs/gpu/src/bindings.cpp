@@ -36,6 +36,8 @@ Result<std::vector<BindGroup>> make_groups(const DeviceState& device, const Pipe
   }
   std::vector<BindGroup> groups;
   const Built& built = pipeline.built;
+  // An invalid group is not kept, since its later uses would be refused without the cause.
+  const ErrorSink sink(*device.reports);
   for (const auto& group : entries) {
     const auto index = static_cast<std::uint32_t>(groups.size());
     const BindGroupLayout layout(built.render
@@ -47,6 +49,7 @@ Result<std::vector<BindGroup>> make_groups(const DeviceState& device, const Pipe
                                              .entries = group.data()};
     groups.emplace_back(wgpuDeviceCreateBindGroup(device.device, &descriptor));
   }
+  if (sink.first()) return failure(*sink.first());
   return groups;
 }
 
