@@ -52,5 +52,9 @@ target_include_directories(offstage_render_protocol SYSTEM PUBLIC ${OFFSTAGE_JSO
 target_link_libraries(offstage_render_protocol PUBLIC offstage::render)
 
 offstage_test(render_test
-  test/allocations.cpp test/drawing_test.cpp test/protocol_test.cpp test/renderer_test.cpp
+  test/allocations.cpp
+  test/drawing_test.cpp
+  test/mutation_test.cpp
+  test/protocol_test.cpp
+  test/renderer_test.cpp
   LINK offstage::render_protocol)

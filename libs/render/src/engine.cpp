@@ -9,8 +9,8 @@
 
 namespace offstage::render::detail {
 
-Engine::Engine(Inbox inbox, EngineOptions options)
-    : inbox_(std::move(inbox)),
+Engine::Engine(const Inbox& inbox, EngineOptions options)
+    : inbox_(inbox),
       options_(std::move(options)),
       rows_(memory_),
       clock_(*memory_, steady_milliseconds()),

@@ -34,7 +34,7 @@ struct EngineOptions {
 class Engine {
  public:
   /// Begins to open the device. Requests wait for that.
-  Engine(Inbox inbox, EngineOptions options);
+  Engine(const Inbox& inbox, EngineOptions options);
   Engine(const Engine&) = delete;
   Engine& operator=(const Engine&) = delete;
 

@@ -245,8 +245,8 @@ class Protocol::Call {
   Replier replier_;
 };
 
-Protocol::Protocol(Inbox inbox, Send send, ProtocolOptions options)
-    : inbox_(std::move(inbox)), send_(std::move(send)), options_(std::move(options)) {}
+Protocol::Protocol(const Inbox& inbox, Send send, ProtocolOptions options)
+    : inbox_(inbox), send_(std::move(send)), options_(std::move(options)) {}
 
 Protocol::~Protocol() = default;
 

@@ -41,7 +41,7 @@ class Protocol {
   /// Strings may quote bytes that are not UTF-8, so dump them with `error_handler_t::replace`.
   using Send = std::function<void(nlohmann::json message, std::span<const std::byte> data)>;
 
-  Protocol(Inbox inbox, Send send, ProtocolOptions options = {});
+  Protocol(const Inbox& inbox, Send send, ProtocolOptions options = {});
   ~Protocol();
 
   /// The reply may be sent before this returns.

@@ -115,9 +115,9 @@ TEST_F(Drawing, ShadersCanBindTheSignals) {
   graph.resources.buffers[0].array = "signals";
   ASSERT_TRUE(renderer.set_fps(1).get());
   graph.pipelines.render[0] = covering("paint", "@group(0) @binding(0) var<storage> clock: vec4f;",
-                                       "return vec4f(clock.y, clock.w, 0, 255) / 255;");
+                                       "return vec4f(clock.y % 256, clock.w, 0, 255) / 255;");
   ASSERT_TRUE(renderer.show(graph).get());
-  const auto tick = static_cast<std::uint8_t>(renderer.signals().frame_count + 1);
+  const auto tick = static_cast<std::uint8_t>(static_cast<int>(renderer.signals().frame_count) + 1);
   ASSERT_TRUE(renderer.resize({1, 1}).get());
   EXPECT_EQ(pixels(), (Bytes{tick, 1, 0, 255}));
 }

@@ -136,7 +136,7 @@ TEST(GraphText, AFaultIsPlacedHoweverTheFileWasSaved) {
 }
 
 TEST(GraphText, EveryFieldSurvivesARoundTrip) {
-  std::mt19937 random(1);
+  std::mt19937 random(1);  // NOLINT(bugprone-random-generator-seed)
   Graph graph = full_graph();
   for (int round = 0; round < 100; ++round) {
     const auto again = parse_graph(to_text(graph));

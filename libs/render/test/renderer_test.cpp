@@ -104,6 +104,20 @@ TEST_F(Client, GrowthRebuildsOnlyWhatIsBoundToTheArray) {
   EXPECT_EQ(frame(), "...g");
 }
 
+TEST_F(Client, GrowthPastALimitFailsFramesUntilTheNextSwitch) {
+  published("colors", std::vector{red});
+  Graph graph = columns();
+  graph.resources.buffers[0].usage = {"uniform"};
+  graph.pipelines.render[0] =
+      covering("paint", "@group(0) @binding(0) var<uniform> color: vec4f;", "return color;");
+  ASSERT_EQ(show(graph), "rrrr");
+  ASSERT_TRUE(renderer.create_rows({"colors", 5000}).get());
+  EXPECT_EQ(renderer.draw_frame().get(), false);
+  EXPECT_THAT(show(graph), testing::HasSubstr("65536"));
+  graph.passes[0].bindings[0].size = 16;
+  EXPECT_EQ(show(graph), "rrrr");
+}
+
 TEST_F(Client, ASwitchReusesWhatIsUnchanged) {
   published("colors", std::vector{red});
   published("other", std::vector{green});
@@ -252,6 +266,10 @@ TEST_F(Client, WhatWebGpuRefusesIsNamedAndNeverAborts) {
     EXPECT_EQ(code_of(outcome), "GRAPH_VALIDATION") << "case " << i;
     EXPECT_THAT(message_of(outcome), StartsWith(cases[i].second + " \"")) << "case " << i;
   }
+
+  EXPECT_THAT(show(changed([](Graph& g) { g.resources.buffers[0].usage = {"uniform"}; })),
+              testing::HasSubstr("STORAGE"))
+      << "the cause, and not only that a group is invalid";
 
   Graph many = with_more_passes(300);
   many.passes[201].bindings[0].binding = many.passes[251].bindings[0].binding = 1;

@@ -198,7 +198,7 @@ TEST_F(RowArrays, ObjectsReuseTheLatestSpanOfTheirSize) {
 }
 
 TEST_F(RowArrays, HoldWhatWasPublishedWhateverGrowsOrGoes) {
-  std::mt19937 random(1);
+  std::mt19937 random(1);  // NOLINT(bugprone-random-generator-seed)
   std::map<std::string, Rows> arrays;
   int comparisons = 0;
   for (int step = 0; step < 5000; ++step) {

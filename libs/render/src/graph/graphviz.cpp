@@ -42,6 +42,8 @@ std::string resource_lines(const Plan& plan) {
   return lines;
 }
 
+std::string edge(const std::string& from, const std::string& to) { return from + " -> " + to; }
+
 std::set<std::string> edges_of(const Plan& plan, const Execution& execution,
                                const std::string& node) {
   std::set<std::string> edges;
@@ -51,11 +53,11 @@ std::set<std::string> edges_of(const Plan& plan, const Execution& execution,
       const auto found = plan.resources.find(id);
       if (found == plan.resources.end()) return;
       const std::string other = node_of(found->second);
-      edges.insert(use == Use::read ? other + " -> " + node : node + " -> " + other);
+      edges.insert(use == Use::read ? edge(other, node) : edge(node, other));
     });
     for (const ColorAttachment& color : pass.color) {
       if (color.resource == canvas_name || color.resolve == canvas_name) {
-        edges.insert(node + " -> canvas");
+        edges.insert(edge(node, "canvas"));
       }
     }
   }
@@ -73,7 +75,7 @@ std::string graphviz_of(const Plan& plan) {
     dot += "  " + node + " [shape=box, style=filled, " +
            label(plan.name_of(execution) + "\n" + plan.graph.passes[execution.first].type) + "];\n";
     if (i != 0) dot += "  e" + std::to_string(i - 1) + " -> " + node + " [style=dashed];\n";
-    for (const std::string& edge : edges_of(plan, execution, node)) dot += "  " + edge + ";\n";
+    for (const std::string& each : edges_of(plan, execution, node)) dot += "  " + each + ";\n";
   }
   return dot + "}\n";
 }

@@ -223,7 +223,7 @@ const std::string& Source::id_of(Item item) const {
 
 std::string Source::describe(Item item) const {
   constexpr std::array nouns{"buffer ", "texture ", "sampler ", "pipeline ", "pipeline ", "pass "};
-  const std::string name = nouns[std::to_underlying(item.list)] + quote(id_of(item));
+  std::string name = nouns[std::to_underlying(item.list)] + quote(id_of(item));
   if (text.empty()) return name;
   return name + " (" + position_in(text, offsets[std::to_underlying(item.list)][item.index]) + ")";
 }

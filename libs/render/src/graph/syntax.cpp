@@ -4,6 +4,7 @@
 #include <charconv>
 #include <clocale>
 #include <cstdlib>
+#include <functional>
 #include <optional>
 #include <utility>
 
@@ -207,13 +208,12 @@ class Document::Parser {
       keys_.emplace_back(std::hash<std::string_view>()(word(*key)), key);
     }
     std::string other;
-    const auto order = [&](const auto& a, const auto& b) {
-      return a.first != b.first ? a.first <=> b.first
-                                : word(*a.second) <=> document_.string(*b.second, other);
+    const auto precedes = [&](const auto& a, const auto& b) {
+      return a.first != b.first ? a.first < b.first
+                                : word(*a.second) < document_.string(*b.second, other);
     };
-    std::ranges::sort(keys_, [&](const auto& a, const auto& b) { return order(a, b) < 0; });
-    const auto pair = std::ranges::adjacent_find(
-        keys_, [&](const auto& a, const auto& b) { return order(a, b) == 0; });
+    std::ranges::sort(keys_, precedes);
+    const auto pair = std::ranges::adjacent_find(keys_, std::not_fn(precedes));
     if (pair == keys_.end()) return;
     const Node& later = *std::max(pair[0].second, pair[1].second);
     fail(later.offset, "the key " + quote(word(later)) + " is repeated");

@@ -10,16 +10,18 @@ namespace offstage::render::detail {
 namespace {
 
 constexpr int max_frames_in_flight = 2;
-/// In milliseconds: the shortest sleep, how long a burst of requests may put a frame off, and the
-/// least time between frames that a display paces.
+
+// In milliseconds.
 constexpr double soon = 0.2;
+/// How long a burst of requests may put a frame off.
 constexpr double longest_delay = 4;
+/// How long the GPU is left alone on the strength of its last frame.
+constexpr double longest_guess = 50;
+/// Between frames that a display paces.
 constexpr double shortest_refresh = 2;
 
 /// When to look again for what cannot wake the thread. A long wait needs fewer looks.
-Milliseconds next_look(double waited, double share) {
-  return Milliseconds(std::clamp(waited * share, soon, 8.0));
-}
+double next_look(double waited) { return std::clamp(waited / 8, soon, 8.0); }
 
 void release(std::atomic<int>* references) {
   if (--*references == 0) delete references;
@@ -48,7 +50,9 @@ void Loop::count_frame(WGPUDevice device) {
     release(static_cast<std::atomic<int>*>(references));
   };
   const gpu::Ref<WGPUQueue, wgpuQueueAddRef, wgpuQueueRelease> queue(wgpuDeviceGetQueue(device));
-  wgpuQueueOnSubmittedWorkDone(queue, {.callback = done, .userdata1 = references_});
+  wgpuQueueOnSubmittedWorkDone(
+      queue,
+      {.mode = WGPUCallbackMode_AllowSpontaneous, .callback = done, .userdata1 = references_});
 }
 
 Milliseconds Loop::pace(Engine& engine) {
@@ -59,7 +63,12 @@ Milliseconds Loop::pace(Engine& engine) {
   if (now < start) return Milliseconds(start - now);
   const gpu::Device* device = engine.stage().device();
   if (device == nullptr) counted_on_ = nullptr;
-  if (device != nullptr && gpu_is_behind(device->raw())) return next_look(now - due_, 1);
+  if (device != nullptr && gpu_is_behind(device->raw())) {
+    // It has another frame to go on with, and will likely take as long as last time.
+    was_behind_ = true;
+    return Milliseconds(std::max(due_ + 0.9 * last_lag_ - now, next_look(now - due_)));
+  }
+  last_lag_ = std::exchange(was_behind_, false) ? std::min(now - due_, longest_guess) : 0;
 
   double interval = std::max(interval_, soon);
   if (engine.animation_frame()) {
@@ -80,7 +89,8 @@ Milliseconds Loop::step(Engine& engine) {
   const double now = steady_milliseconds();
   if (has_delivered || !engine.is_waiting()) last_progress_ = now;
   if (!engine.is_waiting()) return wait;
-  return std::min(wait, next_look(now - std::max(last_progress_, last_request_), 0.05));
+  return std::min(wait,
+                  Milliseconds(next_look((now - std::max(last_progress_, last_request_)) / 2)));
 }
 
 }  // namespace offstage::render::detail

@@ -38,6 +38,9 @@ class Loop {
   double due_ = 0;
   /// The cap that `due_` was set under.
   std::uint32_t fps_ = 0;
+  /// How long the last frame waited for the GPU, and whether the next has had to.
+  double last_lag_ = 0;
+  bool was_behind_ = false;
   double last_request_ = -forever.count();
   double last_progress_ = 0;
   /// One for this, and one for each frame that the GPU has yet to finish. The last deletes it.

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <bit>
 
 #include "stage/step_list.hpp"
 
@@ -6,8 +7,11 @@ namespace offstage::render::detail {
 namespace {
 
 /// A long execution is recorded in parts of about this many draws, so that a change to one pass
-/// records only its part again. The ids of the passes decide where parts end, and not their places.
-constexpr std::size_t draws_per_bundle = 128;
+/// records only its part again. There are few, since each costs every frame as much as 100 draws.
+/// The ids of the passes decide where parts end, and not their places.
+std::size_t draws_per_bundle(std::size_t draws) {
+  return std::max<std::size_t>(std::bit_floor(draws / 4), 128);
+}
 
 template <class... Numbers>
   requires(std::is_scalar_v<Numbers> && ...)
@@ -182,10 +186,11 @@ class StepMaker {
 
   std::vector<Batch> batches_of(std::span<const Call> calls, Size size) {
     const auto pass_of = [&](const Call& call) -> auto& { return plan_.graph.passes[call.pass]; };
-    const auto part_here = [&](const Call& a, const Call& b) {
+    const auto part_here = [&, share = draws_per_bundle(calls.size())](const Call& a,
+                                                                       const Call& b) {
       return pass_of(a).viewport != pass_of(b).viewport ||
              pass_of(a).scissor != pass_of(b).scissor ||
-             std::hash<std::string>()(pass_of(b).id) % draws_per_bundle == 0;
+             std::hash<std::string>()(pass_of(b).id) % share == 0;
     };
     const Viewport whole_viewport{.width = static_cast<float>(size.width),
                                   .height = static_cast<float>(size.height)};
