@@ -43,6 +43,7 @@ if(NOT EMSCRIPTEN)
     src/native/renderer.cpp
     src/native/service.cpp
     src/native/surface.cpp)
+  add_subdirectory(sdl)
 endif()
 
 # Apart, so that users of the typed client link no JSON. Its header is src/protocol.hpp.

@@ -55,6 +55,9 @@ class Engine {
   /// Runs the timers, and gives the time until the next of them.
   Milliseconds poll();
 
+  /// As `read-picture`, but it passes requests that are held behind a move.
+  Job<Picture> read_picture_now() { return stage_.read_picture(); }
+
   const Inbox& inbox() const { return inbox_; }
   const FrameClock& clock() const { return clock_; }
   const Stage& stage() const { return stage_; }
