@@ -5,6 +5,7 @@
 #include "offstage/games/azul_apply.hpp"
 #include "offstage/games/connect4.hpp"
 #include "offstage/universe/heightfield.hpp"
+#include "render/command.hpp"
 #include "search/commands.hpp"
 
 int main(int argc, char** argv) {
@@ -15,6 +16,7 @@ int main(int argc, char** argv) {
   cli::Program program("Keeps heavy work off the frame thread.");
   cli::add_registry_commands(program, tasks);
   cli::add_bake(program, tasks);
+  cli::add_render(program);
   cli::add_game_commands(program, game_set, tasks);
   return program.run(argc, argv);
 }

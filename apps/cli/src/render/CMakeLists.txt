@@ -1,0 +1,14 @@
+# Part of the offstage executable only, so that offstage::cli needs neither a GPU nor SDL.
+add_library(offstage_render_cli STATIC
+  command.cpp
+  pattern.cpp
+  script.cpp
+  session.cpp
+  steps.cpp)
+target_include_directories(offstage_render_cli
+  PUBLIC .. PRIVATE ${PROJECT_SOURCE_DIR}/libs/core/src)
+# Its time goes in waiting for frames, and JSON and regular expressions are slow to optimise.
+target_compile_options(offstage_render_cli PRIVATE -Og)
+target_link_libraries(offstage_render_cli
+  PUBLIC offstage::cli offstage_cli11
+  PRIVATE offstage::render_protocol offstage::render_sdl offstage_bake)

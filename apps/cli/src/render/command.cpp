@@ -1,0 +1,117 @@
+#include "render/command.hpp"
+
+#include <SDL3/SDL_video.h>
+
+#include <cstdio>
+#include <format>
+#include <memory>
+#include <optional>
+
+#include "bake/png.hpp"
+#include "output_file.hpp"
+#include "render/steps.hpp"
+
+namespace offstage::cli {
+namespace {
+
+using script::Script;
+
+struct RenderFlags {
+  std::string script;
+  std::optional<std::string> out;
+  bool window = false;
+  bool stay = false;
+};
+
+Result<void> check_out(const RenderFlags& flags, const Script& script) {
+  if (!flags.out) return {};
+  std::vector<std::filesystem::path> inputs{flags.script};
+  for (const auto& graph : script.graphs) inputs.push_back(graph.first);
+  for (const std::filesystem::path& input : inputs) {
+    if (std::error_code missing; std::filesystem::equivalent(input, *flags.out, missing)) {
+      return failure(std::format("--out would overwrite \"{}\", which is input", input.string()));
+    }
+  }
+  return check_replaceable(*flags.out);
+}
+
+std::string as_png(const render::Picture& picture) {
+  std::vector<std::uint8_t> rgb;
+  for (std::size_t at = 0; at < picture.rgba.size(); ++at) {
+    if (at % 4 != 3) rgb.push_back(picture.rgba[at]);
+  }
+  return bake::encode_png(static_cast<int>(picture.width), static_cast<int>(picture.height),
+                          [&] { return std::span<const std::uint8_t>(rgb); });
+}
+
+struct Outcome {
+  /// One line for each thing that went wrong.
+  std::string faults;
+  std::optional<render::Picture> picture;
+};
+
+Outcome play(const Script& script, const RenderFlags& flags, render::SdlWindow* window) {
+  Outcome outcome;
+  const auto note = [&](const std::string& fault) {
+    outcome.faults += (outcome.faults.empty() ? "" : "\n") + flags.script + ": " + fault;
+  };
+  try {
+    script::Session session(script, window);
+    const Result<void> held = script::perform(script.steps, session);
+    if (!held) note(held.error().message);
+    if (flags.out) {
+      // A script need not end with a frame step for its last changes to show.
+      if (held && session.is_ticking()) session.run_frames();
+      outcome.picture = session.picture();
+    }
+    if (flags.stay) session.run_until_closed();
+  } catch (const script::Broken& fault) {
+    note(fault.what());
+  }
+  return outcome;
+}
+
+Result<Exit> run_script(const RenderFlags& flags) {
+  const Result<Script> script = script::read_script(flags.script);
+  const Result<void> usable = script.and_then([&](auto& read) { return check_out(flags, read); });
+  if (!usable) return std::unexpected(usable.error());
+  for (const std::string& warning : script->warnings) {
+    log_warnings(LogLevel::warning, flags.script + ": " + warning);
+  }
+
+  std::optional<render::SdlWindow> window;
+  if (flags.window) {
+    Result<render::SdlWindow> opened = render::SdlWindow::open(flags.script, script->canvas);
+    if (!opened) return std::unexpected(opened.error());
+    window = *std::move(opened);
+    SDL_SetWindowResizable(window->raw(), false);
+  }
+  Outcome outcome = play(*script, flags, window ? &*window : nullptr);
+  window.reset();
+
+  if (outcome.picture) {
+    if (const Result<void> written = replace_file(*flags.out, as_png(*outcome.picture)); !written) {
+      outcome.faults += (outcome.faults.empty() ? "" : "\n") + written.error().message;
+    }
+  }
+  if (!outcome.faults.empty()) throw script::Broken(outcome.faults);
+  const std::size_t steps = script->steps.size();
+  print(std::format("{} {}\n", steps, steps == 1 ? "step holds" : "steps hold"));
+  return Exit::success;
+}
+
+}  // namespace
+
+void add_render(Program& program) {
+  const auto flags = std::make_shared<RenderFlags>();
+  CLI::App& command = program.add("render", "Run a script against the renderer, and check it",
+                                  [flags] { return run_script(*flags); });
+  command.add_option("SCRIPT", flags->script, "A JSON file of steps")->required();
+  command.add_option("--out", flags->out, "Write the canvas to this PNG when the script ends")
+      ->type_name("FILE");
+  CLI::Option* window = command.add_flag("--window", flags->window, "Show the canvas in a window");
+  command.add_flag("--stay", flags->stay, "Go on drawing until the window is closed")
+      ->needs(window);
+}
+
+}  // namespace offstage::cli

@@ -1,0 +1,140 @@
+// Real windows, on an X server of the test's own. They are skipped where there is no Xvfb.
+
+#include <SDL3/SDL_events.h>
+#include <SDL3/SDL_timer.h>
+#include <gtest/gtest.h>
+#include <spawn.h>
+
+#include <array>
+#include <csignal>
+#include <cstring>
+
+#include "offstage/render.hpp"
+#include "offstage/render/sdl_window.hpp"
+#include "shell.hpp"
+
+namespace offstage::cli::testing {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::size_t screen_side = 128;
+constexpr std::uint32_t orange = 0xFF8000;
+constexpr std::uint32_t blue = 0x0000FF;
+
+/// The left half is blue, and the rest has the colour of the array `color`.
+render::Graph halves() {
+  render::Graph graph{.id = "halves"};
+  graph.resources.buffers = {{"color", "color", {"uniform"}}};
+  graph.pipelines.render = {{.id = "fill",
+                             .code = R"(
+      @group(0) @binding(0) var<uniform> color: vec4f;
+      @vertex fn vertex(@builtin(vertex_index) i: u32) -> @builtin(position) vec4f {
+        return vec4f(f32(i % 2) * 2, f32(i / 2) * 4 - 1, 0, 1);
+      }
+      @fragment fn fragment() -> @location(0) vec4f { return color; })",
+                             .fragment = {.targets = {{"canvas"}}}}};
+  graph.passes = {{.id = "fill",
+                   .pipeline = "fill",
+                   .bindings = {{.resource = "color"}},
+                   .color = {{.clear = {0, 0, 1}}}}};
+  return graph;
+}
+
+class RenderWindow : public ::testing::Test {
+ protected:
+  void SetUp() override {
+    fs::create_directory(folder);
+    std::array<int, 2> ends{};
+    ASSERT_EQ(pipe(ends.data()), 0);
+    // It picks a free display, and writes its number once it is ready.
+    std::string line = "exec Xvfb -nolisten tcp -noreset -screen 0 128x128x24 -fbdir " +
+                       word(folder) + " -displayfd " + std::to_string(ends[1]);
+    std::string name = "sh";
+    std::string flag = "-c";
+    const std::array<char*, 4> arguments{name.data(), flag.data(), line.data()};
+    ASSERT_EQ(posix_spawnp(&server, "sh", nullptr, nullptr, arguments.data(), environ), 0);
+    close(ends[1]);
+    std::string display = ":";
+    for (char digit = 0; read(ends[0], &digit, 1) == 1 && digit != '\n';) display += digit;
+    close(ends[0]);
+    if (display == ":") GTEST_SKIP() << "Xvfb did not start";
+    SDL_setenv_unsafe("DISPLAY", display.c_str(), 1);
+    SDL_setenv_unsafe("SDL_VIDEO_DRIVER", "x11", 1);
+  }
+
+  void TearDown() override {
+    if (server > 0 && kill(server, SIGTERM) == 0) waitpid(server, nullptr, 0);
+    fs::remove_all(folder);
+  }
+
+  /// The screen is a file that ends with its pixels.
+  std::uint32_t screen_at(std::size_t x, std::size_t y) const {
+    const std::string file = contents_of(folder / "Xvfb_screen0");
+    std::uint32_t pixel = 0;
+    std::memcpy(&pixel, &file[file.size() - 4 * ((screen_side - y) * screen_side - x)], 4);
+    return pixel & 0xFFFFFFU;
+  }
+
+  fs::path folder = fs::temp_directory_path() / ("offstage-screen-" + std::to_string(getpid()));
+  pid_t server = 0;
+};
+
+TEST_F(RenderWindow, ShowsFramesAndFollowsTheWindow) {
+  render::SdlWindow window = render::SdlWindow::open("test", {32, 16}).value();
+  SDL_SetWindowPosition(window.raw(), 0, 0);
+  render::Renderer renderer({.size = window.size(), .window = window.handle()});
+  const auto eventually = [&](const auto& holds) {
+    for (int i = 0; i < 3000 && !holds(); ++i, SDL_Delay(10)) {
+      window.poll(renderer);
+      renderer.pump();
+    }
+    return holds();
+  };
+  const render::Rows color = renderer.create_rows({"color"}).get().value();
+  color.write<std::array<float, 4>>()[0] = {1, 128.0F / 255, 0, 1};
+  renderer.publish();
+  ASSERT_TRUE(renderer.show(halves()).get());
+  EXPECT_TRUE(eventually([&] { return screen_at(15, 15) == blue && screen_at(16, 15) == orange; }));
+
+  SDL_SetWindowSize(window.raw(), 100, 60);
+  EXPECT_TRUE(eventually([&] { return screen_at(49, 59) == blue && screen_at(99, 59) == orange; }));
+  EXPECT_EQ(renderer.read_picture().get().value().width, 100);
+
+  ASSERT_TRUE(renderer.lose_device().get());
+  color.write<float>()[1] = 0;
+  renderer.publish();
+  EXPECT_TRUE(eventually([&] { return screen_at(99, 59) == 0xFF0000; }));
+
+  SDL_HideWindow(window.raw());
+  window.poll(renderer);
+  const std::uint64_t frames = renderer.counters().get().value().frames;
+  SDL_Delay(100);
+  EXPECT_EQ(renderer.counters().get().value().frames, frames);
+  SDL_ShowWindow(window.raw());
+  EXPECT_TRUE(eventually([&] { return renderer.counters().get().value().frames > frames; }));
+
+  EXPECT_TRUE(window.poll(renderer));
+  SDL_Event quit{.type = SDL_EVENT_QUIT};
+  SDL_PushEvent(&quit);
+  EXPECT_FALSE(window.poll(renderer));
+}
+
+TEST_F(RenderWindow, HoldsAScriptsCanvasUntilItIsClosed) {
+  // The window lies in the middle of the screen. SDL takes SIGTERM for a request to close it.
+  const Outcome outcome = shell(
+      word(OFFSTAGE_COMMAND) + " render " + word(FIXTURES) + "/every-op.json --window --stay &" +
+      "for i in $(seq 300); do tail -c $((4 * (65 * 128 - 62))) " + word(folder / "Xvfb_screen0") +
+      " | od -An -tx4 -N16 | grep -q 'ff3300 ..000000 ..00ff00' && echo seen && break;" +
+      "sleep 0.1; done; kill $! && echo open; wait $!");
+  EXPECT_TRUE(outcome.out.starts_with("seen\nopen\n")) << outcome.out << outcome.err;
+}
+
+TEST_F(RenderWindow, RunsEveryOp) {
+  const Outcome outcome =
+      shell(word(OFFSTAGE_COMMAND) + " render " + word(FIXTURES) + "/every-op.json --window");
+  EXPECT_EQ(outcome.out, "32 steps hold\n") << outcome.err;
+}
+
+}  // namespace
+}  // namespace offstage::cli::testing
