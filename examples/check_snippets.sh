@@ -5,4 +5,4 @@ cd "$(dirname "$0")"
 squeeze() { sed -E 's/^ +//; s/ +/ /g'; }
 snippets=$(awk '/^```/ { inside = $0 == "```cpp"; next } inside' \
   ../docs/{composition,games,gpu,measuring,rendering,search,services,tasks,testing,threading,warm-up}.md | squeeze)
-! grep -vxF -e '// ...' -f <(cat ./*.cpp search/nim.cpp | squeeze) <<<"$snippets"
+! grep -vxF -e '// ...' -f <(cat ./*.cpp crowd/main.cpp search/nim.cpp | squeeze) <<<"$snippets"
