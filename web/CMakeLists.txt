@@ -18,15 +18,18 @@ offstage_web_worker(azul workers/azul.cpp LINK offstage::games OUTPUT_DIRECTORY 
 offstage_search_worker(search_worker workers/search.cpp
   LINK offstage::games OUTPUT_DIRECTORY ${dist}/search)
 set_target_properties(search_worker PROPERTIES OUTPUT_NAME worker)
+set_target_properties(render_worker PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${dist}/render)
 
-file(GLOB typescript CONFIGURE_DEPENDS src/*.ts src/search/*.ts tsconfig.json)
-add_custom_command(OUTPUT ${dist}/index.js ${dist}/search/index.js DEPENDS ${typescript} VERBATIM
-  WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}
+file(GLOB typescript CONFIGURE_DEPENDS src/*.ts src/*/*.ts tsconfig.json)
+add_custom_command(OUTPUT ${dist}/index.js ${dist}/search/index.js ${dist}/render/index.js
+  DEPENDS ${typescript} VERBATIM WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}
   COMMAND ${tools}/tsc
   COMMAND ${tools}/rolldown src/index.ts --external ./core_wasm.js --minify --sourcemap
           --file dist/index.js
-  COMMAND ${tools}/rolldown src/search/index.ts --file dist/search/index.js)
-add_custom_target(npm_package ALL DEPENDS ${dist}/index.js core_wasm universe azul search_worker)
+  COMMAND ${tools}/rolldown src/search/index.ts --file dist/search/index.js
+  COMMAND ${tools}/rolldown src/render/index.ts --file dist/render/index.js)
+add_custom_target(npm_package ALL
+  DEPENDS ${dist}/index.js core_wasm universe azul search_worker render_worker)
 
 add_subdirectory(demo)
 if(OFFSTAGE_TESTS)

@@ -6,6 +6,7 @@ offstage_library(render_plan
   src/graph/syntax.cpp
   src/graph/text.cpp
   src/rows/arena.cpp
+  src/rows/mailbox.cpp
   src/rows/memory.cpp
   src/rows/publisher.cpp
   src/rows/row_store.cpp)
@@ -51,6 +52,11 @@ offstage_library(render_protocol src/protocol.cpp src/protocol_values.cpp)
 target_include_directories(offstage_render_protocol INTERFACE src)
 target_include_directories(offstage_render_protocol SYSTEM PUBLIC ${OFFSTAGE_JSON_INCLUDE_DIR})
 target_link_libraries(offstage_render_protocol PUBLIC offstage::render)
+
+if(EMSCRIPTEN)
+  set_source_files_properties(src/rows/mailbox.cpp PROPERTIES COMPILE_OPTIONS -matomics)
+  add_subdirectory(src/web)
+endif()
 
 offstage_test(render_test
   test/allocations.cpp

@@ -65,8 +65,10 @@ Result<std::string> Engine::handle(CompileGraph request) {
 
 Job<Done> Engine::handle(SwitchLoadout request) {
   const OnProgress on_progress = on_progress_;
-  const auto plan = require_gpu().and_then(
-      [&] { return request.graph ? store({.graph = request.graph}) : stored(request.id); });
+  const auto plan = require_gpu().and_then([&] {
+    if (!request.graph && request.text.empty()) return stored(request.id);
+    return store({std::move(request.text), request.graph});
+  });
   if (!plan) co_return std::unexpected(plan.error());
   Result<Done> outcome = co_await with_device([&] { return stage_.activate(*plan, on_progress); });
   if (outcome) {

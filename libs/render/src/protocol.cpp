@@ -187,7 +187,7 @@ class Protocol::Call {
     if (type == "compile-graph") {
       submit(CompileGraph{string("serialized")});
     } else if (type == "switch-loadout") {
-      submit(SwitchLoadout{string("id")});
+      submit(SwitchLoadout{string("id"), string("serialized")});
     } else if (type == "delete-graph") {
       submit(DeleteGraph{string("id")});
     } else if (type == "describe-graph") {

@@ -81,10 +81,11 @@ struct CompileGraph {
   Handle graph{};
 };
 
-/// To a Graph, which is compiled first, or else to the stored one of that id.
+/// To a Graph or a text, which is compiled first, or else to the stored one of that id.
 struct SwitchLoadout {
   OFFSTAGE_REQUEST("switchLoadout", Done);
   std::string id{};
+  std::string text{};
   Handle graph{};
 };
 

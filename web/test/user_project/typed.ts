@@ -1,6 +1,7 @@
 // Compiled, and never run. The test puts the types of tasks.js and desk.js beside it.
 
 import { createPool, createService, type Job, JobError } from "offstage";
+import { createRenderer } from "offstage/render";
 import { SearchClient } from "offstage/search";
 import universe, { type Tasks } from "offstage/universe";
 
@@ -76,3 +77,13 @@ const { search } = await opponent.request("search", { setup, budgetS: 1 });
 export const outlook: number = search.forced ? 0 : search.value;
 // @ts-expect-error: a rating needs its move
 await opponent.request("rate", { setup });
+
+const renderer = await createRenderer(document.createElement("canvas"));
+const ids = await renderer.createRows({ name: "ids", rows: 1, stride: 16, format: "u32" });
+export const lanes: Uint32Array = ids.write();
+renderer.on("profile", ({ milliseconds }) => milliseconds satisfies number);
+await renderer.show({ id: "g", passes: [{ id: "p", type: "mipmap", source: "picture" }] });
+// @ts-expect-error: a compute pass has no attachments
+await renderer.show({ id: "g", passes: [{ id: "p", type: "compute", pipeline: "p", color: [] }] });
+// @ts-expect-error: what is read is not marked, so it must not be written
+ids.read()[0] = 1;

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <atomic>
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
@@ -26,7 +25,7 @@ class Mailbox {
   static std::uint64_t bytes_for(std::uint32_t arena_bytes) {
     return control_bytes + 3 * ((std::uint64_t{arena_bytes} * 5 / 4 + 128) / 64 * 64);
   }
-  static void prepare(std::span<std::byte> memory) { Mailbox(memory, 0).control().store(1); }
+  static void prepare(std::span<std::byte> memory) { Mailbox(memory, 0).exchange_control(1); }
 
   static Mailbox client_end(std::span<std::byte> memory) { return {memory, 0}; }
   static Mailbox worker_end(std::span<std::byte> memory) { return {memory, 2}; }
@@ -37,14 +36,14 @@ class Mailbox {
   }
 
   /// Whether the slot that was last posted has yet to be taken.
-  bool is_fresh() const { return !memory_.empty() && (control().load() & fresh) != 0; }
-  void post() { held_ = control().exchange(held_ | fresh) & slot_bits; }
+  bool is_fresh() const { return !memory_.empty() && (load_control() & fresh) != 0; }
+  void post() { held_ = exchange_control(held_ | fresh) & slot_bits; }
 
   /// Calls `apply(header, bytes)` for each change in the newest slot. False if there was none.
   bool take(auto&& apply) {
     if (!is_fresh()) return false;
     // JavaScript can write anything here, and must not lead the worker outside the mailbox.
-    held_ = (control().exchange(held_) & slot_bits) % 3;
+    held_ = (exchange_control(held_) & slot_bits) % 3;
     Header header;
     for (std::span<const std::byte> rest = slot(); rest.size() >= sizeof header;) {
       std::memcpy(&header, rest.data(), sizeof header);
@@ -61,9 +60,8 @@ class Mailbox {
   static constexpr std::uint32_t fresh = 4;
 
   Mailbox(std::span<std::byte> memory, std::uint32_t held) : memory_(memory), held_(held) {}
-  std::atomic_ref<std::uint32_t> control() const {
-    return std::atomic_ref(*reinterpret_cast<std::uint32_t*>(memory_.data()));
-  }
+  std::uint32_t load_control() const;
+  std::uint32_t exchange_control(std::uint32_t value);
 
   std::span<std::byte> memory_;
   std::uint32_t held_;

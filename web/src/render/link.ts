@@ -1,0 +1,88 @@
+import type { DeviceChange, Message, Profile } from "./protocol.js";
+
+/** Branch on `code`, which is one of the protocol's, `WORKER_ERROR` or `DISPOSED`. */
+export class RenderError extends Error {
+  override readonly name = "RenderError";
+  readonly code: string;
+
+  constructor(code: string, message: string) {
+    super(message);
+    this.code = code;
+  }
+}
+
+export interface RenderEvents {
+  profile: Profile;
+  device: DeviceChange;
+  /** The worker has crashed, and every request fails from here on. */
+  error: RenderError;
+}
+
+const notLoaded =
+  'its script could not be loaded. It needs the header "Cross-Origin-Embedder-Policy: require-corp" too';
+
+/**
+ * Numbers the requests to a worker, and gives their replies as promises.
+ * @internal
+ */
+export class Link {
+  readonly #worker: Worker;
+  readonly #open = new Map<number, { resolve(result: never): void; reject(error: Error): void }>();
+  readonly #events = new EventTarget();
+  #lastNumber = 0;
+  #end: RenderError | undefined;
+
+  constructor(worker: Worker) {
+    this.#worker = worker;
+    worker.addEventListener("message", ({ data }) => this.#hear(data));
+    worker.addEventListener("messageerror", () => this.#fail("a reply could not be read"));
+    worker.addEventListener("error", ({ message }) => this.#fail(message ?? notLoaded));
+  }
+
+  request<T = void>(type: string, fields: object = {}, transfer: Transferable[] = []): Promise<T> {
+    return new Promise((resolve, reject) => {
+      if (this.#end) throw this.#end;
+      const request = ++this.#lastNumber;
+      this.#worker.postMessage({ ...fields, type, request }, transfer);
+      this.#open.set(request, { resolve, reject });
+    });
+  }
+
+  on<K extends keyof RenderEvents>(
+    type: K,
+    listener: (event: RenderEvents[K]) => void,
+  ): () => void {
+    const unwrap = (event: Event): void => listener((event as CustomEvent).detail);
+    this.#events.addEventListener(type, unwrap);
+    return () => this.#events.removeEventListener(type, unwrap);
+  }
+
+  close(error: RenderError): void {
+    this.#end ??= error;
+    this.#worker.terminate();
+    for (const { reject } of this.#open.values()) reject(this.#end);
+    this.#open.clear();
+  }
+
+  #emit<K extends keyof RenderEvents>(type: K, detail: RenderEvents[K]): void {
+    this.#events.dispatchEvent(new CustomEvent(type, { detail }));
+  }
+
+  #fail(cause: string): void {
+    const error = new RenderError("WORKER_ERROR", `the render worker failed: ${cause}`);
+    this.close(error);
+    this.#emit("error", error);
+  }
+
+  #hear(message: Message): void {
+    if (message.type === "profile") return this.#emit("profile", message.stats);
+    if (message.type === "device") {
+      return this.#emit("device", { lost: message.lost, reason: message.reason });
+    }
+    const { request, result, error, detail } = message;
+    const open = this.#open.get(request);
+    this.#open.delete(request);
+    if (error) open?.reject(new RenderError(error, detail ?? error));
+    else open?.resolve(result as never);
+  }
+}

@@ -1,0 +1,289 @@
+// Each of these runs in an isolated page that has WebGPU.
+
+import { createRenderer, RenderError } from "../../dist/render/index.js";
+import { audit, black, blue, green, poster, red, stripes } from "./scenes.js";
+import { addCanvas, assert, BareWorker, bitmapOf, eventually, shownOn, sleep } from "./support.js";
+
+const spec = (name, rows, format = "f32") => ({ name, rows, stride: 16, format });
+const lanesOf = (...colors) => colors.flat().map((byte) => byte / 255);
+const failureOf = (request) => request.then(assert.fail, (error) => error);
+const pictureOf = async (renderer) => [...(await renderer.readPicture()).data];
+const shows = (canvas, ...colors) =>
+  eventually(() => assert.deepEqual(shownOn(canvas), colors.flat()));
+
+let current;
+
+async function start(width, options) {
+  current?.dispose();
+  const canvas = addCanvas(width, 1);
+  current = await createRenderer(canvas, { arenaBytes: 1 << 20, ...options });
+  return { canvas, renderer: current };
+}
+
+async function startStripes(options) {
+  const { canvas, renderer } = await start(2, options);
+  const colors = await renderer.createRows(spec("colors", 4));
+  colors.write().set(lanesOf(red, green));
+  renderer.publish();
+  await renderer.show(stripes("loadout"));
+  await shows(canvas, red, green);
+  return { canvas, renderer, colors };
+}
+
+async function startAudit() {
+  const { renderer } = await start(1);
+  const sides = [];
+  for (const name of ["left", "right"])
+    sides.push(await renderer.createRows(spec(name, 64, "u32")));
+  await renderer.createRows(spec("tally", 1, "u32"));
+  await renderer.show(audit);
+  const tally = async () => new Uint32Array(await renderer.readBuffer("tally"));
+  return { renderer, sides, tally };
+}
+
+export const cases = {
+  async "replies have the protocol's shapes, and echo any request"() {
+    using bare = new BareWorker();
+    const early = bare.ask("play");
+    const started = bare.init(addCanvas(1, 1), { arenaBytes: 384 << 20 });
+    assert.include(await early, { error: "UNINITIALIZED" });
+    const { buffer, rows } = (await started).result;
+    assert.instanceOf(buffer, SharedArrayBuffer);
+    assert.isAtLeast(buffer.byteLength, rows[0].offset + (384 << 20));
+    assert.strictEqual(rows[0].offset % 64, 0);
+    assert.deepEqual(await bare.ask("pause"), { request: 3, result: undefined });
+
+    const request = new Map([[1n, new Date(0)]]);
+    const cycle = { rows: [] };
+    cycle.rows.push(cycle, cycle.rows);
+    bare.worker.postMessage({ type: "play", request, cycle, rows: cycle.rows, big: 1n });
+    bare.worker.postMessage(null);
+    assert.include(await bare.init(addCanvas(1, 1)), { error: "INIT" });
+    assert.deepEqual(bare.heard.at(-3), { request, result: undefined });
+    assert.include(bare.heard.at(-2), { request: undefined, error: "MESSAGE" });
+  },
+
+  async "values that JSON lacks are read as JavaScript reads them"() {
+    using bare = new BareWorker();
+    const { buffer, rows } = (await bare.init(addCanvas(1, 1))).result;
+    const signals = new Float32Array(buffer, rows[0].offset, 8);
+    for (const fps of [NaN, Infinity, undefined, 2 ** 32 + 7.9, "30", true]) {
+      await bare.ask("set-fps", { fps });
+      await bare.ask("draw-frame");
+      assert.strictEqual(signals[3], fps >>> 0);
+    }
+    const made = await bare.ask("create-rows", spec("é\ud800", 1));
+    assert.strictEqual(made.result.rows.name, "é\ufffd");
+    const batch = await bare.ask("create-rows-batch", { rows: [spec("endless", Infinity)] });
+    assert.strictEqual(batch.error, "ROWS");
+    assert.include(await bare.ask("upload-texture", { name: "a", image: {} }), {
+      error: "TEXTURE",
+    });
+  },
+
+  async "a start that fails says why"() {
+    const failure = (...given) => failureOf(createRenderer(...given));
+    assert.include(await failure(addCanvas(0, 1)), { code: "CANVAS_SIZE" });
+    assert.include(await failure(addCanvas(1, 1), { arenaBytes: 2 ** 30 }), { code: "INIT" });
+    const worker = new Worker("/nowhere.js", { type: "module" });
+    assert.include(await failure(addCanvas(1, 1), { worker }), { code: "WORKER_ERROR" });
+  },
+
+  async "rows are seen once they are published, and only those that were marked"() {
+    const { canvas, renderer, colors } = await startStripes({ onDemand: true });
+    colors.write(1, 1).set(lanesOf(blue));
+    colors.read(0, 1).fill(1);
+    assert.deepEqual(await pictureOf(renderer), [...red, ...green]);
+    renderer.publish();
+    await shows(canvas, red, blue);
+    for (const span of [[4, 1], [5], [-1, 1], [0.5, 1], [0, NaN]]) {
+      assert.throws(() => colors.write(...span), RangeError, '"colors", which has 4');
+    }
+    assert.include(await failureOf(renderer.syncRows(colors, 4, 1)), { code: "ROW_RANGE" });
+  },
+
+  async "publications that were never taken are not lost"() {
+    const { renderer } = await start(1);
+    const rows = await renderer.createRows(spec("colors", 200, "i32"));
+    await renderer.show(stripes("loadout"));
+    await renderer.pause();
+    let seed = 1;
+    const below = (end) => (seed = (seed * 48271) % (2 ** 31 - 1)) % end;
+    for (let round = 0; round < 20; ++round) {
+      for (let count = 1 + below(6); count > 0; --count) {
+        for (let writes = below(9); writes > 0; --writes) {
+          const first = below(200);
+          rows.write(first, below(Math.min(9, 201 - first))).fill(-seed);
+        }
+        renderer.publish();
+      }
+      assert.deepEqual(new Int32Array(await renderer.readBuffer("colors")), rows.read());
+    }
+  },
+
+  async "an array that moves keeps its rows, published or not"() {
+    const { canvas, renderer, colors } = await startStripes();
+    const wall = await renderer.createRows(spec("wall", 1));
+    const grown = renderer.createRows(spec("colors", 1000));
+    colors.write(0, 1).set(lanesOf(blue));
+    assert.strictEqual(await grown, colors);
+    assert.lengthOf(colors, 1000);
+    assert.deepEqual(await pictureOf(renderer), [...red, ...green]);
+    renderer.publish();
+    await shows(canvas, blue, green);
+
+    await renderer.deleteRows(wall);
+    wall.write().fill(1);
+    assert.notStrictEqual(await renderer.createRows(spec("wall", 1)), wall);
+    assert.include(await failureOf(renderer.deleteRows(colors)), { code: "ROWS_ACTIVE" });
+    const signals = renderer.createRows({ ...spec("signals", 1), stride: 32 });
+    assert.include(await failureOf(signals), { code: "ROWS_BUILTIN" });
+  },
+
+  async "objects grow their array, and a deleted one is zeroed"() {
+    const { canvas, renderer, colors } = await startStripes();
+    const ids = await Promise.all([1, 2, 5].map((count) => renderer.allocateObject(colors, count)));
+    assert.deepEqual([...ids, colors.length], [0, 1, 3, 8]);
+    colors.write(1).fill(1);
+    await renderer.deleteObject(colors, 1);
+    assert.deepEqual([...colors.read(1, 3)], [...Array(8).fill(0), 1, 1, 1, 1]);
+    renderer.publish();
+    await shows(canvas, red, black);
+    assert.strictEqual(await renderer.allocateObject(colors, 2), 1);
+  },
+
+  async "no frame shows half a publication"() {
+    const { renderer, sides, tally } = await startAudit();
+    let number = 0;
+    await eventually(async () => {
+      for (const end = performance.now() + 100; performance.now() < end; renderer.publish()) {
+        ++number;
+        for (const rows of sides) rows.write().fill(number);
+      }
+      assert.isAbove((await tally())[2], 20);
+    });
+    await renderer.drawFrame();
+    const [, torn, , last] = await tally();
+    assert.deepEqual({ torn, last }, { torn: 0, last: number });
+
+    sides[1].write(63).fill(0);
+    renderer.publish();
+    await renderer.drawFrame();
+    assert.isAbove((await tally())[1], 0, "the audit's count of a real tear");
+  },
+
+  async "frames keep coming while the main thread is blocked"() {
+    const { renderer, tally } = await startAudit();
+    await eventually(async () => assert.isAbove((await tally())[0], 0));
+    const [before] = await tally();
+    const goal = renderer.signals().frameCount + 20;
+    // At least a second, and on a busy machine as long as those ticks take.
+    const begun = performance.now();
+    const blocked = () => performance.now() - begun;
+    while (blocked() < 1000 || (renderer.signals().frameCount < goal && blocked() < 30_000));
+    await renderer.pause();
+    assert.isAtLeast((await tally())[0] - before, 20);
+  },
+
+  async "a graph that fails names the place, and leaves the old one"() {
+    const { renderer } = await startStripes();
+    await renderer.compile({ ...poster, id: "spare" });
+    const shapeless = await failureOf(renderer.show({ id: "spare", passes: [] }));
+    assert.instanceOf(shapeless, RenderError);
+    assert.strictEqual(shapeless.code, "GRAPH_SHAPE");
+
+    const broken = stripes();
+    broken.pipelines.render[0].code = '// "quoted" (and) \\ é\n  oops';
+    const { code, message } = await failureOf(renderer.show(broken));
+    assert.strictEqual(code, "GRAPH_SHADER");
+    assert.match(message, /"fill".*(line 2, column 3|2:3)/s);
+
+    const unbound = stripes();
+    unbound.passes[0].bindings[0].binding = 5;
+    const invalid = await failureOf(renderer.show(unbound));
+    assert.strictEqual(invalid.code, "GRAPH_VALIDATION");
+    assert.include(invalid.message, '"fill"');
+    assert.deepEqual(await pictureOf(renderer), [...red, ...green]);
+
+    assert.match(await renderer.describeGraph("spare"), /^digraph/);
+    await renderer.deleteGraph("spare");
+    assert.include(await failureOf(renderer.switchTo("spare")), { code: "GRAPH_UNKNOWN" });
+  },
+
+  async "images and texels are uploaded, and outlive the device"() {
+    const { canvas, renderer } = await start(3, { keepPicture: true });
+    const faint = [0, 255, 0, 51];
+    const image = await bitmapOf({ palette: { R: red, G: faint }, map: ["RG"] });
+    await renderer.uploadImage("picture", image, { x: 1 });
+    await renderer.show(poster);
+    const texels = Uint8Array.from([...red, ...blue]).subarray(4);
+    await renderer.uploadTexels("picture", texels, { width: 1, height: 1 });
+    const misfit = renderer.uploadTexels("picture", texels, { width: 2, height: 1 });
+    assert.include(await failureOf(misfit), { code: "TEXTURE" });
+    await renderer.drawFrame();
+    assert.deepEqual(await pictureOf(renderer), [...blue, ...red, ...green]);
+
+    const changes = [];
+    renderer.on("device", ({ lost }) => changes.push(lost));
+    await renderer.loseDevice();
+    await eventually(() => assert.deepEqual(changes, [true, false]));
+    await renderer.uploadTexels("picture", Uint8Array.from(green), { x: 1, width: 1, height: 1 });
+    await renderer.drawFrame();
+    assert.deepEqual(await pictureOf(renderer), [...blue, ...green, ...green]);
+    await eventually(() => assert.deepEqual(shownOn(canvas).slice(0, 8), [...blue, ...green]));
+  },
+
+  async "a resize reaches the page"() {
+    const { canvas, renderer } = await startStripes({ onDemand: true });
+    await renderer.resize(3, 1);
+    await shows(canvas, red, green, black);
+    assert.include(await failureOf(renderer.resize(0, 1)), { code: "CANVAS_SIZE" });
+  },
+
+  async "the clock stops and starts, and an idle worker draws nothing"() {
+    const { renderer } = await startStripes();
+    const ticks = () => renderer.signals().frameCount;
+    await renderer.pause();
+    const paused = ticks();
+    await sleep(100);
+    assert.strictEqual(ticks(), paused);
+
+    renderer.skipRender(true);
+    const { frames } = await renderer.counters();
+    await Promise.all([renderer.setFps(50), renderer.play()]);
+    await eventually(() => assert.isAbove(ticks(), paused + 2));
+    assert.strictEqual(renderer.signals().targetFps, 50);
+    assert.include(await renderer.counters(), { frames, failedFrames: 0, buildsInFrame: 0 });
+  },
+
+  async "the profiler reports until it is no longer heard"() {
+    const { renderer } = await startStripes();
+    assert.isTrue(await renderer.setProfiler(true));
+    const next = () => new Promise((resolve) => renderer.on("profile", resolve));
+    let calls = 0;
+    const stop = renderer.on("profile", () => ++calls);
+    const { passes, canvas, adapter } = await next();
+    assert.deepEqual([passes[0].name, canvas], ["fill", { width: 2, height: 1 }]);
+    assert.match(adapter, / · BrowserWebGpu$/);
+    stop();
+    await next();
+    assert.strictEqual(calls, 1);
+  },
+
+  async "disposal rejects open and later requests"() {
+    const { renderer } = await start(1);
+    const open = renderer.counters();
+    renderer.dispose();
+    for (const request of [open, renderer.play()]) {
+      assert.include(await failureOf(request), { code: "DISPOSED" });
+    }
+  },
+};
+
+export async function runCase(name) {
+  try {
+    await cases[name]();
+  } finally {
+    current?.dispose();
+  }
+}
