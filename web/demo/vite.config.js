@@ -4,6 +4,8 @@ import { dirname, join, relative } from "node:path";
 const pages = {
   ".": "Map",
   connect4: "Connect Four",
+  crowd: "Crowd",
+  viewer: "Model viewer",
 };
 
 const fileOf = (folder) => join(import.meta.dirname, folder, "index.html");
@@ -17,7 +19,14 @@ function addLinks(html, { filename }) {
   return html.replace("<nav></nav>", `<nav><b>Offstage</b>${links.join("")}</nav>`);
 }
 
+/** The render worker's memory is shared, and only an isolated page may have that. */
+const headers = {
+  "Cross-Origin-Opener-Policy": "same-origin",
+  "Cross-Origin-Embedder-Policy": "require-corp",
+};
+
 export default {
+  server: { headers },
   base: "./",
   plugins: [{ name: "links", transformIndexHtml: addLinks }],
   build: { rolldownOptions: { input: Object.keys(pages).map(fileOf) } },
