@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <cstdint>
+#include <numbers>
 #include <span>
 
 /// In place of libm, whose last bits differ between platforms, and would change a search.
@@ -11,9 +12,10 @@ namespace offstage::search::detail {
 /// e^x for x up to 0, within 3e-7 of it; and 2e-35 for all below -80.
 inline float exp_below_zero(float x) {
   x = std::max(x, -80.0F);
-  const auto twos = static_cast<std::int32_t>(x * 1.44269504F - 0.5F);
+  const auto twos = static_cast<std::int32_t>(x * std::numbers::log2e_v<float> - 0.5F);
   const auto whole = static_cast<float>(twos);
   // ln 2 in two parts, the first of which multiplies exactly.
+  // NOLINTNEXTLINE(modernize-use-std-numbers)
   const float r = (x - whole * 0.693359375F) + whole * 2.12194440e-4F;
   const float series =
       1 + r * (1 + r * (1 / 2.0F +

@@ -44,6 +44,14 @@ bool misspells(std::string_view given, std::string_view name) {
                     (b.starts_with(a) || one_slip_apart(a, b)));
 }
 
+/// Where the string that opens at `at` closes, or else the end of the text.
+std::size_t closing_quote(std::string_view text, std::size_t at) {
+  for (++at; at < text.size() && text[at] != '"'; ++at) {
+    if (text[at] == '\\') ++at;
+  }
+  return at;
+}
+
 }  // namespace
 
 std::optional<std::string> string_in(std::string_view text) {
@@ -58,13 +66,10 @@ Outline::Outline(std::string_view text) {
   if (!text.starts_with('{') && !text.starts_with('[')) return;
   bracket = text.front();
 
-  bool in_string = false;
   int level = depth = 1;
   for (std::size_t i = 1, start = 1; i < text.size() && level > 0; ++i) {
     const char letter = text[i];
-    if (letter == '"') in_string = !in_string;
-    if (in_string && letter == '\\') ++i;
-    if (in_string) continue;
+    if (letter == '"') i = closing_quote(text, i);
     if (letter == '{' || letter == '[') depth = std::max(depth, ++level);
     if (letter == '}' || letter == ']') --level;
     if (level == 0 || (level == 1 && (letter == ',' || letter == ':'))) {

@@ -77,7 +77,7 @@ std::string read_model_url(const Fields& fields) {
 
 /// 0 if it is absent, which is why it may not be given as 0.
 std::uint32_t read_count(const Fields& fields, const std::string& name) {
-  constexpr std::uint32_t most = std::numeric_limits<std::uint32_t>::max();
+  constexpr std::int64_t most = std::numeric_limits<std::uint32_t>::max();
   const auto count = fields.get<std::int64_t>(name);
   if (!count || (*count >= 1 && *count <= most)) return count.value_or(0);
   throw std::runtime_error(name + ": expected an integer from 1 to " + std::to_string(most) +

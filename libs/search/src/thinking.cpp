@@ -26,6 +26,11 @@ std::uint64_t sims_limit(const Limits& limits) {
   return limits.budget_s > 0 ? unlimited : default_sims;
 }
 
+/// A tree that is full can take no more simulations, but may answer from those that it kept.
+bool can_answer(const Tree& tree) {
+  return tree.work().sims != 0 || (tree.needs_pruning() && tree.root_visits() != 0);
+}
+
 }  // namespace
 
 BatchRange batch_range(const Evaluator& evaluator, int threads, int batch) {
@@ -157,7 +162,7 @@ Steps<Work> Thinking::run(Listener& listener) {
 
     auto lock = lock_for(flight_);
     const std::uint64_t sims = tree_.work().sims;
-    const bool has_answer = sims != 0 || (tree_.needs_pruning() && tree_.root_visits() != 0);
+    const bool has_answer = can_answer(tree_);
     lock = {};
     if (!ended) note_failure(ended.error());
     if (!ended || *ended == Round::finished ||

@@ -25,8 +25,8 @@ std::string_view trimmed(std::string_view text) {
 Result<void> set_count(Contender& to, std::string_view key, std::string_view text) {
   const int most = key == "batch" ? 4'096 : 1'000'000'000;
   int count = 0;
-  const char* end = text.data() + text.size();
-  if (std::from_chars(text.data(), end, count).ptr != end || count < 1 || count > most) {
+  const char* end = std::from_chars(text.data(), text.data() + text.size(), count).ptr;
+  if (end != text.data() + text.size() || count < 1 || count > most) {
     return failure(std::string(key) + " must be a whole number from 1 to " + std::to_string(most) +
                    ", not " + quoted(text));
   }
