@@ -11,6 +11,8 @@ offstage_library(universe
   src/sketch.cpp
   src/surface.cpp
   src/tile.cpp)
+# Highway has this file include itself, once for each instruction set.
+set_source_files_properties(src/kernel/kernel.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 # For the library, and for the tests and benchmarks that reach into it.
 add_library(offstage_universe_internals INTERFACE)

@@ -8,6 +8,12 @@ offstage_library(games
   src/connect4/evaluate.cpp
   src/connect4/rules.cpp
   src/connect4/setup.cpp)
+# Each game's files use its namespace, and the two have names in common.
+file(GLOB azul_sources src/azul/*.cpp)
+file(GLOB connect4_sources src/connect4/*.cpp)
+set_source_files_properties(${azul_sources} PROPERTIES UNITY_GROUP azul)
+set_source_files_properties(${connect4_sources} PROPERTIES UNITY_GROUP connect4)
+set_target_properties(offstage_games PROPERTIES UNITY_BUILD_MODE GROUP)
 target_link_libraries(offstage_games PUBLIC offstage::search)
 target_compile_options(offstage_games PRIVATE -fno-math-errno)
 

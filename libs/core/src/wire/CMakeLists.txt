@@ -3,7 +3,8 @@ find_path(OFFSTAGE_MSGPACK_INCLUDE_DIR msgpack/pack.hpp REQUIRED)
 target_include_directories(offstage_core SYSTEM
   PUBLIC $<BUILD_INTERFACE:${OFFSTAGE_PFR_INCLUDE_DIR}>
   PRIVATE ${OFFSTAGE_MSGPACK_INCLUDE_DIR})
-target_compile_definitions(offstage_core PRIVATE MSGPACK_NO_BOOST)
+# The parser is stopped at every token, so it needs no stack.
+target_compile_definitions(offstage_core PRIVATE MSGPACK_NO_BOOST MSGPACK_EMBED_STACK_SIZE=0)
 
 target_sources(offstage_core PRIVATE
   decode.cpp

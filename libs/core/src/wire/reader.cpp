@@ -1,8 +1,5 @@
 #include "wire/reader.hpp"
 
-// The parser is stopped at every token, so it needs no stack.
-#define MSGPACK_EMBED_STACK_SIZE 0
-
 #include <array>
 #include <cmath>
 #include <msgpack/null_visitor.hpp>
