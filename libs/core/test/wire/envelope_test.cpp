@@ -7,7 +7,7 @@
 namespace offstage::detail::testing {
 namespace {
 
-constexpr std::array payload{std::byte{0x91}, std::byte{0x07}};
+constexpr std::array packed{std::byte{0x91}, std::byte{0x07}};
 
 struct Golden {
   envelope::Any envelope;
@@ -16,21 +16,21 @@ struct Golden {
 
 std::vector<Golden> goldens() {
   return {
-      {envelope::Request{1, "t", 2, "ab", payload},
+      {envelope::Request{1, "t", 2, "ab", packed},
        "86 a4'kind' a7'request' a3'job' 01 a4'task' a1't' ab'taskVersion' 02 a6'schema' a2'ab'"
        "a7'payload' 9107"},
-      {envelope::Request{1, "t", -2, "", payload},
+      {envelope::Request{1, "t", -2, "", packed},
        "85 a4'kind' a7'request' a3'job' 01 a4'task' a1't' ab'taskVersion' fe a7'payload' 9107"},
       {envelope::Cancel{300}, "82 a4'kind' a6'cancel' a3'job' cd012c"},
       {envelope::Interrupt{3}, "82 a4'kind' a9'interrupt' a3'job' 03"},
-      {envelope::Event{"e", 2, "ab", payload},
+      {envelope::Event{"e", 2, "ab", packed},
        "85 a4'kind' a5'event' a4'name' a1'e' a7'version' 02 a6'schema' a2'ab' a7'payload' 9107"},
-      {envelope::Share{4, payload}, "83 a4'kind' a5'share' a2'id' 04 a7'payload' 9107"},
+      {envelope::Share{4, packed}, "83 a4'kind' a5'share' a2'id' 04 a7'payload' 9107"},
       {envelope::Forget{4}, "82 a4'kind' a6'forget' a2'id' 04"},
       {envelope::Ready{{"a", "b"}, envelope::protocol},
        "83 a4'kind' a5'ready' a5'tasks' 92 a1'a' a1'b' a8'protocol' 01"},
       {envelope::Progress{1, 2, 3}, "84 a4'kind' a8'progress' a3'job' 01 a4'done' 02 a5'total' 03"},
-      {envelope::Success{1, payload, 1.5},
+      {envelope::Success{1, packed, 1.5},
        "84 a4'kind' a7'success' a3'job' 01 aa'durationMs' cb3ff8000000000000 a7'payload' 9107"},
       {envelope::Failure{1, {ErrorCode::timed_out, "m"}},
        "84 a4'kind' a7'failure' a3'job' 01 a5'error' a1'm' a4'code' a9'timed_out'"},
@@ -61,7 +61,7 @@ TEST(Envelopes, MayHaveUnknownFieldsAnyOrderAndAnotherLanguagesNumbers) {
                        "a4'kind' a6'cancel'"),
             envelope::write(envelope::Cancel{3}));
   EXPECT_EQ(normalised("84 a7'payload' 9107 aa'durationMs' 02 a3'job' 01 a4'kind' a7'success'"),
-            envelope::write(envelope::Success{1, payload, 2}));
+            envelope::write(envelope::Success{1, packed, 2}));
   EXPECT_EQ(normalised("85 a4'kind' a7'failure' a3'job' 01 a5'error' a0 a4'code' a5'novel'"
                        "a6'detail' c0"),
             envelope::write(envelope::Failure{1, {ErrorCode::task_failed}}));

@@ -163,21 +163,21 @@ TEST(SharedLedger, ServesAnyMixOfEditsAndDroppedRequestsWithinItsBudget) {
 Payload reference_to_one() { return {bytes("d7 02 0000000000000001")}; }
 
 TEST(SharedCache, RefusesAnUnknownIdAndAnotherTypeWithoutSpoilingTheValue) {
-  using Floats = Shared<Buffer<float>>;
+  using SharedFloats = Shared<Buffer<float>>;
   SharedCache cache;
-  EXPECT_EQ(refusal(decoded<Floats>(reference_to_one(), &cache)),
+  EXPECT_EQ(refusal(decoded<SharedFloats>(reference_to_one(), &cache)),
             "shared value 1 is not in this worker's cache");
-  EXPECT_EQ(refusal(decoded<Floats>(reference_to_one())), "a shared value must be sent whole here");
+  EXPECT_EQ(refusal(decoded<SharedFloats>(reference_to_one())), "a shared value must be sent whole here");
 
   Payload value = encoded(Buffer<float>{4});
   cache.put(1, value.bytes, std::move(value.attachments));
   EXPECT_EQ(refusal(decoded<Shared<int>>(reference_to_one(), &cache)),
             "shared value 1: expected an integer, found an attachment");
-  EXPECT_EQ(*decoded<Floats>(reference_to_one(), &cache).value(), Buffer<float>{4});
+  EXPECT_EQ(*decoded<SharedFloats>(reference_to_one(), &cache).value(), Buffer<float>{4});
   EXPECT_EQ(refusal(decoded<Shared<int>>(reference_to_one(), &cache)),
             "shared value 1 has another type");
   cache.forget(1);
-  EXPECT_THAT(refusal(decoded<Floats>(reference_to_one(), &cache)), HasSubstr("is not in"));
+  EXPECT_THAT(refusal(decoded<SharedFloats>(reference_to_one(), &cache)), HasSubstr("is not in"));
 }
 
 TEST(SharedCache, KeepsOnlyTheTypedValueOnceItIsDecoded) {
