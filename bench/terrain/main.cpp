@@ -1,4 +1,4 @@
-// The time to make one default tile, sketch included, on one thread.
+// The time to make one default tile of a prepared body, on one thread.
 
 #include <hwy/targets.h>
 
@@ -30,6 +30,8 @@ struct Trial {
 /// One tile on each face, at places that change with the round.
 void run_round(Trial& trial, int round) {
   hwy::SetSupportedTargetsForTest(trial.target);
+  // The thread may have forgotten this body, and its rivers, since the last round.
+  ground_elevation(trial.surface, {1, 0, 0}).value();
   const auto start = bench::Clock::now();
   for (int face = 0; face < tiles_per_round; ++face) {
     const Vec3 place = direction({.face = face}, (round + 0.5) / rounds, (face + 0.5) / 6);

@@ -1,15 +1,34 @@
 offstage_library(universe
+  src/cache/keeper.cpp
+  src/cache/row.cpp
+  src/cache/tile_cache.cpp
+  src/drainage/check.cpp
+  src/drainage/graph.cpp
+  src/drainage/waterways.cpp
   src/elevation_map.cpp
   src/gather.cpp
   src/heightfield.cpp
   src/kernel/kernel.cpp
   src/limits.cpp
+  src/memo.cpp
   src/palette.cpp
   src/portable_math.cpp
+  src/prepare.cpp
+  src/preparer.cpp
   src/region.cpp
+  src/sampling.cpp
   src/seed.cpp
   src/sketch.cpp
+  src/source.cpp
+  src/stars/disc.cpp
+  src/stars/surveys.cpp
+  src/stars/worlds.cpp
+  src/stream/drawn_set.cpp
+  src/stream/quadtree.cpp
+  src/stream/slots.cpp
+  src/stream/streamer.cpp
   src/surface.cpp
+  src/tasks.cpp
   src/tile.cpp)
 # Highway has this file include itself, once for each instruction set.
 set_source_files_properties(src/kernel/kernel.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
@@ -36,10 +55,32 @@ target_compile_definitions(offstage_universe_internals INTERFACE
 
 target_link_libraries(offstage_universe PUBLIC offstage::core PRIVATE offstage_universe_internals)
 
+# Apart, so that only a program that keeps tiles links a database.
+if(EMSCRIPTEN)
+  offstage_library(tile_store src/cache/web/indexed_db_store.cpp)
+  set(script ${CMAKE_CURRENT_SOURCE_DIR}/js/tile_store.js)
+  target_link_libraries(offstage_tile_store PRIVATE embind)
+  target_link_options(offstage_tile_store PUBLIC --js-library=${script})
+  set_property(TARGET offstage_tile_store APPEND PROPERTY INTERFACE_LINK_DEPENDS ${script})
+else()
+  offstage_library(tile_store src/cache/sqlite_store.cpp)
+  find_path(OFFSTAGE_SQLITE_INCLUDE_DIR sqlite3.h REQUIRED)
+  find_library(OFFSTAGE_SQLITE_LIBRARY sqlite3 REQUIRED)
+  target_include_directories(offstage_tile_store SYSTEM PUBLIC ${OFFSTAGE_SQLITE_INCLUDE_DIR})
+  target_link_libraries(offstage_tile_store PUBLIC ${OFFSTAGE_SQLITE_LIBRARY})
+endif()
+target_link_libraries(offstage_tile_store PUBLIC offstage::universe)
+
 offstage_test(universe_test
   test/determinism_test.cpp
+  test/drainage_test.cpp
   test/elevation_map_test.cpp
   test/heightfield_test.cpp
+  test/prepare_test.cpp
   test/region_test.cpp
+  test/selection_test.cpp
+  test/stars_test.cpp
+  test/streamer_test.cpp
   test/surface_test.cpp
-  LINK offstage::universe offstage_universe_internals)
+  test/tile_cache_test.cpp
+  LINK offstage::tile_store offstage_universe_internals)

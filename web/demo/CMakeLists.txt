@@ -1,7 +1,6 @@
 # The site that `./dev web` serves. Its scripts find `offstage` through the package.json above.
 offstage_web_worker(painter painter.cpp
   LINK offstage::universe OUTPUT_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/generated)
-target_include_directories(painter PRIVATE ${PROJECT_SOURCE_DIR}/libs/universe/src)
 
 file(GLOB_RECURSE pages CONFIGURE_DEPENDS *.ts *.html *.css *.wgsl
   ${PROJECT_SOURCE_DIR}/examples/crowd/*.wgsl)

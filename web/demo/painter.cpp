@@ -8,7 +8,7 @@
 #include <utility>
 #include <vector>
 
-#include "palette.hpp"
+#include "offstage/universe/detail/palette.hpp"
 
 namespace {
 

@@ -24,6 +24,14 @@ target_link_libraries(frame_loop PRIVATE core_test_support embind)
 _offstage_es_module(frame_loop)
 set_target_properties(frame_loop PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${site})
 
+offstage_web_worker(tile_store fixtures/tile_store.cpp
+  LINK offstage::tile_store OUTPUT_DIRECTORY ${site})
+add_executable(cached_tiles fixtures/cached_tiles.cpp)
+target_link_libraries(cached_tiles PRIVATE offstage::universe)
+_offstage_es_module(cached_tiles)
+target_link_options(cached_tiles PRIVATE -sSTACK_SIZE=1MB)
+set_target_properties(cached_tiles PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${site})
+
 # No package has GoogleTest built for WebAssembly, but Debian's `googletest` has its source.
 find_path(OFFSTAGE_GOOGLETEST_SOURCE googlemock/src/gmock-all.cc
   PATHS ENV GOOGLETEST_SOURCE /usr/src/googletest NO_CMAKE_FIND_ROOT_PATH)

@@ -2,6 +2,8 @@ import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { test } from "node:test";
 
+import universe from "../dist/universe.js";
+import { closeAll, openPool } from "./cases/helpers.js";
 import { tilesFromWasm } from "./cases/tiles.js";
 import { openPage } from "./support/browser.js";
 import { needsChromium } from "./support/chromium.js";
@@ -42,6 +44,21 @@ function expectNativeBits(tiles) {
 
 test("tiles from WebAssembly in Node have the native bits", async () => {
   expectNativeBits(await tilesFromWasm());
+});
+
+test("stars and worlds from WebAssembly have the native bits", async (t) => {
+  const pool = await openPool({ workers: 1 }, universe);
+  t.after(closeAll);
+  const parse = (text) =>
+    JSON.parse(text, (key, value) => (key === "colour" ? bitsOf(value) : value));
+  const { tasks } = JSON.parse(offstage(["tasks", "--json"]));
+  const surveys = tasks.filter(({ name }) => /^universe\.(survey|find|generateCell)/.test(name));
+  assert.equal(surveys.length, 5);
+  for (const { name, example } of surveys) {
+    const native = offstage(["run", name], JSON.stringify(example));
+    assert.ok(native.length > 1000, name);
+    assert.deepEqual(parse(JSON.stringify(await pool.run(name, example))), parse(native), name);
+  }
 });
 
 test("tiles from WebAssembly in Chromium have the native bits", needsChromium, async (t) => {

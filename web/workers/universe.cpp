@@ -1,6 +1,4 @@
-#include <offstage/universe/heightfield.hpp>
+#include <offstage/universe/tasks.hpp>
 #include <offstage/web.hpp>
 
-int main() {
-  return offstage::serve(offstage::registry<offstage::universe::GenerateHeightfield>());
-}
+int main() { return offstage::serve(offstage::universe::tasks()); }

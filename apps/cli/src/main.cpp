@@ -4,14 +4,15 @@
 #include "commands.hpp"
 #include "offstage/games/azul_apply.hpp"
 #include "offstage/games/connect4.hpp"
-#include "offstage/universe/heightfield.hpp"
+#include "offstage/universe/tasks.hpp"
 #include "render/command.hpp"
 #include "search/commands.hpp"
 
 int main(int argc, char** argv) {
   using namespace offstage;
   const auto game_set = search::detail::game_set<games::Azul, games::ConnectFour>();
-  Registry tasks = registry<games::AzulApply, universe::GenerateHeightfield>();
+  Registry tasks = registry<games::AzulApply>();
+  std::ignore = tasks.add(universe::tasks());
   std::ignore = tasks.add(game_set.tasks);
   cli::Program program("Keeps heavy work off the frame thread.");
   cli::add_registry_commands(program, tasks);

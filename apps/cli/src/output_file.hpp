@@ -5,9 +5,12 @@
 
 #include "offstage/result.hpp"
 
-/// Both functions hold off Ctrl-C while a temporary file exists. That needs the caller to be the
-/// process's only thread.
+/// The last two functions hold off Ctrl-C while a temporary file exists. That needs the caller to
+/// be the process's only thread.
 namespace offstage::cli {
+
+/// By any name or link, and whether or not it exists yet.
+bool is_same_file(const std::filesystem::path& first, const std::filesystem::path& second);
 
 /// Fails, with the cause, if `replace_file` could not even begin. It changes nothing.
 Result<void> check_replaceable(const std::filesystem::path& path);

@@ -106,6 +106,14 @@ Result<void> with_draft(const fs::path& path, const F& use) {
 
 }  // namespace
 
+bool is_same_file(const fs::path& first, const fs::path& second) {
+  std::error_code missing;
+  const auto resolve = [&](const fs::path& path) {
+    return fs::weakly_canonical(fs::absolute(path, missing), missing);
+  };
+  return fs::equivalent(first, second, missing) || resolve(first) == resolve(second);
+}
+
 Result<void> check_replaceable(const fs::path& path) {
   // One byte finds a disk that is already full.
   return with_draft(path, [](const Draft& draft) { draft.append("?"); });

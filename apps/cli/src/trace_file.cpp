@@ -1,7 +1,6 @@
 #include "trace_file.hpp"
 
 #include <string>
-#include <system_error>
 
 #include "offstage/log.hpp"
 #include "output_file.hpp"
@@ -10,16 +9,8 @@ namespace offstage::cli {
 
 namespace fs = std::filesystem;
 
-bool TraceFile::is_at(const fs::path& other) const {
-  std::error_code missing;
-  const auto resolve = [&](const fs::path& path) {
-    return fs::weakly_canonical(fs::absolute(path, missing), missing);
-  };
-  return fs::equivalent(path_, other, missing) || resolve(path_) == resolve(other);
-}
-
 Result<void> TraceFile::spare(const fs::path& file, const std::string& user) const {
-  if (!is_at(file)) return {};
+  if (!is_same_file(path_, file)) return {};
   return failure("--trace would overwrite \"" + path_.string() + "\", the file of " + user);
 }
 

@@ -28,7 +28,6 @@ class TraceFile {
 
  private:
   Result<void> check(std::span<const CLI::Option* const> files) const;
-  bool is_at(const std::filesystem::path& other) const;
   /// False, and it says why, if it could not.
   bool write() const;
 

@@ -22,4 +22,7 @@ inline Vec3 cube_point(int face, double u, double v) {
   }
 }
 
+/// The region of the same level that is `di` and `dj` away, each from -1 to 1, on any face.
+Region neighbour(const Region& region, int di, int dj);
+
 }  // namespace offstage::universe

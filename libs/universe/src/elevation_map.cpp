@@ -1,4 +1,4 @@
-#include "elevation_map.hpp"
+#include "offstage/universe/detail/elevation_map.hpp"
 
 #include <algorithm>
 #include <array>
@@ -9,7 +9,7 @@
 #include <span>
 #include <utility>
 
-#include "portable_math.hpp"
+#include "offstage/universe/detail/portable_math.hpp"
 
 namespace offstage::universe {
 namespace {
@@ -53,8 +53,6 @@ double upper_envelope(const Four& values, double t) {
 
 double ease(double t) { return t * t * (3 - 2 * t); }
 
-constexpr int wind_columns = 72;
-constexpr int wind_rows = 37;
 constexpr int wind_fetch = 4;
 
 std::vector<double> survey_winds(const ElevationMap& map, ElevationRange range) {

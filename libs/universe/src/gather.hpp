@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "sketch.hpp"
+#include "offstage/universe/detail/sketch.hpp"
 
 namespace offstage::universe {
 

@@ -2,9 +2,9 @@
 
 #include <cstdint>
 
+#include "offstage/universe/detail/portable_math.hpp"
+#include "offstage/universe/detail/recipe.hpp"
 #include "offstage/universe/surface.hpp"
-#include "portable_math.hpp"
-#include "recipe.hpp"
 
 namespace offstage::universe {
 

@@ -2,35 +2,23 @@
 
 #include <algorithm>
 #include <cmath>
-#include <optional>
-#include <utility>
 
-#include "kernel/kernel.hpp"
 #include "limits.hpp"
+#include "memo.hpp"
+#include "sampling.hpp"
 #include "tile.hpp"
 
 namespace offstage::universe {
-namespace {
-
-/// The sketch of the surface that a worker saw last.
-struct SketchMemo {
-  std::optional<Sketch> sketch;
-};
-
-Result<Heightfield> generate(const SurfaceParameters& surface, const HeightfieldRequest& request,
-                             SketchMemo& memo) {
-  const Result<void> valid = validate(surface).and_then([&] { return validate(request); });
-  if (!valid) return std::unexpected(valid.error());
-  if (!memo.sketch || memo.sketch->surface != surface) memo.sketch.emplace(surface);
-  return make_tile(*memo.sketch, request, gather_for_tile(*memo.sketch, request));
-}
-
-}  // namespace
 
 Result<Heightfield> generate_heightfield(const SurfaceParameters& surface,
-                                         const HeightfieldRequest& request) {
-  SketchMemo memo;
-  return generate(surface, request, memo);
+                                         const HeightfieldRequest& request,
+                                         const Shared<Drainage>& drainage) {
+  return validate(surface)
+      .and_then([&] { return validate(request); })
+      .and_then([&] { return sketch_of(surface, drainage); })
+      .transform([&](const Sketch* sketch) {
+        return make_tile(*sketch, request, gather_for_tile(*sketch, request));
+      });
 }
 
 Result<double> ground_elevation(const SurfaceParameters& surface, Vec3 toward) {
@@ -40,18 +28,14 @@ Result<double> ground_elevation(const SurfaceParameters& surface, Vec3 toward) {
       longest == 0) {
     return failure("the direction must be finite and not zero");
   }
-  const Vec3 on_cube = toward / longest;
-  Patch patch{.count = widest_vector};
-  patch.x.fill(on_cube.x);
-  patch.y.fill(on_cube.y);
-  patch.z.fill(on_cube.z);
-  compute_patch(Sketch(surface), {}, Field::canonical, patch);
-  return patch.ground[0];
+  return sketch_of(surface).transform([&](const Sketch* sketch) {
+    return sample(*sketch, Field::canonical, std::array{toward / longest}).front().ground;
+  });
 }
 
 // NOLINTNEXTLINE(performance-unnecessary-value-param): a task takes its request by value.
-Result<Heightfield> GenerateHeightfield::run(Request request, Context& context) {
-  return generate(request.surface, request.request, context.local<SketchMemo>());
+Result<Heightfield> GenerateHeightfield::run(Request request, Context& /*context*/) {
+  return generate_heightfield(request.surface, request.request, request.drainage);
 }
 
 GenerateHeightfield::Request GenerateHeightfield::example() {

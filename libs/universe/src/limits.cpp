@@ -3,30 +3,13 @@
 #include <algorithm>
 #include <cstdint>
 #include <format>
-#include <initializer_list>
 
-#include "portable_math.hpp"
+#include "offstage/universe/detail/portable_math.hpp"
 
 namespace offstage::universe {
 namespace {
 
 constexpr int max_map_side = 65536;
-
-struct Limit {
-  std::string_view field;
-  double value;
-  double least = 0;
-  double most = 1;
-};
-
-Result<void> check(std::initializer_list<Limit> limits) {
-  for (const auto& [field, value, least, most] : limits) {
-    if (value >= least && value <= most) continue;
-    return failure(
-        std::format("{} must be from {:.9g} to {:.9g}, not {:.9g}", field, least, most, value));
-  }
-  return {};
-}
 
 Result<void> check_grammar(const Grammar& grammar) {
   const auto [continents, belts, volcanoes, relief, ice, craters] = grammar.shares;
@@ -70,6 +53,15 @@ Result<void> check_map(const ElevationMap& map, ElevationRange range, double mos
 }
 
 }  // namespace
+
+Result<void> check(std::initializer_list<Limit> limits) {
+  for (const auto& [field, value, least, most] : limits) {
+    if (value >= least && value <= most) continue;
+    return failure(
+        std::format("{} must be from {:.9g} to {:.9g}, not {:.9g}", field, least, most, value));
+  }
+  return {};
+}
 
 double relief_limit(const Grammar& grammar) {
   constexpr double strength_pascals = 3.2e8;

@@ -1,4 +1,4 @@
-#include "palette.hpp"
+#include "offstage/universe/detail/palette.hpp"
 
 #include <algorithm>
 #include <array>
@@ -41,6 +41,7 @@ constexpr auto forest = std::to_array<Stop>(
     {{0, {58, 116, 66}}, {600, {84, 128, 70}}, {1800, {124, 132, 82}}, {4000, {146, 128, 102}}});
 
 constexpr Colour tundra{150, 148, 124};
+constexpr Colour fresh_water{70, 136, 184};
 constexpr Colour lava{78, 70, 66};
 constexpr Colour snow{238, 242, 246};
 constexpr Colour sea_ice{208, 224, 236};
@@ -83,10 +84,11 @@ Colour land_colour(const Ground& ground) {
   const auto& [metres, cover] = ground;
   const float life = cover[cover_biota];
   // Ground that is wet and yet bare is cold.
-  const Colour bare = mix(along(barren, metres), tundra, std::min(1.0F, 1.4F * cover[cover_wet]));
+  const Colour bare = mix(along(barren, metres), tundra, std::min(1.0F, 1.9F * cover[cover_wet]));
   Colour colour = mix(bare, along(grass, metres), std::min(1.0F, 2.2F * life));
   colour = mix(colour, along(forest, metres), std::max(0.0F, (life - 0.4F) / 0.6F));
   colour = mix(colour, lava, 0.5F * cover[cover_basalt]);
+  colour = mix(colour, fresh_water, fresh_share(ground));
   return mix(colour, snow, cover[cover_ice]);
 }
 

@@ -1,4 +1,4 @@
-#include "portable_math.hpp"
+#include "offstage/universe/detail/portable_math.hpp"
 
 #include <algorithm>
 #include <array>
@@ -40,6 +40,24 @@ SineCosine sine_cosine(double degrees) {
   if (quadrant == 2) return {-sine, -cosine};
   if (quadrant == 3) return {-cosine, sine};
   return {sine, cosine};
+}
+
+double logarithm(double x) {
+  int twos = 0;
+  const double fraction = std::frexp(x, &twos) * std::numbers::sqrt2;
+  const double z = (fraction - 1) / (fraction + 1);
+  double sum = 0;
+  for (int n = 21; n > 0; n -= 2) sum = 1.0 / n + z * z * sum;
+  return 2 * z * sum + (twos - 0.5) * std::numbers::ln2;
+}
+
+double exponential(double exponent) {
+  const double held = std::clamp(exponent, -700.0, 700.0);
+  const double twos = std::floor(held / std::numbers::ln2 + 0.5);
+  const double x = held - twos * std::numbers::ln2;
+  double sum = 1;
+  for (int n = 13; n > 0; --n) sum = 1 + sum * x / n;
+  return std::ldexp(sum, static_cast<int>(twos));
 }
 
 double angle_degrees(double y, double x) {

@@ -5,7 +5,7 @@
 #include <numbers>
 
 #include "cube.hpp"
-#include "portable_math.hpp"
+#include "offstage/universe/detail/portable_math.hpp"
 
 namespace offstage::universe {
 namespace {
@@ -57,15 +57,21 @@ Region parent(const Region& region) {
   return {region.face, std::max(region.level - 1, 0), region.i / 2, region.j / 2};
 }
 
-std::vector<Region> neighbours(const Region& region) {
+Region neighbour(const Region& region, int di, int dj) {
+  const Region beside{region.face, region.level, region.i + di, region.j + dj};
+  if (is_valid(beside)) return beside;
   const int cells = 1 << region.level;
+  const Vec3 inside =
+      direction(region, step_into(region.i, di, cells), step_into(region.j, dj, cells));
+  return locate(inside, region.level).region;
+}
+
+std::vector<Region> neighbours(const Region& region) {
   std::vector<Region> found;
   found.reserve(8);
   for (const int dj : {-1, 0, 1}) {
     for (const int di : {-1, 0, 1}) {
-      const Vec3 inside =
-          direction(region, step_into(region.i, di, cells), step_into(region.j, dj, cells));
-      const Region other = locate(inside, region.level).region;
+      const Region other = neighbour(region, di, dj);
       if (other != region && !std::ranges::contains(found, other)) found.push_back(other);
     }
   }

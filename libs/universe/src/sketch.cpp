@@ -1,4 +1,4 @@
-#include "sketch.hpp"
+#include "offstage/universe/detail/sketch.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -72,6 +72,22 @@ Octaves draw_relief(const Sketch& sketch) {
   spectrum.frequency =
       1 / (recipe::map::cell * pixel_radians(*surface.elevationMap) * surface.roughness);
   return draw_octaves(surface, "relief", spectrum, surface.maxElevation);
+}
+
+Octaves draw_meanders(const SurfaceParameters& surface) {
+  recipe::Spectrum spectrum = recipe::rivers::meanders;
+  spectrum.frequency /= recipe::rivers::cell * surface.roughness;
+  return draw_octaves(surface, "meanders", spectrum);
+}
+
+Banks banks_of(const SurfaceParameters& surface) {
+  using namespace recipe::rivers;
+  const auto [black, white] = surface.elevationRange;
+  // The table has to fall faster than any ground can.
+  const double span = surface.elevationMap ? map_narrowing * (white - black) : 0;
+  return {.dive = 4 * surface.maxElevation + 2 * span + 10,
+          .freeboard = freeboard * surface.maxElevation,
+          .narrowing = surface.elevationMap ? map_narrowing : 1};
 }
 
 int draw_count(Draws& draws, int least, int most) {
@@ -208,6 +224,8 @@ Sketch::Sketch(SurfaceParameters valid_surface)
     basins = draw_basins(surface);
     draw_ladder(*this);
   }
+  meanders = draw_meanders(surface);
+  banks = banks_of(surface);
   grit = draw_grit(surface);
   climate = draw_octaves(surface, "climate", recipe::climate::spectrum);
 }

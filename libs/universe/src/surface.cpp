@@ -4,9 +4,9 @@
 #include <cmath>
 #include <utility>
 
-#include "elevation_map.hpp"
 #include "hash.hpp"
 #include "limits.hpp"
+#include "offstage/universe/detail/elevation_map.hpp"
 
 namespace offstage::universe {
 namespace {

@@ -91,8 +91,6 @@ class TileWriter {
   void write() {
     const auto resolution = static_cast<unsigned>(tile_.resolution);
     const unsigned border = tile_.border;
-    const double sea = sketch_.sea.value_or(-std::numeric_limits<double>::infinity());
-    const double lowest = seabed_ ? -std::numeric_limits<double>::infinity() : sea;
     float* const elevations = tile_.elevations.data();
     float* const water = tile_.water.data();
     std::uint8_t* const cover = tile_.cover.data();
@@ -101,13 +99,14 @@ class TileWriter {
     for (int k = 0, count = count_; k < count; ++k) {
       const auto [row, column] = places_[k];
       const double ground = patch_.ground[k];
-      const auto elevation = static_cast<float>(std::max(ground, lowest));
+      const double table = patch_.water[k];
+      const auto elevation = static_cast<float>(seabed_ ? ground : std::max(ground, table));
       elevations[row * (resolution + 2 * border) + column] = elevation;
       // Inside the leading border, the differences wrap round to large numbers.
       if (row - border >= resolution || column - border >= resolution) continue;
 
       const std::size_t vertex = (row - border) * resolution + (column - border);
-      water[vertex] = ground < sea ? static_cast<float>(sea) : dry;
+      water[vertex] = ground < table ? static_cast<float>(table) : dry;
       const std::array words{patch_.cover_low[k], patch_.cover_high[k]};
       std::memcpy(cover + vertex * cover_stride, words.data(), cover_stride);
       least = std::min(least, elevation);

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "gather.hpp"
+#include "offstage/universe/detail/sketch.hpp"
 #include "offstage/universe/heightfield.hpp"
-#include "sketch.hpp"
 
 // Lays a valid request's samples out for the kernel, and its results out for the response.
 namespace offstage::universe {

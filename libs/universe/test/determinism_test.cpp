@@ -7,6 +7,7 @@
 #include <tuple>
 
 #include "kernel/kernel.hpp"
+#include "offstage/universe/prepare.hpp"
 #include "tile.hpp"
 #include "tiles.hpp"
 
@@ -20,17 +21,26 @@ std::uint64_t digest_of_descent(const SurfaceParameters& surface) {
   for (const int level : {0, 2, 7, 12, 17, max_level}) {
     hash = digest(tile_of(surface, {region_at(level), 33}), hash);
   }
+  if (!is_wet(surface)) return hash;
+  const Shared<Drainage> graph = run_inline<PrepareSurface>({surface}).value().drainage;
+  for (const float lake : {0.0F, 1.0F}) {
+    const auto is_kind = [&](const Waterway& way) { return way.from.lake == lake; };
+    const auto* way = std::ranges::find_if(graph->waterways, is_kind);
+    if (way == graph->waterways.end()) continue;
+    const auto [x, y, z] = way->to.at;
+    hash = digest(tile_of(surface, {locate({x, y, z}, 5).region, 33}), hash);
+  }
   return hash;
 }
 
 // If this fails, the arithmetic has changed: raise the version, so that no cached tile matches.
 TEST(Determinism, TilesOfThisVersionHaveThePinnedHashes) {
-  ASSERT_EQ(GenerateHeightfield::version, 1);
+  ASSERT_EQ(GenerateHeightfield::version, 2);
   EXPECT_EQ(digest_of_descent(body(BodyKind::moon)), 0x1323cbfcec3389dfU);
-  EXPECT_EQ(digest_of_descent(body(BodyKind::ocean)), 0xc63d92a0d579efd7U);
+  EXPECT_EQ(digest_of_descent(body(BodyKind::ocean)), 0x83755f55ee486ce1U);
   EXPECT_EQ(digest_of_descent(body(BodyKind::rocky)), 0x62b07de681298648U);
   EXPECT_EQ(digest_of_descent(body(BodyKind::ice)), 0xe99f5f89e0fe9045U);
-  EXPECT_EQ(digest_of_descent(rough_map()), 0xb14070e903f27d40U);
+  EXPECT_EQ(digest_of_descent(with_rivers(rough_map())), 0x909d94dcfcd954f7U);
 }
 
 /// Tiles round to f32, which would hide a last bit that differs in f64.

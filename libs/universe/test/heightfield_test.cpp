@@ -42,7 +42,8 @@ TEST(Heightfield, TheBorderHoldsTheNeighboursGround) {
 }
 
 TEST(Heightfield, GroundIsRaisedToTheWaterUnlessTheSeabedIsAskedFor) {
-  const SurfaceParameters surface = body(BodyKind::ocean);
+  SurfaceParameters surface = body(BodyKind::ocean);
+  surface.grammar.drainage = 0;
   const auto sea = static_cast<float>(sea_datum(surface).value());
   int wet = 0;
   for (int face = 0; face < face_count; ++face) {
@@ -102,11 +103,11 @@ TEST(Heightfield, SurfacesAtTheLimitsStayFiniteAndWithinTheirBudget) {
     const double all = 1.0 / 6;
     const std::array<BandShares, 4> shares{
         {{all, all, all, all, all, all}, {0, 0, 1, 0}, {0, 1, 0, 0}, {0, 0, 0, 0, 1e-300, 1}}};
-    SurfaceParameters surface{
-        .seed = derive({}, "limit", k),
-        .roughness = either(0.25, 16),
-        .grammar = {either(1e3, 1e8), either(1e-4, 1e3), either(0, 1), either(0, 5000),
-                    either(0, 1), either(0, 1), either(1e-300, 1), either(0, 1), shares[k % 4]}};
+    SurfaceParameters surface{.seed = derive({}, "limit", k),
+                              .roughness = either(0.25, 16),
+                              .grammar = {either(1e3, 1e8), either(1e-4, 1e3), either(0, 1),
+                                          either(0, 5000), either(0, 1), either(0, 1),
+                                          either(1e-300, 1), k % 25 == 0 ? 1.0 : 0, shares[k % 4]}};
     surface.maxElevation = relief_limit(surface.grammar) * either(1, either(1e-4, 1e-300));
     if (k % 3 == 0) surface.seaLevel = either(0, 1);
     const Region region = locate(draws.direction(), k % (max_level + 1)).region;

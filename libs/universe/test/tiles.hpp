@@ -11,7 +11,7 @@ namespace offstage::universe {
 
 inline SurfaceParameters body(BodyKind kind) { return make_surface(seed_from_text("tests"), kind); }
 
-/// An Earth-like surface on a map of `metres(column, row)`.
+/// An Earth-like surface on a map of `metres(column, row)`, with no rivers to reshape it.
 template <class Metres>
 SurfaceParameters mapped(int width, int height, Metres metres) {
   std::vector<std::uint16_t> samples;
@@ -19,7 +19,14 @@ SurfaceParameters mapped(int width, int height, Metres metres) {
     for (int column = 0; column < width; ++column) samples.push_back(metres(column, row) + 11000);
   }
   Shared map(ElevationMap{width, height, std::move(samples)});
-  return make_earthlike_surface(seed_from_text("tests"), std::move(map), {-11000, 54535}).value();
+  auto surface = make_earthlike_surface(seed_from_text("tests"), std::move(map), {-11000, 54535});
+  surface.value().grammar.drainage = 0;
+  return *surface;
+}
+
+inline SurfaceParameters with_rivers(SurfaceParameters surface) {
+  surface.grammar.drainage = 0.7;
+  return surface;
 }
 
 inline SurfaceParameters rough_map() {
@@ -29,7 +36,7 @@ inline SurfaceParameters rough_map() {
 /// Between them, these pass through every stage.
 inline std::vector<SurfaceParameters> every_body() {
   return {body(BodyKind::rocky), body(BodyKind::ocean), body(BodyKind::moon), body(BodyKind::ice),
-          rough_map()};
+          with_rivers(rough_map())};
 }
 
 inline Heightfield tile_of(const SurfaceParameters& surface, const HeightfieldRequest& request) {

@@ -13,9 +13,9 @@ add_library(offstage_bake STATIC
   relief_map.cpp
   tile_loop.cpp)
 target_include_directories(offstage_bake
-  PUBLIC .. ${PROJECT_SOURCE_DIR}/libs/universe/src PRIVATE ${PROJECT_SOURCE_DIR}/libs/core/src)
+  PUBLIC .. PRIVATE ${PROJECT_SOURCE_DIR}/libs/core/src)
 target_include_directories(offstage_bake SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})
 target_compile_options(offstage_bake PRIVATE -fno-math-errno -fno-trapping-math)
 target_link_libraries(offstage_bake
   PUBLIC offstage::cli offstage::universe offstage_cli11
-  PRIVATE offstage_terminal PNG::PNG ${XXHASH_LIBRARY})
+  PRIVATE offstage::tile_store offstage_terminal PNG::PNG ${XXHASH_LIBRARY})

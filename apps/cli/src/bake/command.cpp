@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <filesystem>
 #include <format>
 #include <memory>
 #include <optional>
@@ -37,6 +36,7 @@ struct Flags {
   std::string elevation_range;
   int level = 0;
   std::optional<std::string> out;
+  std::optional<std::string> cache;
   std::vector<std::string> probes;
   bool json = false;
   PoolFlags pool;
@@ -112,25 +112,63 @@ Result<SurfaceParameters> make_surface(const Flags& flags, BodyKind kind) {
 }
 
 Result<void> check_output(const Flags& flags) {
-  if (!flags.out) return {};
-  std::error_code missing;
-  if (flags.elevation && std::filesystem::equivalent(*flags.elevation, *flags.out, missing)) {
+  const auto are_same = [](const auto& first, const auto& second) {
+    return first && second && is_same_file(*first, *second);
+  };
+  if (are_same(flags.out, flags.elevation)) {
     return failure(std::format("--out would overwrite the elevation file \"{}\"", *flags.out));
   }
-  return check_replaceable(*flags.out);
+  if (are_same(flags.out, flags.cache)) {
+    return failure(std::format("--out would overwrite the cache \"{}\"", *flags.out));
+  }
+  for (const auto* path : {&flags.out, &flags.cache}) {
+    if (!*path) continue;
+    if (Result<void> usable = check_replaceable(**path); !usable) return usable;
+  }
+  return {};
+}
+
+struct Basin {
+  universe::LatLon mouth;
+  double square_km = 0;
+};
+
+/// Of the river that drains the most land.
+std::optional<Basin> largest_basin(const Shared<universe::Drainage>& drainage) {
+  if (!drainage) return std::nullopt;
+  const auto& nodes = drainage->nodes;
+  const auto drained = [&](const universe::DrainageNode& node) {
+    return &nodes[node.receiver] == &node ? 0 : node.area;
+  };
+  const universe::DrainageNode& last = *std::ranges::max_element(nodes, {}, drained);
+  if (drained(last) == 0) return std::nullopt;
+  const auto [x, y, z] = nodes[last.receiver].toward;
+  return Basin{universe::lat_lon({x, y, z}), last.area / 1e6};
 }
 
 std::string as_json(const LoopReport& report, const std::vector<Probe>& probes) {
+  std::string extras;
+  if (const auto basin = largest_basin(report.drainage)) {
+    extras += std::format(R"(,"largestBasin":{{"lat":{:.2f},"lon":{:.2f},"squareKm":{:.0f}}})",
+                          basin->mouth.lat, basin->mouth.lon, basin->square_km);
+  }
+  if (const auto& cache = report.cache) {
+    extras += std::format(
+        R"(,"cache":{{"hits":{},"misses":{},"invalid":{},"writes":{},"errors":{},"bytes":{}}})",
+        cache->hits, cache->misses, cache->invalid, cache->writes, cache->errors,
+        cache->size.bytes);
+  }
   std::string list;
   for (const Probe& probe : probes) {
     list += std::format(R"({}{{"lat":{},"lon":{},"metres":{:.2f}}})", list.empty() ? "" : ",",
                         probe.place().lat, probe.place().lon, probe.metres());
   }
   const auto [p50, p99, max] = report.frame_ms;
-  return std::format(R"({{"tiles":{},"seconds":{:.3f},"digest":"{}",)"
-                     R"("frameThreadMs":{{"p50":{:.4f},"p99":{:.4f},"max":{:.4f}}},"probes":[{}]}})"
-                     "\n",
-                     report.tiles, report.seconds, report.digest, p50, p99, max, list);
+  return std::format(
+      R"({{"tiles":{},"seconds":{:.3f},"digest":"{}",)"
+      R"("frameThreadMs":{{"p50":{:.4f},"p99":{:.4f},"max":{:.4f}}},"probes":[{}]{}}})"
+      "\n",
+      report.tiles, report.seconds, report.digest, p50, p99, max, list, extras);
 }
 
 std::string as_summary(const LoopReport& report, const std::vector<Probe>& probes,
@@ -141,6 +179,14 @@ std::string as_summary(const LoopReport& report, const std::vector<Probe>& probe
       "frames  {:.2f} ms of work at the median, {:.2f} at the 99th percentile, {:.2f} at most\n"
       "digest  {}\n",
       report.tiles, report.seconds, p50, p99, max, report.digest);
+  if (const auto& cache = report.cache) {
+    text += std::format("cache   {} tiles found, {} made, {} written\n", cache->hits, cache->misses,
+                        cache->writes);
+  }
+  if (const auto basin = largest_basin(report.drainage)) {
+    text += std::format("river   the largest drains {:.0f} square km, and ends at {:.1f}, {:.1f}\n",
+                        basin->square_km, basin->mouth.lat, basin->mouth.lon);
+  }
   for (const Probe& probe : probes) {
     text += std::format("probe   {}, {}: {:.1f} m\n", probe.place().lat, probe.place().lon,
                         probe.metres());
@@ -165,11 +211,12 @@ Result<Exit> run(const Registry& registry, const Flags& flags) {
 
   std::optional<CubeMap> cube;
   if (flags.out) cube.emplace(flags.level);
-  const Result<LoopReport> report = run_tile_loop(registry, flags.pool, *surface, flags.level,
-                                                  [&](const universe::Heightfield& tile) {
-                                                    for (Probe& probe : *probes) probe.read(tile);
-                                                    if (cube) cube->add(tile);
-                                                  });
+  const auto read = [&](const universe::Heightfield& tile) {
+    for (Probe& probe : *probes) probe.read(tile);
+    if (cube) cube->add(tile);
+  };
+  const Result<LoopReport> report =
+      run_tile_loop(registry, flags.pool, *surface, flags.level, read, flags.cache);
   if (!report) throw std::runtime_error(report.error().message);
 
   if (cube) {
@@ -212,9 +259,12 @@ void offstage::cli::add_bake(Program& program, const Registry& registry) {
       ->required();
   CLI::Option* out =
       add_path("--out", flags->out, "Write a shaded-relief map")->type_name("MAP.png");
+  CLI::Option* cache =
+      add_path("--cache", flags->cache, "Keep tiles in this file, and take them from it")
+          ->type_name("FILE");
   command.add_option("--probe", flags->probes, "Report the ground's height there; may be repeated")
       ->type_name("LAT,LON")
       ->allow_extra_args(false);
   command.add_flag("--json", flags->json, "Print one JSON object");
-  flags->pool.add_to(program, command, {file, out});
+  flags->pool.add_to(program, command, {file, out, cache});
 }

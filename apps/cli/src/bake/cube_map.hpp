@@ -5,8 +5,8 @@
 #include <cstdint>
 #include <vector>
 
+#include "offstage/universe/detail/palette.hpp"
 #include "offstage/universe/heightfield.hpp"
-#include "palette.hpp"
 
 namespace offstage::cli::bake {
 

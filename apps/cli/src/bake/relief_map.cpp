@@ -10,7 +10,7 @@
 
 #include "bake/png.hpp"
 #include "offstage/pool.hpp"
-#include "palette.hpp"
+#include "offstage/universe/detail/palette.hpp"
 
 namespace offstage::cli::bake {
 namespace {
@@ -91,9 +91,10 @@ class Painter {
         const float rise = std::abs(row[east].metres - row[west].metres) +
                            std::abs(rows[y - 1][x].metres - rows[y + 1][x].metres);
         const float land = sea_ ? land_share(row[x].metres, rise / 2) : 1;
+        const float calm = 1 - 0.85F * land * fresh_share(row[x]);
         const Colour colour =
             lit(colour_of(row[x], land), (here[east] - here[west]) / 2 * gain / cos_lat,
-                (above[x] - below[x]) / 2 * gain, fade * relief_strength(land));
+                (above[x] - below[x]) / 2 * gain, fade * relief_strength(land) * calm);
         for (const float part : {colour.red, colour.green, colour.blue}) {
           *out++ = static_cast<std::uint8_t>(std::lrint(part));
         }

@@ -6,6 +6,7 @@
 #include <format>
 #include <optional>
 #include <thread>
+#include <tuple>
 #include <utility>
 #include <vector>
 
@@ -55,7 +56,8 @@ Percentiles percentiles_of(std::deque<float> values) {
 class Pipeline {
  public:
   Pipeline(const Registry& registry, const PoolFlags& flags,
-           const universe::SurfaceParameters& surface, int level, const TileReader& read)
+           const universe::SurfaceParameters& surface, int level, const TileReader& read,
+           const std::optional<std::string>& cache)
       : surface_(surface),
         level_(level),
         read_(read),
@@ -64,7 +66,17 @@ class Pipeline {
         workers_(flags.make_pool(registry, {.shared_cache_bytes = cache_bytes(surface)})),
         readers_(threads(Registry()),
                  {.workers = (parallel_workers(flags) - 1) / workers_per_reader + 1,
-                  .inbox = &workers_.inbox()}) {}
+                  .inbox = &workers_.inbox()}) {
+    if (!cache) {
+      tiles_.add(universe::PoolTiles(workers_));
+      return;
+    }
+    // Nobody is watching these tiles come, so the store gets longer to open.
+    cache_.emplace(workers_.inbox(), threads(universe::sqlite_tile_store(*cache)),
+                   universe::TileCacheOptions{.backlog = window_.size(),
+                                              .open_limit = std::chrono::seconds(5)});
+    tiles_.add(universe::CachedTiles(*cache_, universe::PoolTiles(workers_)));
+  }
 
   /// One frame's share of the work.
   void advance() {
@@ -72,7 +84,7 @@ class Pipeline {
     if (!batch_.empty()) send_batch();
     for (; place_of(done_); ++done_) digest_.add(*std::exchange(place_of(done_), std::nullopt));
 
-    const std::size_t end = std::min(total(), done_ + window_.size());
+    const std::size_t end = std::min(total(), done_ + window_.size() - unwritten());
     const auto deadline = Steady::now() + budget_;
     while (submitted_ < end) {
       submit(submitted_++);
@@ -80,11 +92,22 @@ class Pipeline {
     }
   }
 
+  /// Waits for the last writes.
+  std::optional<universe::TileCacheStats> flush_cache() {
+    if (!cache_) return std::nullopt;
+    std::ignore = cache_->flush().get();  // A failure has been logged and counted.
+    return cache_->stats();
+  }
+
   std::size_t total() const { return std::size_t{universe::face_count} << (2 * level_); }
   std::size_t done() const { return done_; }
   Stats stats() const { return workers_.stats(); }
   const std::optional<Error>& error() const { return error_; }
   const Digest& digest() const { return digest_; }
+  Shared<universe::Drainage> drainage() {
+    if (!is_wet(surface_)) return {};
+    return preparer_.prepare(surface_).value().drainage;
+  }
 
  private:
   struct Made {
@@ -105,12 +128,15 @@ class Pipeline {
             .j = static_cast<int>(index / side % side)};
   }
 
+  /// These take room in the window, so that a cache that works is never outrun.
+  std::size_t unwritten() const {
+    return cache_ && cache_->stats().errors == 0 ? cache_->stats().unwritten : 0;
+  }
+
   std::optional<TileHash>& place_of(std::size_t index) { return window_[index % window_.size()]; }
 
   void submit(std::size_t index) {
-    workers_
-        .submit<universe::GenerateHeightfield>(
-            {surface_, {.region = region_at(index), .seabed = true}})
+    tiles_.submit(surface_, {.region = region_at(index), .seabed = true})
         .then([this, index](Result<Heightfield> tile) {
           if (!tile) return fail(name_of(region_at(index)), tile.error());
           if (batch_.empty()) batch_.reserve(batch_size);
@@ -161,6 +187,9 @@ class Pipeline {
 
   Pool workers_;
   Pool readers_;
+  std::optional<universe::TileCache> cache_;
+  universe::Preparer preparer_{workers_};
+  universe::HeightfieldSource tiles_{preparer_};
 };
 
 }  // namespace
@@ -172,8 +201,8 @@ int parallel_workers(const PoolFlags& flags) {
 
 Result<LoopReport> run_tile_loop(const Registry& registry, const PoolFlags& flags,
                                  const universe::SurfaceParameters& surface, int level,
-                                 const TileReader& read) {
-  Pipeline pipeline(registry, flags, surface, level, read);
+                                 const TileReader& read, const std::optional<std::string>& cache) {
+  Pipeline pipeline(registry, flags, surface, level, read, cache);
   ProgressDisplay display(pipeline.total(), "tiles");
   std::deque<float> frame_ms;
   const auto start = Steady::now();
@@ -189,7 +218,9 @@ Result<LoopReport> run_tile_loop(const Registry& registry, const PoolFlags& flag
       return LoopReport{.tiles = pipeline.total(),
                         .seconds = std::chrono::duration<double>(now - start).count(),
                         .digest = pipeline.digest().hex(),
-                        .frame_ms = percentiles_of(std::move(frame_ms))};
+                        .frame_ms = percentiles_of(std::move(frame_ms)),
+                        .drainage = pipeline.drainage(),
+                        .cache = pipeline.flush_cache()};
     }
     // Frames that were missed are not made up for.
     due = std::max(due + frame_period, now);

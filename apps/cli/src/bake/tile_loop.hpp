@@ -2,9 +2,10 @@
 
 #include <cstddef>
 #include <functional>
+#include <optional>
 #include <string>
 
-#include "offstage/universe/heightfield.hpp"
+#include "offstage/universe/tile_cache.hpp"
 #include "pool_flags.hpp"
 
 namespace offstage::cli::bake {
@@ -21,6 +22,9 @@ struct LoopReport {
   std::string digest;
   /// The wall time of all that a frame does but sleep.
   Percentiles frame_ms;
+  /// Empty for a body that is not wet.
+  Shared<universe::Drainage> drainage;
+  std::optional<universe::TileCacheStats> cache;
 };
 
 /// Gets each tile once, sea bed included, in no set order, on several threads at once.
@@ -30,9 +34,11 @@ using TileReader = std::function<void(const universe::Heightfield&)>;
 int parallel_workers(const PoolFlags& flags);
 
 /// Makes every tile of a level under a 60 Hz loop that shows its progress on standard error.
-/// Blocks until the last tile has been read, or one has failed. No thread of its own outlives it.
+/// Blocks until the last tile has been read, and kept in the `cache` file if there is one, or until
+/// one has failed. No thread of its own outlives it.
 Result<LoopReport> run_tile_loop(const Registry& registry, const PoolFlags& flags,
                                  const universe::SurfaceParameters& surface, int level,
-                                 const TileReader& read);
+                                 const TileReader& read,
+                                 const std::optional<std::string>& cache = {});
 
 }  // namespace offstage::cli::bake

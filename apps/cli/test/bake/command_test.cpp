@@ -77,15 +77,20 @@ TEST_F(BakeCommand, AgreesWithTheRealEarth) {
   const fs::path earth = fs::absolute(shared != nullptr ? shared : OFFSTAGE_DEFAULT_SHARED) /
                          "data/elevation/earth.png";
   if (!fs::exists(earth)) GTEST_SKIP() << earth << " is missing";
-  const nlohmann::json probes =
+  const nlohmann::json baked =
       report("--elevation " + word(earth) +
              " --elevation-range=-11000,54535 --level 3"
-             " --probe=33,88 --probe=-3,-60 --probe=30,-160 --probe=72,-40")["probes"];
+             " --probe=33,88 --probe=-3,-60 --probe=30,-160 --probe=72,-40");
+  const nlohmann::json& probes = baked["probes"];
   const auto between = [](double least, double most) { return AllOf(Ge(least), Le(most)); };
   EXPECT_THAT(probes[0]["metres"].get<double>(), between(4877, 5486));
   EXPECT_THAT(probes[1]["metres"].get<double>(), between(30, 61));
   EXPECT_THAT(probes[2]["metres"].get<double>(), between(-5723, -5609));
   EXPECT_THAT(probes[3]["metres"].get<double>(), between(2956, 3139));
+  // The Amazon.
+  EXPECT_NEAR(baked["largestBasin"]["lat"], 0, 2);
+  EXPECT_NEAR(baked["largestBasin"]["lon"], -50, 2);
+  EXPECT_THAT(baked["largestBasin"]["squareKm"].get<double>(), between(4e6, 7e6));
 }
 
 TEST_F(BakeCommand, LogsPlainLinesOffATerminalEvenInALocaleThatIsNotInstalled) {
@@ -120,6 +125,11 @@ TEST_F(BakeCommand, RefusesAWrongCallBeforeAnyWorkAndNamesTheCause) {
       {file + "--elevation-range=0,1 --out './île a.png'", "would overwrite"},
       {"--level 9 --elevation none.png --elevation-range=0,1", "No such file"},
       {"--level 9 --out none/map.png", "No such file"},
+      {"--level 9 --cache none/tiles.db", "No such file"},
+      {"--level 9 --cache .", "directory"},
+      {"--level 9 --cache ''", "no file name"},
+      {"--level 9 --cache same --out ./same", "would overwrite"},
+      {"--level 9 --cache same --trace ./same", "would overwrite"},
       {"--level 9 --out .", "directory"},
       {"--level 9 --out ''", "no file name"},
       {"--level 9 --out " + std::string(300, 'a'), "too long"}};
@@ -130,6 +140,32 @@ TEST_F(BakeCommand, RefusesAWrongCallBeforeAnyWorkAndNamesTheCause) {
     EXPECT_EQ(refused.out, "") << arguments;
   }
   EXPECT_THAT(names(), ElementsAre("île a.png"));
+}
+
+TEST_F(BakeCommand, ResumesFromItsCacheAfterAKillAndThenMakesNothing) {
+  const std::string world = "--body ice --level 3 --workers 1";
+  const std::string cached = world + " --cache tiles.db";
+  // A commit has at most 64 tiles, so a log of this size holds a whole one.
+  const Outcome killed = bake(cached +
+                              " & until [ $(stat -c %s tiles.db-wal) -gt 6000000 ] ||"
+                              " ! kill -0 $!; do sleep 0.005; done; kill -9 $!; wait");
+  const nlohmann::json resumed = report(cached);
+  EXPECT_GT(resumed["cache"]["hits"], 0) << killed.err;
+  EXPECT_EQ(resumed["cache"]["writes"], resumed["cache"]["misses"]);
+  EXPECT_EQ(resumed["cache"]["invalid"], 0);
+  const nlohmann::json warm = report(cached + " --port process");
+  EXPECT_EQ(warm["cache"]["hits"], 384);
+  EXPECT_EQ(warm["digest"], resumed["digest"]);
+  EXPECT_EQ(warm["digest"], report(world)["digest"]);
+}
+
+TEST_F(BakeCommand, WarnsOfACacheThatIsAnotherFileAndLeavesItAlone) {
+  save("notes.txt", "Buy milk.");
+  const Outcome baked = bake("--level 0 --body moon --json --cache notes.txt");
+  EXPECT_THAT(baked.err, HasSubstr("notes.txt\": file is not a database"));
+  EXPECT_EQ(nlohmann::json::parse(baked.out)["digest"], report("--level 0 --body moon")["digest"]);
+  EXPECT_EQ(contents_of(folder / "notes.txt"), "Buy milk.");
+  EXPECT_THAT(names(), ElementsAre("notes.txt"));
 }
 
 TEST_F(BakeCommand, KeepsTheOldMapWhenTheNewOneDoesNotFit) {

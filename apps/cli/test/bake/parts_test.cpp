@@ -10,6 +10,7 @@
 #include "bake/png.hpp"
 #include "bake/tile_loop.hpp"
 #include "fixtures.hpp"
+#include "offstage/universe/prepare.hpp"
 #include "output_file.hpp"
 #include "shell.hpp"
 
@@ -145,7 +146,7 @@ struct FailingTile : GenerateHeightfield {
 
 TEST_F(TileLoop, ReportsAFailedTileWithStatusOneAndLeavesTheOldMap) {
   const std::string map = save("map.png", "old");
-  const Registry tasks = registry<FailingTile>();
+  const Registry tasks = registry<FailingTile, PrepareSurface>();
   Program program("");
   add_bake(program, tasks);
   const std::array arguments{"offstage",      "bake",  "--level=0",

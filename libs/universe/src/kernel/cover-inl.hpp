@@ -43,9 +43,9 @@ inline void paint_cover(const Sketch& sketch, const Canvas& canvas, Patch& patch
   const double humidity = sketch.sea ? grammar.air : 0;
   for (int i = 0; i < canvas.at.count; i += lanes) {
     const Real sine = load(canvas.at.y, i);
-    const Real above_sea = load(canvas.ground, i) - sketch.sea.value_or(0);
-    const Real altitude = at_least(above_sea, 0);
-    const Real land = sketch.sea ? ramp(above_sea, -1, 0) : real(1);
+    const Real altitude = at_least(load(canvas.ground, i) - sketch.sea.value_or(0), 0);
+    const Real land = ramp(load(canvas.ground, i) - load(canvas.water, i), -1, 0);
+    const Real riverside = load(canvas.riverside, i);
     const Real weather = load(weathers, i) + load(canvas.grain, i) * 0.3;
     const Real kelvins = temperature_at(grammar, sine, altitude) + weather * 2;
     const Real rain = rain_at(sine, altitude, weather, load(canvas.sea_to_east, i)) * humidity;
@@ -54,8 +54,10 @@ inline void paint_cover(const Sketch& sketch, const Canvas& canvas, Patch& patch
     const Real ice =
         hn::Max(ramp(kelvins, frost + 1.5, frost - 1.5), real(grammar.iciness)) * (1 - 0.7 * stain);
     const Real mild = ramp(kelvins, 257, 274) * ramp(kelvins, 335, 315);
-    const Real biota = ramp(rain, 0.1, 0.8) * mild * land * (1 - ice);
-    const Real wet = blend(real(1), rain * (0.5 + 0.5 * grammar.drainage), land);
+    const Real watered = blend(rain, real(humidity), square(riverside));
+    const Real biota = ramp(watered, 0.1, 0.8) * mild * land * (1 - ice);
+    const Real rained_on = rain * (wettest_rain * (0.5 + 0.5 * grammar.drainage));
+    const Real wet = blend(real(1), hn::Max(rained_on, riverside), land);
     const Real mineral = 0.5 + 0.22 * (weather + load(canvas.tint, i)) + 0.35 * stain;
     // Weather wears bright ejecta away.
     const Real ejecta = load(canvas.ejecta, i) * (1 - grammar.air);

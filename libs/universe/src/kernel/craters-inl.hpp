@@ -99,10 +99,11 @@ inline void add_tail(const Sketch& sketch, const GatheredCraters& gathered, Canv
                                      static_cast<int>(sketch.ladder.size()), canvas);
   const Column grit = fractal(sketch.grit, canvas.at);
   for (int i = 0; i < canvas.at.count; i += lanes) {
-    Real tail = soft_limit(load(metres, i), crater_limit) + within(load(grit, i), 2) * grit_height;
+    const Real tail =
+        soft_limit(load(metres, i), crater_limit) + within(load(grit, i), 2) * grit_height;
     // It fades out at the shore, so that tiles and physics agree on what is land.
-    if (sketch.sea) tail = tail * at_most(hn::Abs(load(canvas.ground, i) - *sketch.sea) * 0.5, 1);
-    add(canvas.ground, i, tail);
+    const Real from_water = hn::Abs(load(canvas.ground, i) - load(canvas.water, i));
+    add(canvas.ground, i, tail * at_most(from_water * 0.5, 1));
   }
 }
 

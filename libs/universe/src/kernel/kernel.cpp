@@ -10,6 +10,7 @@
 #include "kernel/craters-inl.hpp"
 #include "kernel/ice-inl.hpp"
 #include "kernel/landforms-inl.hpp"
+#include "kernel/rivers-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace offstage::universe::HWY_NAMESPACE {
@@ -41,6 +42,8 @@ void run_stage(recipe::Stage stage, const Sketch& sketch, const GatheredCraters&
       return add_craters(sketch, gathered, canvas);
     case coast:
       return shape_coast(sketch, canvas);
+    case rivers:
+      return add_rivers(sketch, canvas);
     case budget:
       return keep_to_budget(sketch, canvas);
     case tail:
@@ -50,20 +53,38 @@ void run_stage(recipe::Stage stage, const Sketch& sketch, const GatheredCraters&
   }
 }
 
+void read_directions(const Patch& patch, Points& at) {
+  at.count = patch.count;
+  for (int i = 0; i < patch.count; i += lanes) {
+    store(at, i, unit({load(patch.x, i), load(patch.y, i), load(patch.z, i)}));
+  }
+  measure(at);
+}
+
 void run_steps(const Sketch& sketch, const GatheredCraters& gathered, Field field, Patch& patch) {
   Canvas canvas;
-  canvas.at.count = canvas.drifted.count = canvas.warped.count = patch.count;
-  for (int i = 0; i < patch.count; i += lanes) {
-    store(canvas.at, i, unit({load(patch.x, i), load(patch.y, i), load(patch.z, i)}));
-  }
-  measure(canvas.at);
+  canvas.drifted.count = canvas.warped.count = patch.count;
+  read_directions(patch, canvas.at);
+  canvas.water.fill(sketch.sea.value_or(recipe::no_water));
   for (const recipe::Step& step : sketch.steps) {
     if (step.canonical || field == Field::drawn) {
       run_stage(step.stage, sketch, gathered, canvas, patch);
     }
   }
   // Targets differ on the sign of Min(0, -0). Adding zero clears it.
-  for (int i = 0; i < patch.count; i += lanes) store(patch.ground, i, load(canvas.ground, i) + 0.0);
+  for (int i = 0; i < patch.count; i += lanes) {
+    store(patch.ground, i, load(canvas.ground, i) + 0.0);
+    store(patch.water, i, load(canvas.water, i) + 0.0);
+  }
+}
+
+void run_meander(const Sketch& sketch, Patch& patch) {
+  Points at{};
+  read_directions(patch, at);
+  const Points moved = meander(sketch, at);
+  patch.x = moved.x;
+  patch.y = moved.y;
+  patch.z = moved.z;
 }
 
 std::int64_t this_target() { return HWY_TARGET; }
@@ -76,11 +97,16 @@ HWY_AFTER_NAMESPACE();
 namespace offstage::universe {
 
 HWY_EXPORT(run_steps);
+HWY_EXPORT(run_meander);
 HWY_EXPORT(this_target);
 
 void compute_patch(const Sketch& sketch, const GatheredCraters& gathered, Field field,
                    Patch& patch) {
   HWY_DYNAMIC_DISPATCH(run_steps)(sketch, gathered, field, patch);
+}
+
+void meander_patch(const Sketch& sketch, Patch& patch) {
+  HWY_DYNAMIC_DISPATCH(run_meander)(sketch, patch);
 }
 
 std::int64_t kernel_target() { return HWY_DYNAMIC_DISPATCH(this_target)(); }

@@ -4,7 +4,7 @@
 #include <cstdint>
 
 #include "gather.hpp"
-#include "sketch.hpp"
+#include "offstage/universe/detail/sketch.hpp"
 
 namespace offstage::universe {
 
@@ -23,6 +23,8 @@ struct Patch {
   Column x, y, z;
   /// Out: metres above the datum, sea bed included.
   Column ground;
+  /// Out: the water table. Ground that is below it is under water.
+  Column water;
   /// Out, for drawn samples: the cover's first four bytes, lowest first, and its last four.
   ColumnOf<std::uint32_t> cover_low, cover_high;
   /// In: a multiple of `widest_vector`.
@@ -35,6 +37,9 @@ enum class Field : std::uint8_t { canonical, drawn };
 /// are hashed for each sample.
 void compute_patch(const Sketch& sketch, const GatheredCraters& gathered, Field field,
                    Patch& patch);
+
+/// Replaces each point with where the rivers' meanders carry it.
+void meander_patch(const Sketch& sketch, Patch& patch);
 
 /// Highway's number for the instruction set that `compute_patch` uses.
 std::int64_t kernel_target();

@@ -99,6 +99,9 @@ HWY_INLINE Point operator+(Point a, Point b) { return {a.x + b.x, a.y + b.y, a.z
 HWY_INLINE Point operator-(Point a, Point b) { return {a.x - b.x, a.y - b.y, a.z - b.z}; }
 HWY_INLINE Point operator*(Point a, Real k) { return {a.x * k, a.y * k, a.z * k}; }
 HWY_INLINE Real dot(Point a, Point b) { return a.x * b.x + a.y * b.y + a.z * b.z; }
+HWY_INLINE Point cross(Point a, Point b) {
+  return {a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
+}
 HWY_INLINE Point unit(Point p) { return p * (1 / hn::Sqrt(dot(p, p))); }
 HWY_INLINE Point nearest_whole(Point p) {
   return {nearest_whole(p.x), nearest_whole(p.y), nearest_whole(p.z)};
@@ -142,6 +145,10 @@ struct Canvas {
   Points drifted, warped;
   /// Metres above the datum.
   Column ground{};
+  /// The level of the sea, lake or river. Where it is dry, this is under the ground.
+  Column water;
+  /// From 0 to 1, and 1 in a channel.
+  Column riverside{};
   /// From 0 to 1: nearness to a colliding plate, and how broken the land is.
   Column stress{}, rugged{};
   /// Noise from about -1 to 1 that cover borrows from the landforms.

@@ -7,6 +7,7 @@
 #include "offstage/buffer.hpp"
 #include "offstage/context.hpp"
 #include "offstage/result.hpp"
+#include "offstage/universe/drainage.hpp"
 #include "offstage/universe/region.hpp"
 #include "offstage/universe/surface.hpp"
 
@@ -33,7 +34,7 @@ enum CoverChannel : std::uint8_t {
   cover_basalt,   ///< Dark lava.
   cover_mineral,  ///< A tint: 128 is neutral.
   cover_ice,      ///< On land or sea.
-  cover_wet,
+  cover_wet,      ///< Up to 191 from rain, more beside a river, and 255 under water.
   cover_biota,
 };
 inline constexpr int cover_stride = 8;
@@ -48,7 +49,7 @@ struct Heightfield {
   Buffer<float> elevations{};
   /// `cover_stride` bytes a vertex, from 0 to 255, with no border.
   Buffer<std::uint8_t> cover{};
-  /// The level of the water at each vertex, or NaN where it is dry, with no border.
+  /// The level of the sea, lake or river at each vertex, or NaN where it is dry. No border.
   Buffer<float> water{};
   /// The extremes of `elevations`, border excluded.
   float minElevation = 0;
@@ -57,21 +58,26 @@ struct Heightfield {
 
 /// Makes a tile on the calling thread, which may be any. The bytes depend on the arguments alone.
 /// Fails with a message that names the field if the surface or the request is out of range.
+/// Given no graph for a wet body, the thread builds one, and keeps it for its next calls.
 Result<Heightfield> generate_heightfield(const SurfaceParameters& surface,
-                                         const HeightfieldRequest& request);
+                                         const HeightfieldRequest& request,
+                                         const Shared<Drainage>& drainage = {});
 
 /// The canonical ground in metres above the datum, sea bed included, along a vector of any length
 /// but zero. Tiles add small detail, and stay within 1.25 m of it. Any thread may call this.
+/// It never waits for a `Preparer`: a thread that lacks a wet body's graph builds it on the spot.
 Result<double> ground_elevation(const SurfaceParameters& surface, Vec3 toward);
 
 /// `generate_heightfield` as a task. It does not poll for cancellation: a started tile finishes.
 struct GenerateHeightfield {
   static constexpr std::string_view name = "universe.generateHeightfield";
-  static constexpr int version = 1;
+  static constexpr int version = 2;
 
   struct Request {
     SurfaceParameters surface{};
     HeightfieldRequest request{};
+    /// From `PrepareSurface`. Without it, each worker builds a wet body's graph for itself.
+    Shared<Drainage> drainage{};
   };
   using Response = Heightfield;
 

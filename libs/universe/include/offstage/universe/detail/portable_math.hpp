@@ -18,6 +18,13 @@ SineCosine sine_cosine(double degrees);
 /// The angle of (x, y) from the x axis, from -180 to 180, and 0 at the origin.
 double angle_degrees(double y, double x);
 
+/// These are good to about 14 digits. `x` and `base` must be positive and finite.
+double logarithm(double x);
+double exponential(double exponent);
+inline double power(double base, double exponent) {
+  return exponential(exponent * logarithm(base));
+}
+
 inline Vec3 operator+(Vec3 a, Vec3 b) { return {a.x + b.x, a.y + b.y, a.z + b.z}; }
 inline Vec3 operator-(Vec3 a, Vec3 b) { return {a.x - b.x, a.y - b.y, a.z - b.z}; }
 inline Vec3 operator*(Vec3 a, double k) { return {a.x * k, a.y * k, a.z * k}; }

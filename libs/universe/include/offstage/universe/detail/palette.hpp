@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cmath>
 #include <numbers>
@@ -44,6 +45,11 @@ inline Colour mix(Colour from, Colour to, float share) {
 inline float land_share(float metres, float rise) {
   if (metres >= rise / 2) return 1;
   return metres <= -rise / 2 ? 0 : 0.5F + metres / rise;
+}
+
+/// How much of a pixel of land shows a lake or a river, which is drawn wider than it is.
+inline float fresh_share(const Ground& ground) {
+  return std::clamp((ground.cover[cover_wet] - 0.72F) * 6, 0.0F, 1.0F);
 }
 
 /// For a body with a sea, which `ground.metres` is measured from. `land` is a `land_share`.

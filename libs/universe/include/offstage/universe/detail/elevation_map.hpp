@@ -11,6 +11,9 @@ inline double metres_of(double sample, ElevationRange range) {
   return range.black + sample * ((range.white - range.black) / 65535);
 }
 
+inline constexpr int wind_columns = 72;
+inline constexpr int wind_rows = 37;
+
 /// Heights are in metres, and continuous over the sphere.
 struct MapReading {
   double ground = 0;
@@ -29,13 +32,17 @@ class MapReader {
 
   MapReading read(Vec3 toward) const;
 
+  /// The means of the first and last rows' samples.
+  double north_pole() const { return north_pole_; }
+  double south_pole() const { return south_pole_; }
+  /// `sea_to_east` on a grid of `wind_columns` by `wind_rows`, from pole to pole.
+  const std::vector<double>& winds() const { return winds_; }
+
  private:
   Shared<ElevationMap> map_;
   ElevationRange range_;
-  /// The means of the first and last rows.
   double north_pole_;
   double south_pole_;
-  /// `sea_to_east` on a coarse grid, from pole to pole.
   std::vector<double> winds_;
 };
 

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <numbers>
 
 #include "offstage/universe/surface.hpp"
 
@@ -21,6 +22,7 @@ enum class Stage : std::uint8_t {
   basins,
   craters,
   coast,
+  rivers,
   budget,
   tail,
   cover,
@@ -43,11 +45,12 @@ inline bool shaped(Surface s) { return s.maxElevation >= 1e-3; }
 inline bool invented(Surface s) { return shaped(s) && !mapped(s); }
 inline bool has(Surface s, double share) { return shaped(s) && share >= 1e-6; }
 inline double erosion(Surface s) { return s.grammar.air > 0 ? s.grammar.erosion : 0; }
+inline bool wet(Surface s) { return shaped(s) && s.grammar.drainage > 0; }
 inline bool cratered(Surface s) {
   return has(s, s.grammar.shares.craters) && s.grammar.craterDensity > 0;
 }
 
-inline constexpr std::array<Step, 14> steps{{
+inline constexpr std::array<Step, 15> steps{{
     {Stage::warp, always},
     {Stage::map, mapped},
     {Stage::continents, invented},
@@ -59,6 +62,7 @@ inline constexpr std::array<Step, 14> steps{{
     {Stage::basins, [](Surface s) { return !mapped(s) && cratered(s); }},
     {Stage::craters, cratered},
     {Stage::coast, [](Surface s) { return invented(s) && s.seaLevel.has_value(); }},
+    {Stage::rivers, wet},
     {Stage::budget, invented},
     {Stage::tail, shaped, false},
     {Stage::cover, always, false},
@@ -190,6 +194,49 @@ inline constexpr double width = 0.02;
 inline constexpr double slope = 0.35;
 }  // namespace coast
 
+namespace rivers {
+/// The nominal side of a cell of the drainage graph, in radii.
+inline constexpr double cell = std::numbers::pi / 2 / 64;
+/// Its frequency is per cell, whatever the roughness.
+inline constexpr Spectrum meanders{8, 0.6, 0.52};
+/// In cells: the push for each unit of the noise's slope, and the most that it comes to.
+inline constexpr double meander_size = 0.18;
+inline constexpr double most_meander = 0.45;
+/// How many of the lowest pits take the water of a body with no sea, and the rain that it gets.
+inline constexpr int sinks = 24;
+inline constexpr double rain_with_no_sea = 0.6;
+/// The runoff that makes a river, in cells of the heaviest rain, and the share of it at a spring.
+inline constexpr double least_flow = 0.35;
+inline constexpr double spring_share = 0.01;
+/// With A in square metres, the slope is this times A^-0.45 and the depth this times A^0.4.
+inline constexpr double steepness = 60;
+inline constexpr double depth = 3e-4;
+/// Times the square root of A.
+inline constexpr double half_width = 9e-4;
+/// The deepest that a river cuts below the rim that holds it back, as a share of the budget.
+inline constexpr double wear = 0.012;
+/// Half a valley's width, in cells. It goes with the fourth root of the flow.
+inline constexpr double least_valley = 0.12;
+inline constexpr double most_valley = 0.36;
+/// On a map a valley is this many times narrower, since the map has its own.
+inline constexpr double map_narrowing = 3;
+/// Near standing water, a river is at most this many times as high above it as the land was.
+inline constexpr double mouth_slope = 3;
+/// A lake takes this many nodes, and loses this share of the heaviest rain to the air.
+inline constexpr unsigned least_lake = 3;
+inline constexpr double evaporation = 0.6;
+/// In half diagonals of the node's cell.
+inline constexpr double lake_reach = 1.7;
+/// The nearness at which a rim is highest, and at which it has sunk to the lake's floor.
+inline constexpr double lake_shore = 0.3;
+inline constexpr double lake_shallows = 0.65;
+/// Of a rim, as a share of the budget.
+inline constexpr double freeboard = 0.002;
+}  // namespace rivers
+
+/// The water table of a place that has none.
+inline constexpr double no_water = -1e30;
+
 /// In metres. The two heights together stay under 1.25 m.
 namespace tail {
 inline constexpr int rungs = 4;
@@ -214,6 +261,8 @@ inline constexpr double frost_in_air = 258.5;
 /// The sine of the latitude of the deserts, and their half width.
 inline constexpr double dry_belt = 0.42;
 inline constexpr double dry_width = 0.34;
+/// The most of the wet cover that rain gives. Beyond it are the banks of rivers.
+inline constexpr double wettest_rain = 0.75;
 }  // namespace climate
 
 }  // namespace offstage::universe::recipe

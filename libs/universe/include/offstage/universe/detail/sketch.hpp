@@ -5,10 +5,11 @@
 #include <optional>
 #include <vector>
 
-#include "elevation_map.hpp"
+#include "offstage/universe/detail/elevation_map.hpp"
+#include "offstage/universe/detail/portable_math.hpp"
+#include "offstage/universe/detail/recipe.hpp"
+#include "offstage/universe/drainage.hpp"
 #include "offstage/universe/surface.hpp"
-#include "portable_math.hpp"
-#include "recipe.hpp"
 
 namespace offstage::universe {
 
@@ -65,6 +66,16 @@ struct Basin {
   double freshness = 0;
 };
 
+/// How rivers and lakes meet the land.
+struct Banks {
+  /// The metres that the water table sinks between the water's edge and the end of its reach.
+  double dive = 0;
+  /// The metres that a lake's rim stands above it.
+  double freeboard = 0;
+  /// A valley's reach over the width that it shapes.
+  double narrowing = 1;
+};
+
 /// All that follows from a surface and does not depend on where it is sampled.
 struct Sketch {
   /// The surface must be valid.
@@ -82,7 +93,7 @@ struct Sketch {
   std::vector<recipe::Step> steps;
 
   std::array<Octaves, 3> warp;
-  Octaves swell, belts, relief, grooves, troughs, grit, climate;
+  Octaves swell, belts, relief, grooves, troughs, grit, climate, meanders;
   Octave blocks;
   std::vector<Plate> plates;
   std::vector<Hotspot> hotspots;
@@ -91,6 +102,9 @@ struct Sketch {
   /// Widest first: the canonical rungs, then the drawn tail's.
   std::vector<Rung> ladder;
   int canonical_rungs = 0;
+  Banks banks;
+  /// The constructor leaves this empty, and without it there are no rivers.
+  Shared<Drainage> drainage;
 };
 
 }  // namespace offstage::universe

@@ -1,0 +1,14 @@
+#include "offstage/universe/tasks.hpp"
+
+#include "offstage/universe/heightfield.hpp"
+#include "offstage/universe/prepare.hpp"
+#include "offstage/universe/worlds.hpp"
+
+namespace offstage::universe {
+
+Registry tasks() {
+  return registry<GenerateHeightfield, PrepareSurface, GenerateCell, SurveyRegion, SurveySky,
+                  SurveySystem, FindWorlds>();
+}
+
+}  // namespace offstage::universe
