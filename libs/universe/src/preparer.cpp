@@ -14,7 +14,7 @@ namespace {
 
 constexpr std::size_t most_remembered = 8;
 
-struct Entry {
+struct Preparation {
   SurfaceParameters surface;
   /// A failure here is final.
   std::optional<Result<PreparedSurface>> outcome{};
@@ -34,18 +34,18 @@ struct Preparer::State {
   Inbox inbox;
   Log log;
   /// The latest ask first.
-  std::list<Entry> entries{};
+  std::list<Preparation> entries{};
   std::uint64_t prepared_here = 0;
 
-  Entry& ask(const SurfaceParameters& surface) {
-    const auto found = std::ranges::find(entries, surface, &Entry::surface);
+  Preparation& ask(const SurfaceParameters& surface) {
+    const auto found = std::ranges::find(entries, surface, &Preparation::surface);
     if (found == entries.end()) {
       forget_oldest();
       entries.emplace_front(surface);
     } else {
       entries.splice(entries.begin(), entries, found);
     }
-    Entry& entry = entries.front();
+    Preparation& entry = entries.front();
     if (!entry.outcome && !entry.is_running) start(entry);
     return entry;
   }
@@ -53,10 +53,10 @@ struct Preparer::State {
   void forget_oldest() {
     std::size_t kept = 0;
     entries.remove_if(
-        [&](const Entry& entry) { return !entry.is_running && ++kept >= most_remembered; });
+        [&](const Preparation& entry) { return !entry.is_running && ++kept >= most_remembered; });
   }
 
-  void start(Entry& entry) {
+  void start(Preparation& entry) {
     if (Result<void> valid = validate(entry.surface); !valid) {
       return publish(entry, std::unexpected(std::move(valid.error())));
     }
@@ -67,7 +67,7 @@ struct Preparer::State {
   }
 
   /// A coroutine and not a callback, so that a waiter's blocking `get` moves it on too.
-  Job<void> prepare_on(Pool& workers, Entry& entry) {
+  Job<void> prepare_on(Pool& workers, Preparation& entry) {
     Job<PreparedSurface> job = workers.submit<PrepareSurface>({entry.surface});
     Result<PreparedSurface> result = co_await job;
     entry.is_running = false;
@@ -81,12 +81,12 @@ struct Preparer::State {
     }
   }
 
-  void prepare_here(Entry& entry) {
+  void prepare_here(Preparation& entry) {
     ++prepared_here;
     publish(entry, run_inline<PrepareSurface>({entry.surface}));
   }
 
-  void publish(Entry& entry, Result<PreparedSurface> result) const {
+  void publish(Preparation& entry, Result<PreparedSurface> result) const {
     if (result) remember_drainage(entry.surface, result->drainage);
     entry.tell_waiters(entry.outcome.emplace(std::move(result)));
   }
@@ -105,7 +105,7 @@ Preparer::Preparer(const Inbox& inbox, Log log)
 Preparer::~Preparer() = default;
 
 std::optional<PreparedSurface> Preparer::prepare(const SurfaceParameters& surface) {
-  const Entry& entry = state_->ask(surface);
+  const Preparation& entry = state_->ask(surface);
   if (!entry.outcome || !*entry.outcome) return std::nullopt;
   // Other bodies may have pushed it out of the thread's memo since it arrived.
   remember_drainage(surface, (*entry.outcome)->drainage);
@@ -113,7 +113,7 @@ std::optional<PreparedSurface> Preparer::prepare(const SurfaceParameters& surfac
 }
 
 Job<PreparedSurface> Preparer::when_prepared(const SurfaceParameters& surface) {
-  Entry& entry = state_->ask(surface);
+  Preparation& entry = state_->ask(surface);
   Job<PreparedSurface> job;
   Promise promise(state_->inbox, job);
   if (entry.outcome) {
@@ -128,7 +128,7 @@ Job<PreparedSurface> Preparer::when_prepared(const SurfaceParameters& surface) {
 }
 
 void Preparer::cancel(const SurfaceParameters& surface) {
-  const auto entry = std::ranges::find(state_->entries, surface, &Entry::surface);
+  const auto entry = std::ranges::find(state_->entries, surface, &Preparation::surface);
   if (entry == state_->entries.end()) return;
   entry->scope.clear();
   entry->is_running = false;
