@@ -104,8 +104,7 @@ Bindings make_bindings(const Device& device) {
     std::array<float, 64> bones{};
   };
   const std::array<Scene, 1> scene{};
-  const Buffer buffer =
-      make_buffer(device, {.size = sizeof scene, .usage = WGPUBufferUsage_Uniform});
+  const auto buffer = make_buffer(device, {.size = sizeof scene, .usage = WGPUBufferUsage_Uniform});
   write_buffer(device, buffer, std::as_bytes(std::span(scene)));
 
   constexpr std::uint32_t side = 64;

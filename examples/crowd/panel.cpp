@@ -94,7 +94,7 @@ void Panel::upload() const {
   lines.push_back(std::format("{:<28}{:8.3f} ms", "the GPU in all", profile_.milliseconds));
   lines.emplace_back();
   lines.push_back("main thread: " + status_);
-  renderer_.upload_texture({"panel", width, height, typeset(lines)});
+  renderer_.upload_texels({"panel", width, height, typeset(lines)});
 }
 
 }  // namespace crowd

@@ -75,7 +75,7 @@ test("the render demos, as ./dev web serves them", needsChromium, async (t) => {
     await page.locator("#passes li", { hasText: "cull" }).waitFor(patient);
     await until(() => {
       document.querySelector("#block").click();
-      return /1\.\d\d s\. The worker drew \d*[2-9]/.test(
+      return /1\.\d\d s\. The worker drew ([2-9]|\d\d)/.test(
         document.querySelector("#verdict").innerText,
       );
     });

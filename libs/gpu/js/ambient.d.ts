@@ -1,5 +1,9 @@
 // What the scripts in this folder share with Emscripten and the C++, beyond what the core's do.
 
+interface Encoders {
+  get(id: number): Record<"draw" | "drawIndexed", (...counts: number[]) => void>;
+}
+
 /** Emscripten's tables of WebGPU objects. */
 declare const WebGPU: {
   mgrDevice: {
@@ -8,6 +12,8 @@ declare const WebGPU: {
       popErrorScope(): Promise<{ message: string } | null>;
     };
   };
+  mgrRenderBundleEncoder: Encoders;
+  mgrRenderPassEncoder: Encoders;
   mgrSampler: { create(sampler: unknown): number };
 };
 declare const offstagePng: { image?: ImageData };

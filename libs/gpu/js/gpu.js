@@ -22,6 +22,15 @@ addToLibrary({
     WebGPU.mgrDevice.get(device).popErrorScope().then(answer, answer);
   },
 
+  offstage_gpu_draw__deps: ["$WebGPU"],
+  offstage_gpu_draw: (id, isBundle, isIndexed, count, instances, first, base, firstInstance) => {
+    const encoder = (isBundle ? WebGPU.mgrRenderBundleEncoder : WebGPU.mgrRenderPassEncoder).get(
+      id,
+    );
+    if (isIndexed) encoder.drawIndexed(count, instances, first, base, firstInstance);
+    else encoder.draw(count, instances, first, firstInstance);
+  },
+
   offstage_gpu_sampler__deps: ["$WebGPU"],
   offstage_gpu_sampler: (
     device,

@@ -7,6 +7,7 @@
 #include <memory>
 #include <span>
 
+#include "offstage/gpu/draw.hpp"
 #include "offstage/gpu/resources.hpp"
 #include "program_state.hpp"
 #include "reports.hpp"
@@ -39,6 +40,10 @@ Job<FoundAdapter> find_adapter(const Inbox& inbox);
 /// Its errors and its loss go to `reports`.
 Job<RawDevice> open_device(const Inbox& inbox, WGPUAdapter adapter,
                            std::span<const WGPUFeatureName> features, const Reports& reports);
+
+/// With the counts in `draw`, which is indexed if it has indices.
+void draw_directly(WGPURenderPassEncoder pass, const Draw& draw);
+void draw_directly(WGPURenderBundleEncoder bundle, const Draw& draw);
 
 class Backend {
  public:

@@ -16,8 +16,6 @@ namespace {
   static constexpr auto set_group = wgpu##Encoder##SetBindGroup;       \
   static constexpr auto set_vertices = wgpu##Encoder##SetVertexBuffer; \
   static constexpr auto set_indices = wgpu##Encoder##SetIndexBuffer;   \
-  static constexpr auto draw = wgpu##Encoder##Draw;                    \
-  static constexpr auto draw_indexed = wgpu##Encoder##DrawIndexed;     \
   static constexpr auto draw_indirect = wgpu##Encoder##DrawIndirect;   \
   static constexpr auto draw_indexed_indirect = wgpu##Encoder##DrawIndexedIndirect
 
@@ -39,10 +37,11 @@ const char* fault_in(const Draw& draw, const PipelineEntry& pipeline) {
     return "has a slice that lies outside its buffer";
   }
   if (draw.indices.buffer && name_of(draw.index_format).empty()) return "has no index format";
-  // Emscripten would hand it on as a negative number, and the browser would throw.
-  if (!std::in_range<std::int32_t>(draw.count | draw.first | draw.instances |
-                                   draw.first_instance)) {
-    return "has a count or a start of 2^31 or more";
+  if (!std::in_range<std::int32_t>(draw.count | draw.first | draw.instances)) {
+    return "has a count or a first vertex of 2^31 or more";
+  }
+  if (std::uint64_t{draw.first_instance} + draw.instances > std::uint64_t{1} << 32U) {
+    return "has an instance past 2^32 - 1";
   }
   return nullptr;
 }
@@ -88,11 +87,8 @@ bool encode_with(auto encoder, const DeviceState& device, Bound& bound, Pipeline
   if (draw.indirect.buffer) {
     const auto call = draw.indices.buffer ? Calls::draw_indexed_indirect : Calls::draw_indirect;
     call(encoder, draw.indirect.buffer, draw.indirect.offset);
-  } else if (draw.indices.buffer) {
-    Calls::draw_indexed(encoder, draw.count, draw.instances, draw.first, draw.base_vertex,
-                        draw.first_instance);
   } else {
-    Calls::draw(encoder, draw.count, draw.instances, draw.first, draw.first_instance);
+    draw_directly(encoder, draw);
   }
   return true;
 }

@@ -23,7 +23,7 @@ class Mistakes : public OnDevice {
 };
 
 constexpr std::uint64_t huge = ~std::uint64_t{0} - 3;
-constexpr std::uint64_t sampled = WGPUTextureUsage_TextureBinding;
+constexpr std::uint64_t sampling = WGPUTextureUsage_TextureBinding;
 
 ASYNC_TEST(Mistakes, InASpecFailItsPipeline) {
   const std::vector<std::pair<const char*, std::function<void(RenderSpec&, PassShape&)>>> mistakes{
@@ -89,7 +89,7 @@ struct Varying { @builtin(position) at: vec4f, )" +
 ASYNC_TEST(Mistakes, InResourcesAreReported) {
   const Device& on = device();
   const Buffer buffer = storage(on, {0});
-  const Texture texture = make_texture(on, {.usage = sampled});
+  const Texture texture = make_texture(on, {.usage = sampling});
   const std::array<std::byte, 4> word{};
   const std::vector<std::function<void()>> mistakes{
       [&] { make_buffer(on, {.size = 0}); },
@@ -101,14 +101,14 @@ ASYNC_TEST(Mistakes, InResourcesAreReported) {
       [&] { write_buffer(on, buffer, std::span(word).first(3)); },
       [&] { make_texture(on, {}); },
       [&] { make_texture(on, {.usage = huge}); },
-      [&] { make_texture(on, {.width = 0, .usage = sampled}); },
-      [&] { make_texture(on, {.width = ~0U, .usage = sampled}); },
-      [&] { make_texture(on, {.layers = 8000, .usage = sampled}); },
-      [&] { make_texture(on, {.usage = sampled, .mip_levels = 9}); },
-      [&] { make_texture(on, {.usage = sampled, .samples = 3}); },
-      [&] { make_texture(on, {.format = WGPUTextureFormat_Undefined, .usage = sampled}); },
+      [&] { make_texture(on, {.width = 0, .usage = sampling}); },
+      [&] { make_texture(on, {.width = ~0U, .usage = sampling}); },
+      [&] { make_texture(on, {.layers = 8000, .usage = sampling}); },
+      [&] { make_texture(on, {.usage = sampling, .mip_levels = 9}); },
+      [&] { make_texture(on, {.usage = sampling, .samples = 3}); },
+      [&] { make_texture(on, {.format = WGPUTextureFormat_Undefined, .usage = sampling}); },
       [&] {
-        make_texture(on, {.format = WGPUTextureFormat_Depth32FloatStencil8, .usage = sampled});
+        make_texture(on, {.format = WGPUTextureFormat_Depth32FloatStencil8, .usage = sampling});
       },
       [&] { write_texture(on, {}, word); },
       [&] { write_texture(on, texture, word); },

@@ -133,6 +133,7 @@ class RenderHost {
    * @param {Uint8Array} bytes The module's own, for now.
    */
   send(json, bytes) {
+    if (this.#death) return; // All that was open has been answered.
     queueMicrotask(() => this.#schedule());
     const message = JSON.parse(json);
     const open = this.#open.get(message.request);

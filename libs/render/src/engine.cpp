@@ -84,7 +84,7 @@ Job<Done> Engine::reopen() {
     reopen_at_ = forever.count();
     reported_loss_ = false;
     mark_dirty();
-    options_.on_device_change({});
+    options_.on_device_change({false, stage_.rebuild_fault()});
   }
   co_return outcome;
 }

@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "engine.hpp"
 #include "offstage/coroutine.hpp"
 #include "refusal.hpp"
@@ -5,10 +7,13 @@
 namespace offstage::render::detail {
 
 Result<DeviceInfo> Engine::handle(Ready /*request*/) {
-  return opened_.transform([&](Done) { return stage_.device_info(); });
+  return opened_.and_then([&](Done) { return stage_.device_info(); });
 }
 
 Result<Created> Engine::handle(const CreateRows& request) {
+  if (request.copy && std::ranges::contains(request.specs, "signals", &RowsSpec::name)) {
+    return refuse("ROWS_BUILTIN", R"(the array "signals" is built in)");
+  }
   return rows_.create(request.specs).transform([&](std::vector<Descriptor> rows) {
     if (request.copy) rows_.copy_and_commit();
     return Created{std::move(rows), rows_.staged()};
@@ -30,7 +35,9 @@ Result<Allocated> Engine::handle(const AllocateObject& request) {
 }
 
 Result<void> Engine::handle(const DeleteObject& request) {
-  return rows_.delete_object(request.array, request.id).transform([&] { mark_dirty(); });
+  // A client that publishes sends the zeros with the rest of its frame.
+  const bool zeroes = memory_->mailbox().empty();
+  return rows_.delete_object(request.array, request.id, zeroes).transform([&] { mark_dirty(); });
 }
 
 Result<void> Engine::handle(const SyncRows& request) {

@@ -118,6 +118,8 @@ class Protocol::Call {
       if (!info) return to.fail(info.error());
       const RowStore& rows = to.protocol->engine_->rows();
       Json result{{"rows", Json::array({to.describe(*rows.find(RowStore::signals))})},
+                  {"adapter", info->adapter},
+                  {"software", info->software},
                   {"features", info->features}};
       if (const std::span<std::byte> mailbox = rows.memory().mailbox(); !mailbox.empty()) {
         result["mailbox"] = {{"offset", to.offset_of(mailbox.data())},

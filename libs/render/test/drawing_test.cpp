@@ -201,6 +201,40 @@ TEST_F(Drawing, UploadsAreKeptUntilCoveredOrDeleted) {
   EXPECT_EQ(show(graph), "......");
 }
 
+TEST_F(Drawing, SmallUploadsAreLimitedUnlessTheyFallInsideALargeOne) {
+  const auto dab = [&](std::uint32_t i) {
+    return upload({"image", 1, 1, {}, i % 100, i / 100}, Bytes{0});
+  };
+  for (std::uint32_t i = 0; i < 4096; ++i) ASSERT_EQ(dab(i), "ok");
+  EXPECT_EQ(dab(7), "ok");
+  EXPECT_NE(dab(4096).find("at most 4096 uploads"), std::string::npos);
+
+  ASSERT_EQ(upload({"image", 100, 100}, Bytes(10'000, 255)), "ok");
+  for (std::uint32_t i = 1; i < 10'000; i += 2) ASSERT_EQ(dab(i), "ok");
+  ASSERT_EQ(upload({"image", 2, 2, {}, 2, 98}, Bytes{255, 255, 0, 255}), "ok");
+  EXPECT_EQ(show(viewer({"", "r8unorm", {100, 100}, {"sampled", "copyDst"}}, "texture_2d<f32>",
+                        "textureLoad(image, vec2(at.x, 99), 0)")),
+            "r..r");
+}
+
+TEST_F(Drawing, InstancesAreNumberedInAllThirtyTwoBits) {
+  Graph graph{
+      "ids",
+      {},
+      {{covering("id", "", "return vec4f(0, f32(instance == 0x80000001u), 0, 1);")}},
+      {{.id = "draw", .pipeline = "id", .color = {{}}, .draw = {.first_instance = 0x80000001}}}};
+  EXPECT_EQ(show(graph), "gggg");
+}
+
+TEST_F(Drawing, AKeptTextureGetsItsMipsOnceTheyAreAskedFor) {
+  Graph graph = viewer({"", "r8unorm", {2, 1}, {"sampled", "copyDst", "render"}, 2, 1, "2d", false},
+                       "texture_2d<f32>", "textureLoad(image, vec2(0), 1)");
+  ASSERT_EQ(upload({"image", 2, 1}, Bytes{255, 255}), "ok");
+  EXPECT_EQ(show(graph), "....");
+  graph.resources.textures[0].generate_mips = true;
+  EXPECT_EQ(show(graph), "rrrr");
+}
+
 TEST_F(Drawing, ViewsGiveCubesLayersAndLevels) {
   const TextureSpec cube{"", "rgba16float", {2, 2, 6}, {"sampled", "copyDst", "render"}, 2};
   const std::vector<std::uint16_t> yellow{0x3C00, 0x3C00, 0, 0x3C00};

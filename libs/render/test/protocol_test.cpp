@@ -293,6 +293,14 @@ TEST_F(RenderProtocol, ImagesAreConvertedCachedAndReplaced) {
   EXPECT_EQ(frame(), "yy.b");
 }
 
+TEST_F(RenderProtocol, AnAtlasKeepsAllItsImages) {
+  init();
+  result("upload-texture", R"("name": "image")", image(1, {255, 0, 0, 255}));
+  result("upload-texture", R"("name": "image", "x": 2)", image(2, {0, 255, 0, 255}));
+  ASSERT_EQ(show(viewer({"", "rgba8unorm", {}, {"sampled", "copyDst", "render"}})), "ok");
+  EXPECT_EQ(frame(), "r.gg");
+}
+
 TEST_F(RenderProtocol, AnInternalFailureIsAnsweredLikeAnyOther) {
   struct Closed : detail::Bitmap {
     Size size() const override { return {1, 1}; }
@@ -369,6 +377,22 @@ TEST_F(RenderProtocol, AnOutdatedSurfaceIsConfiguredAgain) {
   EXPECT_EQ(frame(), "rbbb");
   EXPECT_EQ(pane->presented, 1);
   EXPECT_EQ(result("get-counters")["failedFrames"], 1);
+}
+
+TEST_F(RenderProtocol, ALostDeviceIsAskedForUntilThereIsOne) {
+  const auto pane = std::make_shared<Pane>();
+  start("frame", "", pane);
+  pane->is_refusing = true;
+  result("lose-device");
+  EXPECT_EQ(error("read-picture"), "DEVICE");
+  EXPECT_EQ(events.size(), 1);
+  pane->is_refusing = false;
+  while (events.size() < 2) {
+    inbox.wait(protocol.poll());
+    inbox.pump();
+  }
+  EXPECT_EQ(events[1]["lost"], false);
+  EXPECT_EQ(frame(), "rbbb");
 }
 
 TEST_F(RenderProtocol, KeepsThePictureOfASurfaceIfAsked) {

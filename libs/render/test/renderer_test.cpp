@@ -100,6 +100,7 @@ TEST_F(Client, GrowthRebuildsOnlyWhatIsBoundToTheArray) {
   EXPECT_EQ(after.bundles, before.bundles + 2);
 
   renderer.delete_object(colors, 0);
+  EXPECT_EQ(frame(), "r..g") << "until that is published";
   renderer.publish();
   EXPECT_EQ(frame(), "...g");
 }
@@ -171,6 +172,19 @@ TEST_F(Client, LateRepliesLeaveANewerArrayOfTheSameNameAlone) {
   colors.write<Color>()[0] = green;
   renderer.publish();
   EXPECT_EQ(show(columns()), "gbbb");
+}
+
+TEST_F(Client, AnArrayThatAwaitsWordOfItsDeletionCrowdsOutNoOther) {
+  const std::vector<Color> most_of_the_arena(50'000, green);
+  const Rows old = published("old", most_of_the_arena);
+  renderer.delete_rows(old);
+  old.write<Color>();
+  published("colors", most_of_the_arena);
+  EXPECT_EQ(show(columns()), "gggg");
+}
+
+TEST_F(Client, HasNoCopyOfTheSignals) {
+  EXPECT_EQ(code_of(renderer.create_rows({"signals", 1, 32}).get()), "ROWS_BUILTIN");
 }
 
 Change bound(const TextureSpec& texture) {
@@ -274,6 +288,9 @@ TEST_F(Client, WhatWebGpuRefusesIsNamedAndNeverAborts) {
   Graph many = with_more_passes(300);
   many.passes[201].bindings[0].binding = many.passes[251].bindings[0].binding = 1;
   EXPECT_THAT(show(many), StartsWith(R"(pass "pass 200": )"));
+  many = with_more_passes(2);
+  many.passes[2].bindings = {};
+  EXPECT_THAT(show(many), StartsWith(R"(pass "pass 1": )")) << "it has nothing from its neighbour";
   EXPECT_THAT(show(changed([](Graph& g) { paint(g) = covering("paint", "", "  return oops;"); })),
               StartsWith(R"(pipeline "paint": line 2, column 10 of its code: )"));
   EXPECT_EQ(frame(), "rbbb");

@@ -266,6 +266,33 @@ TEST_F(RowArrays, AnotherThreadNeverSeesHalfAPublication) {
   }
 }
 
+TEST_F(RowArrays, RowsThatWereTakenNeverComeAgain) {
+  const Rows rare(publisher.track(*create({"rare", 200})));
+  const Rows often(publisher.track(*create({"often", 1})));
+  std::atomic<bool> is_done = false;
+  const std::jthread client([&] {
+    for (int round = 0; !is_done; ++round) {
+      if (round % 5 == 0) std::ranges::fill(rare.write<int>(), round + 1);
+      often.write<int>()[0] = round;
+      publisher.publish();
+      if (round % 64 == 0) std::this_thread::yield();
+    }
+  });
+  int last = 0;
+  int repeats = 0;
+  for (int arrivals = 0; arrivals < 300; std::this_thread::yield()) {
+    store.receive([&](const Descriptor& array, std::uint32_t, std::span<const std::byte> change) {
+      if (array.name != "rare") return;
+      int round = 0;
+      std::memcpy(&round, change.data(), sizeof round);
+      repeats += std::exchange(last, round) == round ? 1 : 0;
+      ++arrivals;
+    });
+  }
+  is_done = true;
+  EXPECT_EQ(repeats, 0);
+}
+
 TEST_F(RowArrays, AMalformedPublicationWritesNothing) {
   const Descriptor array = *create({"a", 2});
   Mailbox client = Mailbox::client_end(memory->mailbox());

@@ -29,7 +29,7 @@ class Typed : public testing::Test {
   std::string upload(Upload where, const std::vector<T>& texels) {
     const auto bytes = std::as_bytes(std::span(texels));
     where.texels = std::vector(bytes.begin(), bytes.end());
-    return message_of(renderer.upload_texture(std::move(where)).get());
+    return message_of(renderer.upload_texels(std::move(where)).get());
   }
 
   std::vector<std::uint8_t> pixels() {

@@ -24,14 +24,29 @@ export class Mailbox {
 
   publish(arrays: readonly OwnRows[]): void {
     if (arrays.every(({ written }) => written.isEmpty)) return;
-    const words = this.#words;
     // The slot that this one replaces may never be taken, so this one then carries its rows too.
-    const carriesOver = (Atomics.load(words, 0) & fresh) !== 0;
+    // If it is taken meanwhile, they must not come again, over what shaders have written since.
+    let control = Atomics.load(this.#words, 0);
+    let isPosted = false;
+    if (control & fresh) {
+      this.#fillSlot(arrays);
+      isPosted = Atomics.compareExchange(this.#words, 0, control, this.#held | fresh) === control;
+    }
+    if (!isPosted) {
+      for (const { posted } of arrays) posted.clear();
+      this.#fillSlot(arrays);
+      control = Atomics.exchange(this.#words, 0, this.#held | fresh);
+    }
+    this.#held = control & slotBits;
+    for (const { written } of arrays) written.clear();
+  }
+
+  /** Adds the written rows to the posted ones, and copies those. */
+  #fillSlot(arrays: readonly OwnRows[]): void {
+    const words = this.#words;
     let at = controlBytes + this.#held * this.#slotBytes;
     for (const { key, stride, bytes, written, posted } of arrays) {
-      if (!carriesOver) posted.clear();
       written.forEachRun((first, end) => posted.add(first, end));
-      written.clear();
       posted.forEachRun((first, end) => {
         const change = bytes.subarray(first * stride, end * stride);
         words[at / 4] = key;
@@ -42,6 +57,5 @@ export class Mailbox {
       });
     }
     this.#bytes.fill(0, at, at + headerBytes);
-    this.#held = Atomics.exchange(words, 0, this.#held | fresh) & slotBits;
   }
 }

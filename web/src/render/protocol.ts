@@ -19,6 +19,8 @@ export interface Descriptor extends RowsSpec {
 export interface Started {
   buffer: SharedArrayBuffer;
   rows: [signals: Descriptor];
+  adapter: string;
+  software: boolean;
   features: string[];
   mailbox: { offset: number; slotBytes: number };
 }

@@ -38,6 +38,9 @@ export async function createRenderer(
 
 /** Requests are served in order, between frames. One that fails rejects with a RenderError. */
 export class Renderer {
+  /** Name, type and backend. */
+  readonly adapter: string;
+  readonly software: boolean;
   /** Those of `timestamp-query` and `indirect-first-instance` that are enabled. */
   readonly features: readonly string[];
   readonly #link: Link;
@@ -47,6 +50,8 @@ export class Renderer {
 
   /** @internal */
   constructor(link: Link, started: Protocol.Started) {
+    this.adapter = started.adapter;
+    this.software = started.software;
     this.features = started.features;
     this.#link = link;
     this.#mailbox = new Mailbox(started);
@@ -76,12 +81,13 @@ export class Renderer {
     return id;
   }
 
-  /** Zeroes that span, and releases it. */
+  /** Zeroes that span for the next `publish`, and releases it. */
   async deleteObject({ name }: Rows, id: number): Promise<void> {
-    await this.#link.request("delete-object", { name, id });
     const array = this.#arrays.find((each) => each.name === name);
-    array?.write(id >>> 0, array.objects.get(id >>> 0)).fill(0);
+    const count = array?.objects.get(id >>> 0);
+    if (count !== undefined) array?.write(id >>> 0, count).fill(0);
     array?.objects.delete(id >>> 0);
+    await this.#link.request("delete-object", { name, id });
   }
 
   /** Uploads published rows again, over what shaders have written. */
@@ -91,7 +97,7 @@ export class Renderer {
 
   /**
    * Hands over every row that was written since the last call. A frame shows all of them or none,
-   * and each later request sees them. It sends no message, and never waits.
+   * and no later request is served before they arrive. It sends no message, and never waits.
    */
   publish(): void {
     this.#mailbox.publish(this.#arrays);
@@ -226,7 +232,6 @@ export class Renderer {
   async #grow(type: string, fields: object): Promise<{ array: OwnRows; id: number }> {
     type Reply = { rows: Protocol.Descriptor; id: number };
     const { rows, id } = await this.#link.request<Reply>(type, { ...fields, copy: true });
-    if (rows.key === 0) throw new RenderError("ROWS_BUILTIN", 'the array "signals" is built in');
     let array = this.#arrays.find(({ key }) => key === rows.key);
     if (!array) this.#arrays.push((array = new OwnRows(rows)));
     array.grow(rows.rows);

@@ -152,6 +152,25 @@ export const cases = {
     assert.strictEqual(await renderer.allocateObject(colors, 2), 1);
   },
 
+  async "instances are numbered in all 32 bits"() {
+    const { renderer } = await start(1);
+    const code = `
+      struct Corner { @builtin(position) at: vec4f, @location(0) @interpolate(flat) id: u32 }
+      @vertex fn vertex(@builtin(vertex_index) i: u32, @builtin(instance_index) id: u32) -> Corner {
+        return Corner(vec4f(f32(i / 2) * 4 - 1, f32(i % 2) * 4 - 1, 0, 1), id);
+      }
+      @fragment fn fragment(in: Corner) -> @location(0) vec4f {
+        return vec4f(0, f32(in.id == 0x80000001u), 0, 1);
+      }`;
+    const pass = { id: "id", type: "render", pipeline: "id", color: [{ resource: "canvas" }] };
+    await renderer.show({
+      id: "ids",
+      pipelines: { render: [{ id: "id", code, fragment: { targets: [{ format: "canvas" }] } }] },
+      passes: [{ ...pass, draw: { firstInstance: 0x80000001 } }],
+    });
+    assert.deepEqual(await pictureOf(renderer), green);
+  },
+
   async "no frame shows half a publication"() {
     const { renderer, sides, tally } = await startAudit();
     let number = 0;

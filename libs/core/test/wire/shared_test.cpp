@@ -167,7 +167,8 @@ TEST(SharedCache, RefusesAnUnknownIdAndAnotherTypeWithoutSpoilingTheValue) {
   SharedCache cache;
   EXPECT_EQ(refusal(decoded<SharedFloats>(reference_to_one(), &cache)),
             "shared value 1 is not in this worker's cache");
-  EXPECT_EQ(refusal(decoded<SharedFloats>(reference_to_one())), "a shared value must be sent whole here");
+  EXPECT_EQ(refusal(decoded<SharedFloats>(reference_to_one())),
+            "a shared value must be sent whole here");
 
   Payload value = encoded(Buffer<float>{4});
   cache.put(1, value.bytes, std::move(value.attachments));

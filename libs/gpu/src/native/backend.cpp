@@ -56,6 +56,24 @@ struct Backend::Own {
 
 const bool Backend::is_strict = true;
 
+void draw_directly(WGPURenderPassEncoder pass, const Draw& draw) {
+  if (!draw.indices.buffer) {
+    return wgpuRenderPassEncoderDraw(pass, draw.count, draw.instances, draw.first,
+                                     draw.first_instance);
+  }
+  wgpuRenderPassEncoderDrawIndexed(pass, draw.count, draw.instances, draw.first, draw.base_vertex,
+                                   draw.first_instance);
+}
+
+void draw_directly(WGPURenderBundleEncoder bundle, const Draw& draw) {
+  if (!draw.indices.buffer) {
+    return wgpuRenderBundleEncoderDraw(bundle, draw.count, draw.instances, draw.first,
+                                       draw.first_instance);
+  }
+  wgpuRenderBundleEncoderDrawIndexed(bundle, draw.count, draw.instances, draw.first,
+                                     draw.base_vertex, draw.first_instance);
+}
+
 Backend::Backend(const Inbox& inbox, RawDevice device, std::shared_ptr<Reports> reports,
                  int builders)
     : inbox_(inbox),

@@ -10,6 +10,8 @@
 #include "jobs.hpp"
 
 extern "C" void offstage_gpu_pop_scope(WGPUDevice device, void* promised);
+extern "C" void offstage_gpu_draw(void* encoder, bool is_bundle, bool is_indexed, int count,
+                                  int instances, int first, int base_vertex, double first_instance);
 extern "C" WGPUSampler offstage_gpu_sampler(WGPUDevice device, const char* address_u,
                                             const char* address_v, const char* address_w,
                                             const char* magnify, const char* minify,
@@ -52,7 +54,19 @@ void keep_built(void* promised, Built built, const char* message) {
   keep<Built>(promised, std::move(built));
 }
 
+// Emscripten's own functions turn a first instance of 2^31 or more into a negative number.
+void draw_on(void* encoder, bool is_bundle, const Draw& draw) {
+  offstage_gpu_draw(encoder, is_bundle, static_cast<bool>(draw.indices.buffer),
+                    static_cast<int>(draw.count), static_cast<int>(draw.instances),
+                    static_cast<int>(draw.first), draw.base_vertex, draw.first_instance);
+}
+
 }  // namespace
+
+void draw_directly(WGPURenderPassEncoder pass, const Draw& draw) { draw_on(pass, false, draw); }
+void draw_directly(WGPURenderBundleEncoder bundle, const Draw& draw) {
+  draw_on(bundle, true, draw);
+}
 
 /// With no message if the scope saw no error.
 extern "C" EMSCRIPTEN_KEEPALIVE void offstage_gpu_popped(void* promised, const char* message) {

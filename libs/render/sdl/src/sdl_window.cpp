@@ -70,8 +70,13 @@ bool SdlWindow::poll(Renderer& renderer, const std::function<void(const SDL_Even
         (event.type == SDL_EVENT_WINDOW_CLOSE_REQUESTED && SDL_GetWindowFromEvent(&event) == raw());
     if (on_event) on_event(event);
   }
+  if (resizing_ && resizing_.settled()) {
+    if (const Result<void> outcome = std::exchange(resizing_, {}).get(); !outcome) {
+      log_warnings(LogLevel::warning, "the renderer kept its size: " + outcome.error().message);
+    }
+  }
   // One at a time, so that a dragged edge does not queue every size that it passes.
-  if (size() != size_ && (!resizing_ || resizing_.settled())) {
+  if (size() != size_ && !resizing_) {
     size_ = size();
     resizing_ = renderer.resize(size_);
   }

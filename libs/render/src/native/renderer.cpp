@@ -30,14 +30,17 @@ Handle handle_of(Graph graph) { return Handle(std::make_shared<Graph>(std::move(
 template <class From, class To>
 class Conversion final : public core::Relay {
  public:
-  explicit Conversion(std::function<To(From)> convert) : convert_(std::move(convert)) {}
+  Conversion(std::function<To(From)> convert, std::function<void()> on_reply)
+      : convert_(std::move(convert)), on_reply_(std::move(on_reply)) {}
 
  private:
   void on_child(core::JobRecord& parent, core::JobRecord& child, std::size_t /*index*/) override {
+    if (on_reply_) on_reply_();
     settle_relay(parent, core::take_result<From>(child).transform(convert_));
   }
 
   std::function<To(From)> convert_;
+  std::function<void()> on_reply_;
 };
 
 struct Client {
@@ -51,14 +54,15 @@ struct Client {
              .log = std::move(options.log),
              .trace = options.trace}) {}
 
-  /// `convert` runs on this thread, whether or not anybody takes the result.
+  /// `on_reply`, and `convert` after a success, run on this thread even if nobody takes the result.
   template <class To = void, class R>
   Job<To> submit(
       R request,
-      std::type_identity_t<std::function<To(typename R::Response)>> convert = [](Done) {}) {
-    auto job =
-        make_relay_job(core::inbox_of(service.inbox()), core::result_info<To>,
-                       std::make_unique<Conversion<typename R::Response, To>>(std::move(convert)));
+      std::type_identity_t<std::function<To(typename R::Response)>> convert = [](Done) {},
+      std::function<void()> on_reply = {}) {
+    auto job = make_relay_job(core::inbox_of(service.inbox()), core::result_info<To>,
+                              std::make_unique<Conversion<typename R::Response, To>>(
+                                  std::move(convert), std::move(on_reply)));
     auto reply = service.submit(std::move(request));
     follow(*job, core::release_handle(reply));
     return core::JobAccess::wrap<To>(std::move(job));
@@ -95,11 +99,13 @@ Job<Rows> Renderer::create_rows(RowsSpec spec) {
 }
 
 Job<void> Renderer::delete_rows(const Rows& rows) {
+  const std::shared_ptr<OwnRows> own = client_->publisher->find(rows.name());
+  if (!own) return client_->submit(DeleteRows{rows.name()});
+  ++own->unanswered_deletes;
   return client_->submit(
       DeleteRows{rows.name()},
-      [publisher = client_->publisher, own = client_->publisher->find(rows.name())](Done) {
-        if (own) publisher->forget(own->descriptor);
-      });
+      [publisher = client_->publisher, own](Done) { publisher->forget(own->descriptor); },
+      [own] { --own->unanswered_deletes; });
 }
 
 Job<std::uint32_t> Renderer::allocate_object(const Rows& rows, std::uint32_t count) {
@@ -147,7 +153,7 @@ Job<void> Renderer::delete_graph(std::string id) {
   return client_->submit(DeleteGraph{std::move(id)});
 }
 
-Job<void> Renderer::upload_texture(Upload upload) {
+Job<void> Renderer::upload_texels(Upload upload) {
   const gpu::Region region{upload.x,      upload.y,     upload.width,
                            upload.height, upload.layer, upload.mip_level};
   auto patch = std::make_shared<Patch>(region, nullptr, upload.texels.release());

@@ -66,16 +66,23 @@ class WindowSurface final : public Surface {
     configuration.alphaMode = WGPUCompositeAlphaMode_Auto;
     configuration.presentMode = WGPUPresentMode_Fifo;
     wgpuSurfaceConfigure(surface_, &configuration);
+    owes_image_ = false;
     return *format;
   }
 
   gpu::Texture acquire() override {
+    // An image that was never presented goes back only when the swap chain is made again.
+    if (owes_image_) return {};
     WGPUSurfaceTexture current{};
     wgpuSurfaceGetCurrentTexture(surface_, &current);
+    owes_image_ = current.texture != nullptr;
     return gpu::Texture(current.texture);
   }
 
-  void present() override { wgpuSurfacePresent(surface_); }
+  void present() override {
+    wgpuSurfacePresent(surface_);
+    owes_image_ = false;
+  }
 
  private:
   /// wgpu aborts on a configuration that the surface does not offer.
@@ -96,6 +103,7 @@ class WindowSurface final : public Surface {
   Window window_;
   std::optional<gpu::Device> device_;
   RawSurface surface_;
+  bool owes_image_ = false;
 };
 
 }  // namespace

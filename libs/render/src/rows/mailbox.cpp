@@ -19,4 +19,8 @@ std::uint32_t Mailbox::exchange_control(std::uint32_t value) {
   return control_in(memory_).exchange(value);
 }
 
+bool Mailbox::exchange_control_if(std::uint32_t expected, std::uint32_t value) {
+  return control_in(memory_).compare_exchange_strong(expected, value);
+}
+
 }  // namespace offstage::render::detail

@@ -37,6 +37,13 @@ class Mailbox {
 
   /// Whether the slot that was last posted has yet to be taken.
   bool is_fresh() const { return !memory_.empty() && (load_control() & fresh) != 0; }
+  /// Posts only if that is still so.
+  bool replace_fresh() {
+    const std::uint32_t control = load_control();
+    if ((control & fresh) == 0 || !exchange_control_if(control, held_ | fresh)) return false;
+    held_ = control & slot_bits;
+    return true;
+  }
   void post() { held_ = exchange_control(held_ | fresh) & slot_bits; }
 
   /// Calls `apply(header, bytes)` for each change in the newest slot. False if there was none.
@@ -62,6 +69,7 @@ class Mailbox {
   Mailbox(std::span<std::byte> memory, std::uint32_t held) : memory_(memory), held_(held) {}
   std::uint32_t load_control() const;
   std::uint32_t exchange_control(std::uint32_t value);
+  bool exchange_control_if(std::uint32_t expected, std::uint32_t value);
 
   std::span<std::byte> memory_;
   std::uint32_t held_;

@@ -64,8 +64,32 @@ void Publisher::forget(const Descriptor& descriptor) {
 void Publisher::publish() {
   if (std::ranges::all_of(arrays_, [](auto& each) { return each.second->written.empty(); })) return;
 
+  // Arrays can outgrow a slot only if the worker has deleted one, and its reply awaits a pump.
+  std::size_t most = sizeof(Mailbox::Header);
+  for (const auto& [name, own] : arrays_) most += own->bytes.size() + sizeof(Mailbox::Header);
+  for (const auto& [name, own] : arrays_) {
+    own->is_withheld = most > mailbox_.slot_bytes() && own->unanswered_deletes > 0;
+    if (own->is_withheld) own->written.add(own->posted);
+  }
+
   // The slot that this one replaces may never be taken, so this one then carries its rows too.
-  const bool carries_over = mailbox_.is_fresh();
+  // If it is taken meanwhile, they must not come again, over what shaders have written since.
+  bool is_posted = false;
+  if (mailbox_.is_fresh()) {
+    fill_slot();
+    is_posted = mailbox_.replace_fresh();
+  }
+  if (!is_posted) {
+    for (const auto& [name, own] : arrays_) own->posted.clear();
+    fill_slot();
+    mailbox_.post();
+  }
+  for (const auto& [name, own] : arrays_) {
+    if (!own->is_withheld) own->written.clear();
+  }
+}
+
+void Publisher::fill_slot() {
   std::span<std::byte> rest = mailbox_.slot();
   const auto append = [&](std::span<const std::byte> bytes) {
     if (bytes.size() > rest.size()) offstage::detail::misuse("more rows than the arena holds");
@@ -77,10 +101,8 @@ void Publisher::publish() {
   };
 
   for (const auto& [name, own] : arrays_) {
-    if (!carries_over) own->posted.clear();
     own->posted.add(own->written);
-    own->written.clear();
-    if (own->posted.empty()) continue;
+    if (own->posted.empty() || own->is_withheld) continue;
     const Descriptor& array = own->descriptor;
     for (std::uint32_t first = own->posted.find(true, 0, array.rows); first < array.rows;) {
       const std::uint32_t end = own->posted.find(false, first, array.rows);
@@ -91,7 +113,6 @@ void Publisher::publish() {
     }
   }
   append_header({});
-  mailbox_.post();
 }
 
 }  // namespace detail

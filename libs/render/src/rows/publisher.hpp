@@ -38,6 +38,9 @@ struct OwnRows {
   RowSet posted{};
   /// The rows of each live object, by its id.
   std::unordered_map<std::uint32_t, std::uint32_t> objects{};
+  int unanswered_deletes = 0;
+  /// It is left out of this publication, and keeps its marks.
+  bool is_withheld = false;
 };
 
 /// The client's end of the mailbox. It may hear of replies out of order, since a blocking `get`
@@ -55,6 +58,9 @@ class Publisher {
   void publish();
 
  private:
+  /// Adds the written rows to the posted ones, and copies those.
+  void fill_slot();
+
   Mailbox mailbox_;
   std::map<std::string, std::shared_ptr<OwnRows>, std::less<>> arrays_;
 };

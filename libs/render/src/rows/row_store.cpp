@@ -180,7 +180,7 @@ Result<Object> RowStore::allocate_object(std::string_view name, std::uint32_t co
   });
 }
 
-Result<void> RowStore::delete_object(std::string_view name, std::uint32_t id) {
+Result<void> RowStore::delete_object(std::string_view name, std::uint32_t id, bool zeroes) {
   const Result<Array*> found = array_named(name);
   if (!found) return std::unexpected(found.error());
   Array& array = **found;
@@ -189,7 +189,7 @@ Result<void> RowStore::delete_object(std::string_view name, std::uint32_t id) {
     return refuse("OBJECT_UNKNOWN",
                   "no object of " + quote(name) + " begins at row " + std::to_string(id));
   }
-  zero(array.now.offset + id * array.now.stride, object.mapped() * array.now.stride);
+  if (zeroes) zero(array.now.offset + id * array.now.stride, object.mapped() * array.now.stride);
   array.released[object.mapped()].push_back(id);
   return {};
 }

@@ -58,7 +58,7 @@ class RowStore {
   Result<std::vector<Descriptor>> create(std::span<const RowsSpec> specs);
   Result<void> erase(std::string_view name);
   Result<Object> allocate_object(std::string_view name, std::uint32_t count);
-  Result<void> delete_object(std::string_view name, std::uint32_t id);
+  Result<void> delete_object(std::string_view name, std::uint32_t id, bool zeroes = true);
 
   /// The arrays whose moves await a commit.
   const std::vector<std::string>& staged() const { return staged_; }

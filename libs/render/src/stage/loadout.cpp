@@ -17,6 +17,7 @@ Loadout::Loadout(gpu::Device device, std::shared_ptr<const Recipe> recipe,
   steps_ = make_steps(device_, *recipe_, resources_, plan.calls.size(),
                       previous != nullptr ? &previous->steps_ : nullptr, counters);
   for (const std::uint32_t i : plan.kept(List::buffers)) {
+    if (!resources_.buffers[i]) has_all_buffers_ = false;
     buffers_by_array_.emplace(recipe_->buffers[i].array, i);
     if (plan.graph.resources.buffers[i].sync == "frame") frame_buffers_.push_back(i);
   }

@@ -27,6 +27,9 @@ class Loadout {
   const ResourceSet& resources() const { return resources_; }
   StepList& steps() { return steps_; }
 
+  /// False if an array has outgrown what a buffer can hold.
+  bool has_all_buffers() const { return has_all_buffers_; }
+
   /// Whether the cached uploads suit the textures that are new.
   Result<void> check_cached(const TextureCache& cache) const;
   /// Copies the rows and the cached uploads to what needs them.
@@ -57,6 +60,7 @@ class Loadout {
   Counters& counters_;
   ResourceSet resources_;
   StepList steps_;
+  bool has_all_buffers_ = true;
   std::vector<std::uint32_t> frame_buffers_;
   std::unordered_multimap<const Descriptor*, std::uint32_t> buffers_by_array_;
   /// Textures, and layers of them, whose mips the next frame makes.

@@ -13,6 +13,13 @@ std::size_t draws_per_bundle(std::size_t draws) {
   return std::max<std::size_t>(std::bit_floor(draws / 4), 128);
 }
 
+/// FNV-1a, folded, so that parts end at the same passes on every target.
+std::uint32_t hash_of(std::string_view id) {
+  std::uint32_t hash = 2166136261U;
+  for (const unsigned char letter : id) hash = (hash ^ letter) * 16777619U;
+  return hash ^ (hash >> 16U);
+}
+
 template <class... Numbers>
   requires(std::is_scalar_v<Numbers> && ...)
 void append(std::string& key, Numbers... numbers) {
@@ -184,13 +191,24 @@ class StepMaker {
     });
   }
 
+  /// Within a bundle, WebGPU would give a pass what it lacks from the one before, and not refuse
+  /// it.
+  bool might_inherit(const Pass& before, const Pass& pass) const {
+    if (pass.pipeline == before.pipeline) {
+      return pass.bindings.size() < before.bindings.size() ||
+             pass.vertex_buffers.size() < before.vertex_buffers.size();
+    }
+    const auto& pipeline = plan_.graph.pipelines.render[*plan_.find(List::render, pass.pipeline)];
+    return pass.vertex_buffers.size() < pipeline.vertex.buffers.size();
+  }
+
   std::vector<Batch> batches_of(std::span<const Call> calls, Size size) {
     const auto pass_of = [&](const Call& call) -> auto& { return plan_.graph.passes[call.pass]; };
     const auto part_here = [&, share = draws_per_bundle(calls.size())](const Call& a,
                                                                        const Call& b) {
       return pass_of(a).viewport != pass_of(b).viewport ||
-             pass_of(a).scissor != pass_of(b).scissor ||
-             std::hash<std::string>()(pass_of(b).id) % share == 0;
+             pass_of(a).scissor != pass_of(b).scissor || might_inherit(pass_of(a), pass_of(b)) ||
+             hash_of(pass_of(b).id) % share == 0;
     };
     const Viewport whole_viewport{.width = static_cast<float>(size.width),
                                   .height = static_cast<float>(size.height)};

@@ -34,7 +34,10 @@ gpu::Texture old_texture(const Recipe& recipe, std::uint32_t index, const Reusab
 
   const Plan& old_plan = *previous->recipe.plan;
   const TextureSpec& spec = recipe.plan->graph.resources.textures[index];
-  if (spec.transient || key_of(spec) != key_of(old_plan.graph.resources.textures[*old])) return {};
+  const TextureSpec& old_spec = old_plan.graph.resources.textures[*old];
+  if (spec.transient || key_of(spec) != key_of(old_spec)) return {};
+  // Mips are made as uploads are copied.
+  if (spec.generate_mips && !old_spec.generate_mips) return {};
   // Of textures that shared their memory, only the first can keep it.
   return old_plan.owners[*old] == *old ? previous->resources.textures[*old] : gpu::Texture();
 }

@@ -28,7 +28,8 @@ std::string describe(const gpu::AdapterInfo& adapter) {
 
 }  // namespace
 
-DeviceInfo Stage::device_info() const {
+Result<DeviceInfo> Stage::device_info() const {
+  if (!device_) return no_device();
   DeviceInfo info{describe(device_->adapter()), device_->adapter().software()};
   for (const WGPUFeatureName feature : device_->features()) {
     info.features.emplace_back(gpu::name_of(feature));
@@ -58,6 +59,7 @@ Job<Done> Stage::open(Size size) {
   loadout_.reset();
   counters_ = counters();
   device_.reset();
+  rebuild_fault_.clear();
 
   Result<gpu::Device> device = co_await gpu::Device::request(inbox_, options_);
   if (!device) {
@@ -75,7 +77,8 @@ Job<Done> Stage::open(Size size) {
   if (loadout) {
     install(*std::move(loadout));
   } else {
-    warn("the active graph could not be built again: " + loadout.error().message);
+    rebuild_fault_ = "the active graph could not be built again: " + loadout.error().message;
+    warn(rebuild_fault_);
   }
   co_return Done();
 }
@@ -184,6 +187,7 @@ Result<void> Stage::upload(const std::string& name, Patch patch) {
   if (patch.region.width == 0 || patch.region.height == 0) {
     return refuse("TEXTURE", "texture " + quote(name) + ": an upload needs a width and a height");
   }
+  if (Result<void> room = textures_.check_room(name, patch); !room) return room;
   if (can_draw()) {
     if (Result<void> outcome = loadout_->upload(name, patch); !outcome) return outcome;
     has_unsubmitted_writes_ = true;
@@ -196,7 +200,9 @@ bool Stage::draw(std::uint32_t tick) {
   const gpu::Device& device = *device_;
   const std::uint64_t errors = device.unchecked_errors();
   bool succeeded = false;
-  if (const gpu::View canvas = canvas_.begin(device); canvas.handle) {
+  // Without its index buffer or its arguments, a draw would pass for another kind.
+  if (const gpu::View canvas = loadout_->has_all_buffers() ? canvas_.begin(device) : gpu::View();
+      canvas.handle) {
     const double start = steady_milliseconds();
     receive_rows();  // Again, since there may have been a long wait for the display.
     const auto timestamps = profiler_.begin(device, loadout_->steps().steps.size(), start);

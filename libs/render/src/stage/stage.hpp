@@ -28,7 +28,9 @@ class Stage {
   const gpu::Device* device() const { return device_ && !device_->lost() ? &*device_ : nullptr; }
   /// Why it is lost, if that is known.
   std::string loss() const { return device_ ? device_->lost().value_or("") : ""; }
-  DeviceInfo device_info() const;
+  /// Why the last `open` left the active graph unbuilt, if it did.
+  const std::string& rebuild_fault() const { return rebuild_fault_; }
+  Result<DeviceInfo> device_info() const;
   bool has_surface() const { return canvas_.has_surface(); }
   Size size() const { return canvas_.size(); }
   Profiler& profiler() { return profiler_; }
@@ -78,6 +80,7 @@ class Stage {
   /// The active graph. It has no loadout while the device is being replaced.
   std::shared_ptr<const Plan> plan_;
   std::shared_ptr<Loadout> loadout_;
+  std::string rebuild_fault_;
   Profiler profiler_;
   bool has_unsubmitted_writes_ = false;
 };

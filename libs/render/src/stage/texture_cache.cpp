@@ -23,6 +23,46 @@ bool covers(const gpu::Region& a, const gpu::Region& b) {
   return spans(a.x, a.width, b.x, b.width) && spans(a.y, a.height, b.y, b.height);
 }
 
+bool overlap(const gpu::Region& a, const gpu::Region& b) {
+  const auto meet = [](std::uint64_t at, std::uint64_t size, std::uint64_t other_at,
+                       std::uint64_t other_size) {
+    return at < other_at + other_size && other_at < at + size;
+  };
+  return meet(a.x, a.width, b.x, b.width) && meet(a.y, a.height, b.y, b.height);
+}
+
+bool replaces(const Patch& patch, const Patch& old) {
+  return covers(patch.region, old.region) ||
+         (patch.bitmap && old.bitmap && patch.region.x == old.region.x &&
+          patch.region.y == old.region.y);
+}
+
+/// 0 for a bitmap, and for bytes that are not whole texels.
+std::size_t bytes_per_texel(const Patch& patch) {
+  const std::uint64_t count = std::uint64_t{patch.region.width} * patch.region.height;
+  return patch.texels.size() % count == 0 ? patch.texels.size() / count : 0;
+}
+
+/// The texels that show wherever `patch` goes, if there are such and it can be written into them.
+auto* backdrop_of(const Patch& patch, auto& patches) {
+  const auto top = std::find_if(patches.rbegin(), patches.rend(), [&](const Patch& old) {
+    return overlap(old.region, patch.region);
+  });
+  const bool suits = top != patches.rend() && covers(top->region, patch.region) &&
+                     bytes_per_texel(patch) != 0 && bytes_per_texel(patch) == bytes_per_texel(*top);
+  return suits ? &*top : nullptr;
+}
+
+void write_into(Patch& backdrop, const Patch& patch) {
+  const std::size_t texel = bytes_per_texel(patch);
+  const std::size_t line = texel * patch.region.width;
+  for (std::size_t y = 0; y < patch.region.height; ++y) {
+    const std::size_t first = (patch.region.y - backdrop.region.y + y) * backdrop.region.width +
+                              (patch.region.x - backdrop.region.x);
+    std::copy_n(&patch.texels[y * line], line, &backdrop.texels[first * texel]);
+  }
+}
+
 std::string fault_in_place(const gpu::Region& region, const gpu::TextureOptions& texture) {
   const std::string level = "level " + std::to_string(region.mip_level);
   if (region.mip_level >= std::min(texture.mip_levels, 32U)) return "it has no " + level;
@@ -76,11 +116,25 @@ void Patch::copy_to(const gpu::Device& device, const gpu::Texture& texture) cons
   gpu::write_texture(device, texture, texels, region);
 }
 
+Result<void> TextureCache::check_room(const std::string& name, const Patch& patch) const {
+  constexpr std::size_t most_patches = 4096;
+  const auto texture = by_name_.find(name);
+  if (texture == by_name_.end()) return {};
+  const auto place = texture->second.find({patch.region.mip_level, patch.region.layer});
+  if (place == texture->second.end() || place->second.size() < most_patches ||
+      backdrop_of(patch, place->second) != nullptr ||
+      std::ranges::any_of(place->second, [&](const Patch& old) { return replaces(patch, old); })) {
+    return {};
+  }
+  return refuse("TEXTURE", "texture " + quote(name) +
+                               ": a level keeps at most 4096 uploads; upload texels for all of it "
+                               "first, or delete its uploads");
+}
+
 void TextureCache::add(const std::string& name, Patch patch) {
   std::vector<Patch>& patches = by_name_[name][{patch.region.mip_level, patch.region.layer}];
-  std::erase_if(patches, [&](const Patch& old) {
-    return (old.bitmap && patch.bitmap) || covers(patch.region, old.region);
-  });
+  std::erase_if(patches, [&](const Patch& old) { return replaces(patch, old); });
+  if (Patch* const backdrop = backdrop_of(patch, patches)) return write_into(*backdrop, patch);
   patches.push_back(std::move(patch));
 }
 

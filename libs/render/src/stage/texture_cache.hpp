@@ -28,7 +28,9 @@ class TextureCache {
   /// By level and layer, and then oldest first.
   using Patches = std::map<std::pair<std::uint32_t, std::uint32_t>, std::vector<Patch>>;
 
-  /// Drops those that it covers. A bitmap also replaces any other in its level and layer.
+  /// Fails as TEXTURE if `add` would keep too many. Neither takes an empty patch.
+  Result<void> check_room(const std::string& name, const Patch& patch) const;
+  /// Drops those that it covers. A bitmap also replaces another that starts at the same texel.
   void add(const std::string& name, Patch patch);
   void erase(const std::string& name) { by_name_.erase(name); }
 

@@ -86,11 +86,12 @@ class Renderer {
   Job<void> delete_rows(const Rows& rows);
   /// Reserves `count` rows, growing the array if need be, and gives the first.
   Job<std::uint32_t> allocate_object(const Rows& rows, std::uint32_t count = 1);
-  /// Zeroes its rows and releases them.
+  /// Zeroes its rows for the next `publish`, and releases them.
   Job<void> delete_object(const Rows& rows, std::uint32_t id);
 
   /// Hands over all the rows that have been written since the last call. A frame shows all of them
-  /// or none, and every later request sees them. It copies them, and neither waits nor allocates.
+  /// or none, and no later request is served before they arrive. It copies them, and neither waits
+  /// nor allocates.
   void publish();
   /// Uploads rows again as they were published, over whatever shaders have written there.
   Job<void> sync_rows(const Rows& rows, std::uint32_t first, std::uint32_t count);
@@ -108,7 +109,7 @@ class Renderer {
 
   /// The renderer keeps the texels for textures that it makes later, until they are covered by
   /// another upload or deleted.
-  Job<void> upload_texture(Upload upload);
+  Job<void> upload_texels(Upload upload);
   Job<void> delete_texture(std::string texture);
 
   Job<void> play();

@@ -68,6 +68,7 @@ struct DeviceChange {
   static constexpr int version = 1;
 
   bool lost = false;
+  /// Why it was lost. Once it is back, this is empty unless the active graph failed to build.
   std::string reason{};
 };
 
