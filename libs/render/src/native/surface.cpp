@@ -89,6 +89,10 @@ class WindowSurface final : public Surface {
   std::optional<WGPUTextureFormat> choose_format(std::uint64_t usage) const {
     WGPUSurfaceCapabilities offered{};
     wgpuSurfaceGetCapabilities(surface_, device_->raw_adapter(), &offered);
+    // wgpu-native reports either way of copying as CopySrc.
+    if ((offered.usages & WGPUTextureUsage_CopySrc) != 0) {
+      offered.usages |= WGPUTextureUsage_CopyDst;
+    }
     std::optional<WGPUTextureFormat> chosen;
     for (const auto format : {WGPUTextureFormat_RGBA8Unorm, WGPUTextureFormat_BGRA8Unorm}) {
       if (std::ranges::contains(std::span(offered.formats, offered.formatCount), format) &&
