@@ -26,9 +26,8 @@ class Typed : public testing::Test {
   }
 
   template <class T>
-  std::string upload(Upload where, const std::vector<T>& texels) {
-    const auto bytes = std::as_bytes(std::span(texels));
-    where.texels = std::vector(bytes.begin(), bytes.end());
+  std::string upload(Upload where, std::vector<T> texels) {
+    where.texels = std::move(texels);
     return message_of(renderer.upload_texels(std::move(where)).get());
   }
 

@@ -156,7 +156,7 @@ Job<void> Renderer::delete_graph(std::string id) {
 Job<void> Renderer::upload_texels(Upload upload) {
   const gpu::Region region{upload.x,      upload.y,     upload.width,
                            upload.height, upload.layer, upload.mip_level};
-  auto patch = std::make_shared<Patch>(region, nullptr, upload.texels.release());
+  auto patch = std::make_shared<Patch>(region, nullptr, std::move(upload.texels));
   return client_->submit(UploadTexture{std::move(upload.texture), Handle(std::move(patch))});
 }
 

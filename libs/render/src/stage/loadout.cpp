@@ -62,7 +62,7 @@ void Loadout::sync(const Descriptor& array, std::uint32_t offset, std::span<cons
 
 void Loadout::copy(std::uint32_t texture, const Patch& patch) {
   patch.copy_to(device_, resources_.textures[texture]);
-  counters_.uploaded_bytes += patch.texels.size();
+  counters_.uploaded_bytes += patch.texels.bytes().size();
   if (patch.region.mip_level == 0 &&
       recipe_->plan->graph.resources.textures[texture].generate_mips) {
     stale_mips_.emplace(texture, patch.region.layer);

@@ -40,7 +40,7 @@ bool replaces(const Patch& patch, const Patch& old) {
 /// 0 for a bitmap, and for bytes that are not whole texels.
 std::size_t bytes_per_texel(const Patch& patch) {
   const std::uint64_t count = std::uint64_t{patch.region.width} * patch.region.height;
-  return patch.texels.size() % count == 0 ? patch.texels.size() / count : 0;
+  return patch.texels.bytes().size() % count == 0 ? patch.texels.bytes().size() / count : 0;
 }
 
 /// The texels that show wherever `patch` goes, if there are such and it can be written into them.
@@ -59,7 +59,7 @@ void write_into(Patch& backdrop, const Patch& patch) {
   for (std::size_t y = 0; y < patch.region.height; ++y) {
     const std::size_t first = (patch.region.y - backdrop.region.y + y) * backdrop.region.width +
                               (patch.region.x - backdrop.region.x);
-    std::copy_n(&patch.texels[y * line], line, &backdrop.texels[first * texel]);
+    std::copy_n(&patch.texels.bytes()[y * line], line, &backdrop.texels.bytes()[first * texel]);
   }
 }
 
@@ -98,9 +98,9 @@ std::string fault_in(const Patch& patch, const gpu::TextureOptions& texture) {
   if (std::string fault = fault_in_place(patch.region, texture); !fault.empty()) return fault;
   const std::uint64_t bytes =
       std::uint64_t{patch.region.width} * patch.region.height * gpu::texel_bytes(texture.format);
-  if (patch.bitmap || patch.texels.size() == bytes) return {};
+  if (patch.bitmap || patch.texels.bytes().size() == bytes) return {};
   return "that many texels of " + std::string(format) + " take " + std::to_string(bytes) +
-         " bytes, and not " + std::to_string(patch.texels.size());
+         " bytes, and not " + std::to_string(patch.texels.bytes().size());
 }
 
 }  // namespace
@@ -113,7 +113,7 @@ Result<void> Patch::check(const gpu::TextureOptions& texture) const {
 
 void Patch::copy_to(const gpu::Device& device, const gpu::Texture& texture) const {
   if (bitmap) return bitmap->copy_to(device, texture, region);
-  gpu::write_texture(device, texture, texels, region);
+  gpu::write_texture(device, texture, texels.bytes(), region);
 }
 
 Result<void> TextureCache::check_room(const std::string& name, const Patch& patch) const {

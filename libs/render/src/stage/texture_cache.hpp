@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "offstage/render/upload.hpp"
 #include "platform.hpp"
 
 namespace offstage::render::detail {
@@ -15,7 +16,7 @@ namespace offstage::render::detail {
 struct Patch {
   gpu::Region region{};
   std::shared_ptr<const Bitmap> bitmap{};
-  std::vector<std::byte> texels{};
+  Texels texels{};
 
   /// Fails as TEXTURE, unless WebGPU will make the copy.
   Result<void> check(const gpu::TextureOptions& texture) const;

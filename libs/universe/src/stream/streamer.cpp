@@ -34,12 +34,14 @@ struct Wish {
   Region region;
 };
 
-/// A request that has not been handed over.
+/// A request whose tile is not yet resident.
 struct Flight {
   int slot = 0;
   int priority = 0;
   /// Empty once the tile has come.
   Job<Heightfield> job{};
+  /// The tile has come, and has not been handed over.
+  bool is_waiting = false;
   /// Dropping the flight cancels its job, and no answer is heard afterwards.
   Scope scope{};
   Heightfield tile{};
@@ -149,21 +151,32 @@ class Streamer::Impl {
     double deadline = 0;
     for (bool first = true; first || options_.clock() < deadline; first = false) {
       const auto next = std::ranges::max_element(flights_, {}, [&](const Flight& flight) {
-        return std::pair(!flight.job, flight.priority);
+        return std::pair(flight.is_waiting, flight.priority);
       });
-      if (next == flights_.end() || next->job) return;
+      if (next == flights_.end() || !next->is_waiting) return;
       if (first) deadline = options_.clock() + pace.delivery.count();
-      Flight flight = take(*next);
-      Slot& slot = slots_[flight.slot];
-      slot.state = Slot::State::resident;
-      slot.lowest = flight.tile.minElevation;
-      slot.highest = flight.tile.maxElevation;
-      ++stats.delivered;
-      ++stats.unused;
-      ++stats.cached;
-      is_stale_ = true;
-      upload_(flight.slot, std::move(flight.tile));
+      hand_over(*next);
     }
+  }
+
+  void hand_over(Flight& flight) {
+    const int slot = flight.slot;
+    slots_[slot].lowest = flight.tile.minElevation;
+    slots_[slot].highest = flight.tile.maxElevation;
+    flight.is_waiting = false;
+    Job<void> upload = upload_(slot, std::move(flight.tile));
+    if (!upload) return settle_in(flight);
+    flight.scope.add(upload).then([this, slot](Result<void> done) {
+      done ? settle_in(flight_of(slot)) : fail(flight_of(slot), std::move(done.error()));
+    });
+  }
+
+  void settle_in(Flight& flight) {
+    slots_[take(flight).slot].state = Slot::State::resident;
+    ++stats.delivered;
+    ++stats.unused;
+    ++stats.cached;
+    is_stale_ = true;
   }
 
   void walk(const View& view, double step) {
@@ -294,23 +307,27 @@ class Streamer::Impl {
     Flight& flight = flights_.emplace_back(
         slot, wish.priority, source_.submit(*surface_, request_for(wish.region), wish.priority));
     flight.scope.add(flight.job).then([this, slot](Result<Heightfield> tile) {
-      land(*std::ranges::find(flights_, slot, &Flight::slot), std::move(tile));
+      land(flight_of(slot), std::move(tile));
     });
   }
 
   void land(Flight& flight, Result<Heightfield> tile) {
-    Slot& slot = slots_[flight.slot];
-    if (tile && !has_shape(*tile, request_for(slot.region))) {
+    if (tile && !has_shape(*tile, request_for(slots_[flight.slot].region))) {
       tile = failure(ErrorCode::bad_payload, "the source gave another tile than was requested");
     }
-    if (tile) {
-      flight.job = {};
-      flight.tile = std::move(*tile);
-      return;
-    }
+    if (!tile) return fail(flight, std::move(tile.error()));
+    flight.job = {};
+    flight.is_waiting = true;
+    flight.tile = std::move(*tile);
+  }
+
+  Flight& flight_of(int slot) { return *std::ranges::find(flights_, slot, &Flight::slot); }
+
+  void fail(Flight& flight, Error cause) {
+    Slot& slot = slots_[flight.slot];
     slot.state = Slot::State::failed;
-    slot.time = now_ + (may_pass(tile.error().code) ? retry_delay : forever.count());
-    error = std::move(tile.error());
+    slot.time = now_ + (may_pass(cause.code) ? retry_delay : forever.count());
+    error = std::move(cause);
     ++stats.failed;
     is_stale_ = true;
     take(flight);

@@ -14,6 +14,7 @@
 #include "offstage/render/graph.hpp"
 #include "offstage/render/reports.hpp"
 #include "offstage/render/rows.hpp"
+#include "offstage/render/upload.hpp"
 #include "offstage/render/window.hpp"
 #include "offstage/trace.hpp"
 
@@ -42,20 +43,6 @@ struct RendererOptions {
   std::function<void()> wake{};
   Log log = log_warnings;
   Trace* trace = nullptr;
-};
-
-/// Texels for a rectangle in one layer of one level.
-struct Upload {
-  /// As graphs declare it. None need declare it yet.
-  std::string texture{};
-  std::uint32_t width = 0;
-  std::uint32_t height = 0;
-  /// In the texture's format, from the top row down and with no padding.
-  Buffer<std::byte> texels{};
-  std::uint32_t x = 0;
-  std::uint32_t y = 0;
-  std::uint32_t layer = 0;
-  std::uint32_t mip_level = 0;
 };
 
 /// A renderer on a thread of its own, which draws the active graph from the rows last published.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <concepts>
 #include <cstdint>
 #include <functional>
 #include <map>
@@ -8,6 +9,8 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <type_traits>
+#include <utility>
 
 #include "offstage/clock.hpp"
 #include "offstage/universe/selection.hpp"
@@ -32,7 +35,7 @@ struct View {
 struct Pace {
   /// New requests in one update.
   int per_frame = 24;
-  /// Tiles that have been requested and not yet handed over.
+  /// Tiles that have been requested, and whose upload is not yet done.
   int in_flight = 128;
   /// An update stops handing tiles over after this long. It always hands over one, if it has one.
   Milliseconds delivery{0.3};
@@ -115,10 +118,23 @@ class Streamer {
  public:
   /// Takes a tile of the default shape, in place of what that slot held. It is called inside
   /// `update`, and must not call the streamer. Low slots are used first.
-  using Upload = std::function<void(int slot, Heightfield tile)>;
+  /// The slot is drawn once the job has succeeded, or at once if the job is empty.
+  using Upload = std::function<Job<void>(int slot, Heightfield tile)>;
 
   /// Throws `std::invalid_argument` for an option that is out of range.
   Streamer(HeightfieldSource& source, Upload upload, StreamerOptions options = {});
+
+  /// For an upload that is done when it returns.
+  template <std::invocable<int, Heightfield> F>
+    requires std::is_void_v<std::invoke_result_t<F, int, Heightfield>>
+  Streamer(HeightfieldSource& source, F upload, StreamerOptions options = {})
+      : Streamer(
+            source,
+            [upload = std::move(upload)](int slot, Heightfield tile) mutable {
+              upload(slot, std::move(tile));
+              return Job<void>();
+            },
+            std::move(options)) {}
   Streamer(const Streamer&) = delete;
   Streamer& operator=(const Streamer&) = delete;
   ~Streamer();
