@@ -129,6 +129,35 @@ TEST(Streamer, AsksForNothingBeforeTheBodyIsPrepared) {
   EXPECT_EQ(rig.preparer.prepared_here(), 0);
 }
 
+TEST(Streamer, DrawsASlotOnlyOnceItsUploadHasSucceeded) {
+  Rig rig;
+  std::list<Promise<void>> uploads;
+  Streamer streamer(rig.source,
+                    [&](int, const Heightfield&) {
+                      Job<void> job;
+                      uploads.emplace_back(rig.pool.inbox(), job);
+                      return job;
+                    },
+                    {.pace = {.in_flight = 6, .delivery = forever}});
+  ASSERT_TRUE(streamer.retarget(rig.moon));
+  const auto step = [&] {
+    rig.oven->bake(6);
+    rig.pool.pump();
+    return streamer.update(rig.above({1, 0, 0}, 5e5), frame).size();
+  };
+  for (int k = 0; k < 4; ++k) EXPECT_EQ(step(), 0);
+  ASSERT_EQ(uploads.size(), 6);
+  EXPECT_EQ(streamer.stats().requested, 6);
+  EXPECT_EQ(streamer.stats().delivered, 0);
+
+  uploads.back().settle(failure(ErrorCode::unavailable, "the device is lost"));
+  uploads.pop_back();
+  for (Promise<void>& upload : uploads) upload.settle({});
+  step();
+  EXPECT_EQ(streamer.stats().delivered, 5);
+  EXPECT_EQ(streamer.stats().failed, 1);
+}
+
 TEST(Streamer, DoesNothingWithNoPool) {
   Preparer preparer{Inbox()};
   HeightfieldSource source(preparer);

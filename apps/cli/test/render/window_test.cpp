@@ -48,8 +48,8 @@ class RenderWindow : public ::testing::Test {
     std::array<int, 2> ends{};
     ASSERT_EQ(pipe(ends.data()), 0);
     // It picks a free display, and writes its number once it is ready.
-    std::string line = "exec Xvfb -nolisten tcp -noreset -screen 0 128x128x24 -fbdir " +
-                       word(folder) + " -displayfd " + std::to_string(ends[1]);
+    std::string line = "exec Xvfb -nolisten tcp -noreset -nocursor -screen 0 128x128x24" +
+                       (" -fbdir " + word(folder)) + " -displayfd " + std::to_string(ends[1]);
     std::string name = "sh";
     std::string flag = "-c";
     const std::array<char*, 4> arguments{name.data(), flag.data(), line.data()};
