@@ -35,12 +35,12 @@ std::uint64_t digest_of_descent(const SurfaceParameters& surface) {
 
 // If this fails, the arithmetic has changed: raise the version, so that no cached tile matches.
 TEST(Determinism, TilesOfThisVersionHaveThePinnedHashes) {
-  ASSERT_EQ(GenerateHeightfield::version, 2);
+  ASSERT_EQ(GenerateHeightfield::version, 3);
   EXPECT_EQ(digest_of_descent(body(BodyKind::moon)), 0x1323cbfcec3389dfU);
-  EXPECT_EQ(digest_of_descent(body(BodyKind::ocean)), 0x83755f55ee486ce1U);
+  EXPECT_EQ(digest_of_descent(body(BodyKind::ocean)), 0xb72ec8c4f5806f6eU);
   EXPECT_EQ(digest_of_descent(body(BodyKind::rocky)), 0x62b07de681298648U);
   EXPECT_EQ(digest_of_descent(body(BodyKind::ice)), 0xe99f5f89e0fe9045U);
-  EXPECT_EQ(digest_of_descent(with_rivers(rough_map())), 0x909d94dcfcd954f7U);
+  EXPECT_EQ(digest_of_descent(with_rivers(rough_map())), 0x2854f366258c6f4cU);
 }
 
 /// Tiles round to f32, which would hide a last bit that differs in f64.

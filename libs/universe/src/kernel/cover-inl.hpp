@@ -40,11 +40,12 @@ inline void paint_cover(const Sketch& sketch, const Canvas& canvas, Patch& patch
   const Grammar& grammar = sketch.surface.grammar;
   const Column weathers = fractal(sketch.climate, canvas.warped);
   const double frost = mix(frost_in_vacuum, frost_in_air, grammar.air);
+  const double deep = -1 - shallows * sketch.surface.maxElevation;
   const double humidity = sketch.sea ? grammar.air : 0;
   for (int i = 0; i < canvas.at.count; i += lanes) {
     const Real sine = load(canvas.at.y, i);
     const Real altitude = at_least(load(canvas.ground, i) - sketch.sea.value_or(0), 0);
-    const Real land = ramp(load(canvas.ground, i) - load(canvas.water, i), -1, 0);
+    const Real land = ramp(load(canvas.ground, i) - load(canvas.water, i), deep, 0);
     const Real riverside = load(canvas.riverside, i);
     const Real weather = load(weathers, i) + load(canvas.grain, i) * 0.3;
     const Real kelvins = temperature_at(grammar, sine, altitude) + weather * 2;

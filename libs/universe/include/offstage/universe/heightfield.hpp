@@ -34,7 +34,7 @@ enum CoverChannel : std::uint8_t {
   cover_basalt,   ///< Dark lava.
   cover_mineral,  ///< A tint: 128 is neutral.
   cover_ice,      ///< On land or sea.
-  cover_wet,      ///< Up to 191 from rain, more beside a river, and 255 under water.
+  cover_wet,      ///< Up to 191 from rain, more beside a river, and 255 under deep water.
   cover_biota,
 };
 inline constexpr int cover_stride = 8;
@@ -71,7 +71,7 @@ Result<double> ground_elevation(const SurfaceParameters& surface, Vec3 toward);
 /// `generate_heightfield` as a task. It does not poll for cancellation: a started tile finishes.
 struct GenerateHeightfield {
   static constexpr std::string_view name = "universe.generateHeightfield";
-  static constexpr int version = 2;
+  static constexpr int version = 3;
 
   struct Request {
     SurfaceParameters surface{};

@@ -263,6 +263,9 @@ inline constexpr double dry_belt = 0.42;
 inline constexpr double dry_width = 0.34;
 /// The most of the wet cover that rain gives. Beyond it are the banks of rivers.
 inline constexpr double wettest_rain = 0.75;
+/// Land's cover gives way to the water's over a metre of depth and this share of the budget. Any
+/// quicker, and the rounding of f32 would show in it.
+inline constexpr double shallows = 0.002;
 }  // namespace climate
 
 }  // namespace offstage::universe::recipe
