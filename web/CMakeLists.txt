@@ -12,7 +12,7 @@ target_link_options(core_wasm PRIVATE -Os --no-entry -sFILESYSTEM=0
   --js-library=${CMAKE_CURRENT_SOURCE_DIR}/bridge/tell.js)
 set_target_properties(core_wasm PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${dist})
 
-offstage_web_worker(universe workers/universe.cpp LINK offstage::universe OUTPUT_DIRECTORY ${dist})
+offstage_web_worker(universe workers/universe.cpp LINK offstage::planet OUTPUT_DIRECTORY ${dist})
 offstage_web_worker(azul workers/azul.cpp LINK offstage::games OUTPUT_DIRECTORY ${dist})
 
 offstage_search_worker(search_worker workers/search.cpp

@@ -30,14 +30,15 @@ find_package(indicators REQUIRED)
 add_library(offstage_terminal STATIC src/progress.cpp src/terminal_posix.cpp)
 target_link_libraries(offstage_terminal PUBLIC offstage::core PRIVATE indicators::indicators)
 
+add_subdirectory(src/world)
 add_subdirectory(src/bake)
+add_subdirectory(src/fly)
 add_subdirectory(src/render)
 add_subdirectory(src/search)
 
 add_executable(offstage src/main.cpp)
 target_link_libraries(offstage PRIVATE
-  offstage_bake offstage_render_cli offstage_search_cli offstage::games offstage::universe
-  offstage_cli11)
+  offstage_bake offstage_fly offstage_render_cli offstage_search_cli offstage::games)
 
 if(OFFSTAGE_TESTS)
   # A user's program, with a registry of its own.
@@ -58,6 +59,7 @@ if(OFFSTAGE_TESTS)
   add_dependencies(cli_test offstage sample_tool)
 
   add_subdirectory(test/bake)
+  add_subdirectory(test/fly)
   add_subdirectory(test/games)
   add_subdirectory(test/render)
 endif()

@@ -28,6 +28,13 @@ export function fail(error: unknown): void {
   find("#failure").textContent = `The renderer cannot run here: ${messageOf(error)}.`;
 }
 
+/** The width and the height to draw it at. */
+export function pixelsOf(canvas: HTMLElement): [number, number] {
+  const pixels = (side: number): number =>
+    clamp(Math.round(side * Math.min(devicePixelRatio, 2)), 1, 8192);
+  return [pixels(canvas.clientWidth), pixels(canvas.clientHeight)];
+}
+
 /** Calls `move` with turns in radians, and a factor for the distance. */
 function listen(canvas: HTMLElement, move: (x: number, y: number, zoom: number) => void): void {
   const fingers = new Map<number, PointerEvent>();
@@ -89,11 +96,9 @@ export async function openStage(home: Orbit, options: RendererOptions): Promise<
   );
 
   // Each resize is of the size by then, so a long drag leaves no backlog of real ones.
-  const pixels = (side: number): number =>
-    clamp(Math.round(side * Math.min(devicePixelRatio, 2)), 1, 8192);
   const fit = (): Promise<void> => {
     look(orbit);
-    return renderer.resize(pixels(canvas.clientWidth), pixels(canvas.clientHeight));
+    return renderer.resize(...pixelsOf(canvas));
   };
   let fitted = fit();
   await fitted;

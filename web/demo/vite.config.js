@@ -3,6 +3,7 @@ import { dirname, join, relative } from "node:path";
 // The demo site. A page is a folder with an index.html, and a line here.
 const pages = {
   ".": "Map",
+  fly: "Fly",
   connect4: "Connect Four",
   crowd: "Crowd",
   viewer: "Model viewer",

@@ -51,6 +51,14 @@ function showsChannels(channels) {
   });
 }
 
+/** Runs in the page. The ground under it is darker, and not black. */
+function showsBlueSky() {
+  const context = new OffscreenCanvas(1, 9).getContext("2d", { willReadFrequently: true });
+  context.drawImage(document.querySelector("#view"), 0, 0, 1, 9);
+  const [sky, ground] = [1, 7].map((y) => context.getImageData(0, y, 1, 1).data);
+  return sky[2] > sky[0] + 30 && ground[1] > 20 && ground[1] < sky[1];
+}
+
 test("the render demos, as ./dev web serves them", needsChromium, async (t) => {
   const server = await preview({
     root: `${root}web/demo`,
@@ -80,6 +88,26 @@ test("the render demos, as ./dev web serves them", needsChromium, async (t) => {
       );
     });
   });
+
+  for (const [asked, producer] of [
+    ["auto", "pool"],
+    ["gpu", "gpu"],
+  ]) {
+    await t.test(
+      `the flight comes down to a lit world, with tiles from the ${producer}`,
+      async () => {
+        await page.goto(`${origin}fly/?producer=${asked}`);
+        await until(() => /settled|failed/.test(document.body.dataset.state));
+        const figures = await Promise.all(
+          ["#failure", "#producer", "#holes", "#altitude"].map(text),
+        );
+        assert.deepEqual(figures, ["", producer, "0", "400 m"]);
+        await until(showsBlueSky);
+        await page.locator("#view").press("n");
+        await until(() => document.querySelector("#world").textContent !== "offstage");
+      },
+    );
+  }
 
   await page.goto(`${origin}viewer/`);
   await settle();

@@ -1,4 +1,4 @@
-#include <offstage/universe/tasks.hpp>
+#include <offstage/planet/flight.hpp>
 #include <offstage/web.hpp>
 
-int main() { return offstage::serve(offstage::universe::tasks()); }
+int main() { return offstage::serve(offstage::planet::tasks()); }

@@ -2,9 +2,10 @@
 
 #include "bake/command.hpp"
 #include "commands.hpp"
+#include "fly/command.hpp"
 #include "offstage/games/azul_apply.hpp"
 #include "offstage/games/connect4.hpp"
-#include "offstage/universe/tasks.hpp"
+#include "offstage/planet/flight.hpp"
 #include "render/command.hpp"
 #include "search/commands.hpp"
 
@@ -12,11 +13,12 @@ int main(int argc, char** argv) {
   using namespace offstage;
   const auto game_set = search::detail::game_set<games::Azul, games::ConnectFour>();
   Registry tasks = registry<games::AzulApply>();
-  std::ignore = tasks.add(universe::tasks());
+  std::ignore = tasks.add(planet::tasks());
   std::ignore = tasks.add(game_set.tasks);
   cli::Program program("Keeps heavy work off the frame thread.");
   cli::add_registry_commands(program, tasks);
   cli::add_bake(program, tasks);
+  cli::add_fly(program, tasks);
   cli::add_render(program);
   cli::add_game_commands(program, game_set, tasks);
   return program.run(argc, argv);

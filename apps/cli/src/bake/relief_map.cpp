@@ -8,9 +8,9 @@
 #include <utility>
 #include <vector>
 
-#include "bake/png.hpp"
 #include "offstage/pool.hpp"
 #include "offstage/universe/detail/palette.hpp"
+#include "world/png.hpp"
 
 namespace offstage::cli::bake {
 namespace {

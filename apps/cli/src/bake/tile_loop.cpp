@@ -37,50 +37,32 @@ Milliseconds phase_budget(const PoolFlags& flags) {
   return Milliseconds(std::max(0.3, 0.06 * parallel_workers(flags)));
 }
 
-/// Room for the map in a worker's cache, or it would be sent again with every tile.
-std::size_t cache_bytes(const universe::SurfaceParameters& surface) {
-  const std::size_t samples = surface.elevationMap ? surface.elevationMap->samples.size() : 0;
-  return PoolOptions{}.shared_cache_bytes + samples * sizeof(std::uint16_t);
-}
-
-Percentiles percentiles_of(std::deque<float> values) {
-  std::ranges::sort(values);
-  const auto at = [&](std::size_t percent) {
-    return values[(values.size() * percent + 99) / 100 - 1];
-  };
-  return {at(50), at(99), at(100)};
-}
-
 /// Moves a window along the level's addresses. Workers make the tiles, readers hash and read them,
 /// and the owning thread only passes handles between the two.
 class Pipeline {
  public:
   Pipeline(const Registry& registry, const PoolFlags& flags,
            const universe::SurfaceParameters& surface, int level, const TileReader& read,
-           const std::optional<std::string>& cache)
+           const WorldFlags& world)
       : surface_(surface),
         level_(level),
         read_(read),
         budget_(phase_budget(flags)),
         window_(window_per_worker * parallel_workers(flags) + flags.workers),
-        workers_(flags.make_pool(registry, {.shared_cache_bytes = cache_bytes(surface)})),
+        // Nobody is watching these tiles come, so the store gets longer to open.
+        supply_(registry, flags, world, surface,
+                {.backlog = window_.size(), .open_limit = std::chrono::seconds(5)}),
         readers_(threads(Registry()),
                  {.workers = (parallel_workers(flags) - 1) / workers_per_reader + 1,
-                  .inbox = &workers_.inbox()}) {
-    if (!cache) {
-      tiles_.add(universe::PoolTiles(workers_));
-      return;
-    }
-    // Nobody is watching these tiles come, so the store gets longer to open.
-    cache_.emplace(workers_.inbox(), threads(universe::sqlite_tile_store(*cache)),
-                   universe::TileCacheOptions{.backlog = window_.size(),
-                                              .open_limit = std::chrono::seconds(5)});
-    tiles_.add(universe::CachedTiles(*cache_, universe::PoolTiles(workers_)));
+                  .inbox = &supply_.inbox()}) {
+    std::ignore = supply_.ready().get();
   }
+
+  TileSupply& supply() { return supply_; }
 
   /// One frame's share of the work.
   void advance() {
-    workers_.pump(budget_);
+    supply_.pool.pump(budget_);
     if (!batch_.empty()) send_batch();
     for (; place_of(done_); ++done_) digest_.add(*std::exchange(place_of(done_), std::nullopt));
 
@@ -92,21 +74,14 @@ class Pipeline {
     }
   }
 
-  /// Waits for the last writes.
-  std::optional<universe::TileCacheStats> flush_cache() {
-    if (!cache_) return std::nullopt;
-    std::ignore = cache_->flush().get();  // A failure has been logged and counted.
-    return cache_->stats();
-  }
-
   std::size_t total() const { return std::size_t{universe::face_count} << (2 * level_); }
   std::size_t done() const { return done_; }
-  Stats stats() const { return workers_.stats(); }
+  Stats stats() const { return supply_.pool.stats(); }
   const std::optional<Error>& error() const { return error_; }
   const Digest& digest() const { return digest_; }
   Shared<universe::Drainage> drainage() {
     if (!is_wet(surface_)) return {};
-    return preparer_.prepare(surface_).value().drainage;
+    return supply_.preparer.prepare(surface_).value().drainage;
   }
 
  private:
@@ -130,13 +105,14 @@ class Pipeline {
 
   /// These take room in the window, so that a cache that works is never outrun.
   std::size_t unwritten() const {
-    return cache_ && cache_->stats().errors == 0 ? cache_->stats().unwritten : 0;
+    const auto& cache = supply_.cache;
+    return cache && cache->stats().errors == 0 ? cache->stats().unwritten : 0;
   }
 
   std::optional<TileHash>& place_of(std::size_t index) { return window_[index % window_.size()]; }
 
   void submit(std::size_t index) {
-    tiles_.submit(surface_, {.region = region_at(index), .seabed = true})
+    supply_.source.submit(surface_, {.region = region_at(index), .seabed = true})
         .then([this, index](Result<Heightfield> tile) {
           if (!tile) return fail(name_of(region_at(index)), tile.error());
           if (batch_.empty()) batch_.reserve(batch_size);
@@ -185,11 +161,8 @@ class Pipeline {
   Digest digest_;
   std::optional<Error> error_;
 
-  Pool workers_;
+  TileSupply supply_;
   Pool readers_;
-  std::optional<universe::TileCache> cache_;
-  universe::Preparer preparer_{workers_};
-  universe::HeightfieldSource tiles_{preparer_};
 };
 
 }  // namespace
@@ -201,8 +174,8 @@ int parallel_workers(const PoolFlags& flags) {
 
 Result<LoopReport> run_tile_loop(const Registry& registry, const PoolFlags& flags,
                                  const universe::SurfaceParameters& surface, int level,
-                                 const TileReader& read, const std::optional<std::string>& cache) {
-  Pipeline pipeline(registry, flags, surface, level, read, cache);
+                                 const TileReader& read, const WorldFlags& world) {
+  Pipeline pipeline(registry, flags, surface, level, read, world);
   ProgressDisplay display(pipeline.total(), "tiles");
   std::deque<float> frame_ms;
   const auto start = Steady::now();
@@ -215,12 +188,13 @@ Result<LoopReport> run_tile_loop(const Registry& registry, const PoolFlags& flag
 
     if (pipeline.error()) return std::unexpected(*pipeline.error());
     if (pipeline.done() == pipeline.total()) {
-      return LoopReport{.tiles = pipeline.total(),
+      return LoopReport{.producer = pipeline.supply().source.kind(),
+                        .tiles = pipeline.total(),
                         .seconds = std::chrono::duration<double>(now - start).count(),
                         .digest = pipeline.digest().hex(),
-                        .frame_ms = percentiles_of(std::move(frame_ms)),
+                        .frame_ms = Percentiles::of(std::move(frame_ms)),
                         .drainage = pipeline.drainage(),
-                        .cache = pipeline.flush_cache()};
+                        .cache = pipeline.supply().flush_cache()};
     }
     // Frames that were missed are not made up for.
     due = std::max(due + frame_period, now);

@@ -5,18 +5,14 @@
 #include <optional>
 #include <string>
 
-#include "offstage/universe/tile_cache.hpp"
-#include "pool_flags.hpp"
+#include "world/percentiles.hpp"
+#include "world/tile_supply.hpp"
 
 namespace offstage::cli::bake {
 
-struct Percentiles {
-  double p50 = 0;
-  double p99 = 0;
-  double max = 0;
-};
-
 struct LoopReport {
+  /// At the end.
+  std::string producer;
   std::size_t tiles = 0;
   double seconds = 0;
   std::string digest;
@@ -34,11 +30,11 @@ using TileReader = std::function<void(const universe::Heightfield&)>;
 int parallel_workers(const PoolFlags& flags);
 
 /// Makes every tile of a level under a 60 Hz loop that shows its progress on standard error.
-/// Blocks until the last tile has been read, and kept in the `cache` file if there is one, or until
+/// Blocks until the last tile has been read, and kept in the cache if there is one, or until
 /// one has failed. No thread of its own outlives it.
 Result<LoopReport> run_tile_loop(const Registry& registry, const PoolFlags& flags,
                                  const universe::SurfaceParameters& surface, int level,
                                  const TileReader& read,
-                                 const std::optional<std::string>& cache = {});
+                                 const WorldFlags& world = {.producer = "cpu"});
 
 }  // namespace offstage::cli::bake

@@ -11,4 +11,4 @@ target_include_directories(offstage_render_cli
 target_compile_options(offstage_render_cli PRIVATE -Og)
 target_link_libraries(offstage_render_cli
   PUBLIC offstage::cli offstage_cli11
-  PRIVATE offstage::render_protocol offstage::render_sdl offstage_bake)
+  PRIVATE offstage::render_protocol offstage::render_sdl offstage_world_cli)

@@ -7,9 +7,9 @@
 #include <memory>
 #include <optional>
 
-#include "bake/png.hpp"
 #include "output_file.hpp"
 #include "render/steps.hpp"
+#include "world/png.hpp"
 
 namespace offstage::cli {
 namespace {
@@ -33,15 +33,6 @@ Result<void> check_out(const RenderFlags& flags, const Script& script) {
     }
   }
   return check_replaceable(*flags.out);
-}
-
-std::string as_png(const render::Picture& picture) {
-  std::vector<std::uint8_t> rgb;
-  for (std::size_t at = 0; at < picture.rgba.size(); ++at) {
-    if (at % 4 != 3) rgb.push_back(picture.rgba[at]);
-  }
-  return bake::encode_png(static_cast<int>(picture.width), static_cast<int>(picture.height),
-                          [&] { return std::span<const std::uint8_t>(rgb); });
 }
 
 struct Outcome {
@@ -90,7 +81,8 @@ Result<Exit> run_script(const RenderFlags& flags) {
   window.reset();
 
   if (outcome.picture) {
-    if (const Result<void> written = replace_file(*flags.out, as_png(*outcome.picture)); !written) {
+    const std::string png = encode_png(outcome.picture->width, outcome.picture->rgba);
+    if (const Result<void> written = replace_file(*flags.out, png); !written) {
       outcome.faults += (outcome.faults.empty() ? "" : "\n") + written.error().message;
     }
   }

@@ -9,7 +9,7 @@
 #include "offstage/result.hpp"
 #include "offstage/universe/surface.hpp"
 
-namespace offstage::cli::bake {
+namespace offstage::cli {
 
 /// Reads any PNG whose pixels are all grey, scaled to 16 bits. Transparency, gamma and colour
 /// profiles are ignored. An error names the file and the cause.
@@ -21,4 +21,7 @@ using RowSource = std::function<std::span<const std::uint8_t>()>;
 /// The bytes of a PNG file. Throws if it runs out of memory.
 std::string encode_png(int width, int height, const RowSource& next_rows);
 
-}  // namespace offstage::cli::bake
+/// The same, for a whole picture of RGBA, whose alpha it leaves out.
+std::string encode_png(std::size_t width, std::span<const std::uint8_t> rgba);
+
+}  // namespace offstage::cli

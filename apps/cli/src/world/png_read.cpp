@@ -6,10 +6,10 @@
 #include <system_error>
 #include <vector>
 
-#include "bake/png.hpp"
-#include "bake/png_session.hpp"
+#include "world/png.hpp"
+#include "world/png_session.hpp"
 
-namespace offstage::cli::bake {
+namespace offstage::cli {
 namespace {
 
 constexpr int signature_size = 8;
@@ -130,4 +130,4 @@ Result<universe::ElevationMap> read_elevation_png(const std::filesystem::path& p
   });
 }
 
-}  // namespace offstage::cli::bake
+}  // namespace offstage::cli

@@ -7,7 +7,7 @@
 #include <stdexcept>
 #include <string>
 
-namespace offstage::cli::bake {
+namespace offstage::cli {
 
 /// Owns libpng's state for one file, and turns its errors into exceptions.
 class PngSession {
@@ -52,4 +52,4 @@ class PngSession {
   png_infop info_;
 };
 
-}  // namespace offstage::cli::bake
+}  // namespace offstage::cli

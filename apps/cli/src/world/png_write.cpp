@@ -1,9 +1,10 @@
 #include <cstddef>
+#include <vector>
 
-#include "bake/png.hpp"
-#include "bake/png_session.hpp"
+#include "world/png.hpp"
+#include "world/png_session.hpp"
 
-namespace offstage::cli::bake {
+namespace offstage::cli {
 namespace {
 
 void append(png_structp png, png_bytep bytes, std::size_t size) {
@@ -12,7 +13,7 @@ void append(png_structp png, png_bytep bytes, std::size_t size) {
     return;
   } catch (const std::bad_alloc&) {  // NOLINT(bugprone-empty-catch): it must not cross libpng
   }
-  png_error(png, "there is no memory for the map");
+  png_error(png, "there is no memory for the picture");
 }
 
 }  // namespace
@@ -40,4 +41,13 @@ std::string encode_png(int width, int height, const RowSource& next_rows) {
   return bytes;
 }
 
-}  // namespace offstage::cli::bake
+std::string encode_png(std::size_t width, std::span<const std::uint8_t> rgba) {
+  std::vector<std::uint8_t> rgb;
+  for (std::size_t at = 0; at < rgba.size(); ++at) {
+    if (at % 4 != 3) rgb.push_back(rgba[at]);
+  }
+  return encode_png(static_cast<int>(width), static_cast<int>(rgba.size() / 4 / width),
+                    [&] { return std::span<const std::uint8_t>(rgb); });
+}
+
+}  // namespace offstage::cli

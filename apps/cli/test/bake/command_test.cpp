@@ -48,6 +48,19 @@ TEST_F(BakeCommand, GivesOneDigestAndOneMapOnEveryPortAndWorkerCount) {
   EXPECT_NE(report(world + "--seed other")["digest"], first["digest"]);
 }
 
+TEST_F(BakeCommand, AgreesWithItselfOnTheGpuAndKeepsThoseTilesApart) {
+  const std::string world = quarter_world() + "--level 1 --probe=20,90 --cache tiles ";
+  const nlohmann::json canon = report(world);
+  const nlohmann::json drawn = report(world + "--producer gpu");
+  EXPECT_EQ(canon["producer"], "pool");
+  EXPECT_EQ(drawn["producer"], "gpu");
+  EXPECT_EQ(drawn["cache"]["hits"], 0);
+  EXPECT_NE(drawn["digest"], canon["digest"]);
+  EXPECT_NEAR(drawn["probes"][0]["metres"], canon["probes"][0]["metres"], 0.5);
+  EXPECT_EQ(report(world + "--producer gpu")["digest"], drawn["digest"]);
+  EXPECT_EQ(report(world)["digest"], canon["digest"]);
+}
+
 TEST_F(BakeCommand, MapsAndProbesTheGroundWhereTheFileHasIt) {
   const nlohmann::json baked = report(
       quarter_world() + "--level 0 --out map.png --probe=20,90 --probe -20,90 --probe=-90,180");

@@ -7,12 +7,12 @@
 #include "bake/command.hpp"
 #include "bake/cube_map.hpp"
 #include "bake/digest.hpp"
-#include "bake/png.hpp"
 #include "bake/tile_loop.hpp"
 #include "fixtures.hpp"
 #include "offstage/universe/prepare.hpp"
 #include "output_file.hpp"
 #include "shell.hpp"
+#include "world/png.hpp"
 
 namespace offstage::cli::testing {
 namespace {

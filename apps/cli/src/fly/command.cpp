@@ -1,0 +1,177 @@
+#include "fly/command.hpp"
+
+#include <SDL3/SDL_stdinc.h>
+
+#include <format>
+#include <memory>
+#include <sstream>
+#include <stdexcept>
+
+#include "fly/cockpit.hpp"
+#include "offstage/render/sdl_window.hpp"
+#include "output_file.hpp"
+#include "world/cache_report.hpp"
+#include "world/png.hpp"
+
+namespace offstage::cli::fly {
+namespace {
+
+constexpr double scripted_seconds = 6;
+
+struct Flags {
+  WorldFlags world{.producer = "auto"};
+  std::optional<std::string> at;
+  int altitude = static_cast<int>(planet::Destination().altitude);
+  std::string size = "1280x720";
+  bool headless = false;
+  bool json = false;
+  PoolFlags pool;
+};
+
+Result<render::Size> parse_size(const std::string& text) {
+  std::istringstream in(text);
+  int width = 0;
+  int height = 0;
+  char by = 0;
+  if (in >> width >> by >> height && in.eof() && (by == 'x' || by == 'X') &&
+      std::min(width, height) >= 1 && std::max(width, height) <= 8192) {
+    return render::Size{static_cast<std::uint32_t>(width), static_cast<std::uint32_t>(height)};
+  }
+  return failure("--size takes a width and a height from 1 to 8192, as in 1280x720");
+}
+
+Result<planet::Destination> make_destination(const Flags& flags) {
+  planet::Destination destination{.name = flags.world.elevation.value_or(flags.world.seed),
+                                  .altitude = static_cast<double>(flags.altitude)};
+  if (flags.at) {
+    const Result<universe::LatLon> place = parse_place("--at", *flags.at);
+    if (!place) return std::unexpected(place.error());
+    destination.site = *place;
+  }
+  return flags.world.check_files()
+      .and_then([&] { return flags.world.make_surface(); })
+      .transform([&](universe::SurfaceParameters surface) {
+        destination.surface = std::move(surface);
+        return destination;
+      });
+}
+
+bool has_display() {
+  const auto is_set = [](const char* name) {
+    const char* const value = SDL_getenv(name);
+    return value != nullptr && *value != '\0';
+  };
+  return is_set("DISPLAY") || is_set("WAYLAND_DISPLAY");
+}
+
+struct Outcome {
+  TourReport report;
+  planet::FlightStatus end;
+  std::optional<render::Picture> picture;
+  std::optional<universe::TileCacheStats> cache;
+};
+
+/// No thread of its own outlives it.
+Outcome take_flight(const Registry& registry, const Flags& flags, render::Size size,
+                    planet::Destination destination) {
+  std::optional<render::SdlWindow> window;
+  if (!flags.headless && has_display()) {
+    Result<render::SdlWindow> opened = render::SdlWindow::open("Offstage", size);
+    if (opened) {
+      window = *std::move(opened);
+    } else {
+      log_warnings(LogLevel::warning, opened.error().message + "; flying without one");
+    }
+  }
+  const universe::Seed seed = universe::seed_from_text(flags.world.seed);
+  TileSupply supply(registry, flags.pool, flags.world, destination.surface);
+  Tour tour(supply, {window ? window->size() : size,
+                     window ? window->handle() : render::Window(),
+                     {.seed = seed},
+                     flags.pool.port == "inline"});
+  if (window) {
+    fly_by_hand(tour, supply, *window, seed, std::move(destination));
+  } else {
+    destination.seconds = scripted_seconds;
+    tour.boot();
+    tour.plunge(stopover(seed));
+    tour.land(std::move(destination));
+  }
+  Outcome outcome{.end = tour.flight().status()};
+  if (flags.world.out) outcome.picture = tour.picture();
+  outcome.report = tour.report();
+  outcome.cache = supply.flush_cache();
+  if (!window && !outcome.report.converged) {
+    const std::optional<Error>& error = tour.flight().streamer().error();
+    throw std::runtime_error("the tiles did not all come" + (error ? ": " + error->message : ""));
+  }
+  return outcome;
+}
+
+std::string as_json(const Outcome& outcome) {
+  const TourReport& report = outcome.report;
+  return std::format(
+      R"({{"producer":"{}","converged":{},"convergeSeconds":{:.3f},"tiles":{},"holes":{},)"
+      R"("jobsDropped":{},"staleJobsRun":{},"buildsInFrame":{},"framesDrawn":{},)"
+      R"("frameThreadMs":{},"frameWallMs":{},"lat":{:.6f},"lon":{:.6f},"altitude":{:.1f}{}}})"
+      "\n",
+      report.producer, report.converged, report.converge_seconds, report.tiles, report.holes,
+      report.dropped_jobs, report.stale_jobs, report.renderer.builds_in_frame,
+      report.renderer.frames, report.cpu_ms.as_json(), report.wall_ms.as_json(),
+      outcome.end.place.lat, outcome.end.place.lon, outcome.end.altitude,
+      cache_as_json(outcome.cache));
+}
+
+std::string as_summary(const Outcome& outcome, const Flags& flags) {
+  const TourReport& report = outcome.report;
+  std::string text = std::format(
+      "place   {:.4f}, {:.4f}, {:.0f} m up\n"
+      "tiles   {} from the {}, with {} holes\n"
+      "frames  {}\n{}",
+      outcome.end.place.lat, outcome.end.place.lon, outcome.end.altitude, report.tiles,
+      report.producer, report.holes, report.cpu_ms.as_text(), cache_as_line(outcome.cache));
+  if (const auto& picture = outcome.picture) {
+    text +=
+        std::format("picture {} ({} by {})\n", *flags.world.out, picture->width, picture->height);
+  }
+  return text;
+}
+
+Result<Exit> run(const Registry& registry, const Flags& flags) {
+  const Result<render::Size> size = parse_size(flags.size);
+  if (!size) return std::unexpected(size.error());
+  Result<planet::Destination> destination = make_destination(flags);
+  if (!destination) return std::unexpected(destination.error());
+
+  const Outcome outcome = take_flight(registry, flags, *size, *std::move(destination));
+  if (const auto& picture = outcome.picture) {
+    const Result<void> written =
+        replace_file(*flags.world.out, encode_png(picture->width, picture->rgba));
+    if (!written) throw std::runtime_error(written.error().message);
+  }
+  print(flags.json ? as_json(outcome) : as_summary(outcome, flags));
+  return Exit::success;
+}
+
+}  // namespace
+}  // namespace offstage::cli::fly
+
+void offstage::cli::add_fly(Program& program, const Registry& registry) {
+  const auto flags = std::make_shared<fly::Flags>();
+  CLI::App& command = program.add("fly", "Come down to a planet from orbit",
+                                  [&registry, flags] { return fly::run(registry, *flags); });
+  auto files = flags->world.add_to(command, "FRAME.png", "Write the last frame");
+  command
+      .add_option_function<std::string>(
+          "--at", [flags](const std::string& text) { flags->at = text; }, "Where to come down")
+      ->type_name("LAT,LON");
+  command.add_option("--altitude", flags->altitude, "The metres above the ground to stop at")
+      ->transform(whole_number(2, 100'000'000))
+      ->capture_default_str();
+  command.add_option("--size", flags->size, "Of the window or the picture")
+      ->type_name("WxH")
+      ->capture_default_str();
+  command.add_flag("--headless", flags->headless, "Follow a script, as it does with no display");
+  command.add_flag("--json", flags->json, "Print one JSON object");
+  flags->pool.add_to(program, command, std::move(files));
+}

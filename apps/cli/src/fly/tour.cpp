@@ -1,0 +1,141 @@
+#include "fly/tour.hpp"
+
+#include <algorithm>
+#include <ctime>
+#include <stdexcept>
+#include <thread>
+#include <utility>
+
+namespace offstage::cli::fly {
+namespace {
+
+constexpr Milliseconds sixtieth{1000.0 / 60};
+/// A software adapter takes every core for a second to draw a frame, so unseen it draws few.
+constexpr double software_frame_ms = 3000;
+constexpr double patience_ms = 300'000;
+
+template <class T>
+T value_of(Result<T> result) {
+  if (!result) throw std::runtime_error(result.error().message);
+  return std::move(result).value();
+}
+
+planet::FlightOptions fitted(const Tour::Options& options, bool is_software) {
+  planet::FlightOptions flight = options.flight;
+  if (is_software && !std::holds_alternative<std::monostate>(options.window)) {
+    flight.multisample = false;
+  }
+  return flight;
+}
+
+double thread_cpu_ms() {
+  timespec time{};
+  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
+  return static_cast<double>(time.tv_sec) * 1e3 + static_cast<double>(time.tv_nsec) / 1e6;
+}
+
+}  // namespace
+
+Tour::Tour(TileSupply& supply, const Options& options)
+    : supply_(supply),
+      source_(options.source != nullptr ? *options.source : supply.source),
+      size_(options.size),
+      renderer_({.size = options.size,
+                 .window = options.window,
+                 .arena_bytes = 4U << 20U,
+                 .inbox = &supply.inbox()}),
+      is_software_(value_of(renderer_.ready().get()).software),
+      pump_budget_(options.has_inline_pool ? 0.8 * sixtieth : Milliseconds(0.3)),
+      flight_(supply.pool, source_, link_, fitted(options, is_software_)) {}
+
+void Tour::visit(planet::Destination destination) {
+  dropped_jobs_ += flight_.streamer().stats().in_flight;
+  const bool is_retarget = flight_.streamer().shell().has_value();
+  flight_.leave();
+  if (is_retarget) stale_jobs_ += supply_.queued();
+  value_of(flight_.visit(std::move(destination)));
+  visit_began_ = steady_milliseconds();
+  converge_seconds_.reset();
+}
+
+void Tour::frame(Milliseconds period, const std::function<planet::Controls()>& first) {
+  const double woke = steady_milliseconds();
+  const double cpu_before = thread_cpu_ms();
+  const planet::Controls controls = first ? first() : planet::Controls();
+  supply_.pool.pump(pump_budget_);
+  const double last = std::exchange(last_frame_, woke);
+  flight_.frame(last == 0 ? period : Milliseconds(woke - last), size_, controls);
+  cpu_ms_.push_back(static_cast<float>(thread_cpu_ms() - cpu_before));
+  const double now = steady_milliseconds();
+  wall_ms_.push_back(static_cast<float>(now - woke));
+
+  if (!converge_seconds_ && flight_.streamer().stats().converged && !flight_.status().descending) {
+    converge_seconds_ = (now - visit_began_) / 1000;
+  }
+  // Frames that were missed are not made up for.
+  due_ = std::max(due_ + period.count(), now);
+  std::this_thread::sleep_for(Milliseconds(due_ - now));
+}
+
+void Tour::boot() {
+  if (is_software_) renderer_.pause();
+  Job<void> started = flight_.start();
+  value_of(supply_.ready().get());
+  value_of(started.get());
+  next_picture_ = steady_milliseconds() + software_frame_ms;
+}
+
+void Tour::unseen_frame() {
+  frame(sixtieth);
+  if (!source_.available()) throw std::runtime_error("nothing is left to make the tiles");
+  if (!is_software_) return;
+  if (drawing_ && !drawing_.settled()) {
+    next_picture_ = steady_milliseconds() + software_frame_ms;
+  } else if (steady_milliseconds() >= next_picture_) {
+    drawing_ = renderer_.draw_frame();
+  }
+}
+
+void Tour::plunge(planet::Destination destination) {
+  const double low = destination.surface.maxElevation;
+  const auto is_low_and_busy = [&] {
+    return flight_.streamer().stats().in_flight > 0 && flight_.status().altitude < low;
+  };
+  visit(std::move(destination));
+  while (flight_.status().descending && !is_low_and_busy() &&
+         last_frame_ < visit_began_ + patience_ms) {
+    unseen_frame();
+  }
+}
+
+void Tour::land(planet::Destination destination) {
+  visit(std::move(destination));
+  while (!flight_.status().settled && last_frame_ < visit_began_ + patience_ms) unseen_frame();
+}
+
+render::Picture Tour::picture() {
+  value_of(renderer_.draw_frame().get());
+  return value_of(renderer_.read_picture().get());
+}
+
+TourReport Tour::report() {
+  const universe::StreamerStats& stats = flight_.streamer().stats();
+  return {.producer = source_.kind(),
+          .converged = stats.converged,
+          .converge_seconds = converge_seconds_.value_or((last_frame_ - visit_began_) / 1000),
+          .tiles = stats.delivered,
+          .holes = stats.holes,
+          .dropped_jobs = dropped_jobs_,
+          .stale_jobs = stale_jobs_,
+          .renderer = value_of(renderer_.counters().get()),
+          .cpu_ms = Percentiles::of(cpu_ms_),
+          .wall_ms = Percentiles::of(wall_ms_)};
+}
+
+planet::Destination stopover(const universe::Seed& seed) {
+  return {.name = "a moon on the way",
+          .surface = make_surface(derive(seed, "stopover"), universe::BodyKind::moon),
+          .seconds = 3};
+}
+
+}  // namespace offstage::cli::fly

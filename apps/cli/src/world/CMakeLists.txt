@@ -1,0 +1,9 @@
+find_package(PNG REQUIRED)
+
+# What bake and fly share. Like them it is part of the offstage executable only, so that
+# offstage::cli needs none of these libraries.
+add_library(offstage_world_cli STATIC png_read.cpp png_write.cpp tile_supply.cpp world_flags.cpp)
+target_include_directories(offstage_world_cli PUBLIC .. PRIVATE ${PROJECT_SOURCE_DIR}/libs/core/src)
+target_link_libraries(offstage_world_cli
+  PUBLIC offstage::cli offstage::gpu_tiles offstage_cli11
+  PRIVATE offstage::tile_store PNG::PNG)

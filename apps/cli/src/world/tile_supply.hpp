@@ -1,0 +1,40 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include "offstage/planet/gpu_tiles.hpp"
+#include "offstage/universe/tile_cache.hpp"
+#include "pool_flags.hpp"
+#include "world/world_flags.hpp"
+
+namespace offstage::cli {
+
+/// The pool, the producers and the cache that a command's flags ask for.
+class TileSupply {
+ public:
+  /// `surface` is the largest that workers will be sent.
+  TileSupply(const Registry& registry, const PoolFlags& pool_flags, const WorldFlags& world,
+             const universe::SurfaceParameters& surface,
+             const universe::TileCacheOptions& cache_options = {});
+
+  /// Succeeds once it is known what makes the tiles. It warns if the GPU was named, and will not.
+  Job<void> ready();
+  /// Requests that have yet to start, with any producer.
+  std::size_t queued() const;
+  /// Waits for the last writes.
+  std::optional<universe::TileCacheStats> flush_cache();
+
+  const Inbox& inbox() const { return pool.inbox(); }
+
+  Pool pool;
+  std::shared_ptr<planet::GpuTiles> gpu;
+  std::optional<universe::TileCache> cache;
+  universe::Preparer preparer{pool};
+  universe::HeightfieldSource source{preparer};
+
+ private:
+  bool insists_on_gpu_;
+};
+
+}  // namespace offstage::cli

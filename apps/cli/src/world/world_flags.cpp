@@ -1,0 +1,141 @@
+#include "world/world_flags.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <format>
+#include <sstream>
+
+#include "output_file.hpp"
+#include "wire/fault.hpp"
+#include "world/png.hpp"
+
+namespace offstage::cli {
+namespace {
+
+using universe::BodyKind;
+
+/// In the order of `BodyKind`.
+constexpr auto body_names = std::to_array<std::string_view>({"rocky", "ocean", "moon", "ice"});
+constexpr auto producer_names = std::to_array<std::string_view>({"auto", "cpu", "gpu"});
+
+std::string check_producer(const std::string& name) {
+  if (std::ranges::contains(producer_names, name)) return "";
+  return detail::unknown_name("producer", name, producer_names);
+}
+
+/// A stream reads neither infinities nor NaN.
+Result<std::array<double, 2>> parse_pair(std::string_view flag, const std::string& text) {
+  std::istringstream in(text);
+  std::array<double, 2> pair{};
+  char comma = 0;
+  char extra = 0;
+  if (in >> pair[0] >> comma >> pair[1] && comma == ',' && !(in >> extra)) return pair;
+  return failure(std::format("{} takes two finite numbers with a comma between them, not {}", flag,
+                             detail::quoted(text)));
+}
+
+Result<universe::ElevationRange> parse_range(const std::string& text, double radius) {
+  const auto pair = parse_pair("--elevation-range", text);
+  if (!pair) return std::unexpected(pair.error());
+  const auto [black, white] = *pair;
+  if (black >= white) {
+    return failure(
+        std::format("--elevation-range: black ({}) must be below white ({})", black, white));
+  }
+  if (std::max(-black, white) > radius / 2) {
+    return failure(
+        std::format("--elevation-range must lie within {} m of 0, which is half the body's radius",
+                    radius / 2));
+  }
+  return universe::ElevationRange{black, white};
+}
+
+}  // namespace
+
+std::vector<const CLI::Option*> WorldFlags::add_to(CLI::App& command, const std::string& out_name,
+                                                   const std::string& out_help) {
+  // CLI11 leaves an optional empty when it is given "", which would hide the mistake.
+  const auto add_path = [&](const char* name, std::optional<std::string>& path,
+                            const std::string& help) {
+    return command
+        .add_option_function<std::string>(
+            name, [&path](const std::string& text) { path = text; }, help)
+        ->type_name("FILE");
+  };
+  command.add_option("--seed", seed, "Any text")->capture_default_str();
+  command.add_option("--body", body, "The kind of world")
+      ->type_name("rocky|ocean|moon|ice")
+      ->capture_default_str();
+  CLI::Option* file =
+      add_path("--elevation", elevation, "Take the ground from a grey equirectangular PNG");
+  CLI::Option* range =
+      command.add_option("--elevation-range", elevation_range, "The metres of its extremes")
+          ->type_name("BLACK,WHITE");
+  file->needs(range);
+  range->needs(file);
+  command.add_option("--producer", producer, "What makes the tiles; auto takes only a real GPU")
+      ->type_name("auto|cpu|gpu")
+      ->check(check_producer)
+      ->capture_default_str();
+  return {file, add_path("--cache", cache, "Keep tiles in this file, and take them from it"),
+          add_path("--out", out, out_help)->type_name(out_name)};
+}
+
+Result<BodyKind> WorldFlags::kind() const {
+  const auto* found = std::ranges::find(body_names, body);
+  if (found == body_names.end()) return failure(detail::unknown_name("body", body, body_names));
+  return static_cast<BodyKind>(found - body_names.begin());
+}
+
+Result<void> WorldFlags::check_files() const {
+  const auto are_same = [](const auto& first, const auto& second) {
+    return first && second && is_same_file(*first, *second);
+  };
+  if (are_same(out, elevation)) {
+    return failure(std::format("--out would overwrite the elevation file \"{}\"", *out));
+  }
+  if (are_same(out, cache)) {
+    return failure(std::format("--out would overwrite the cache \"{}\"", *out));
+  }
+  for (const auto* path : {&out, &cache}) {
+    if (!*path) continue;
+    if (Result<void> usable = check_replaceable(**path); !usable) return usable;
+  }
+  return {};
+}
+
+Result<universe::SurfaceParameters> WorldFlags::make_surface() const {
+  const Result<BodyKind> named = kind();
+  if (!named) return std::unexpected(named.error());
+  const universe::Seed root = universe::seed_from_text(seed);
+  universe::SurfaceParameters plain = universe::make_surface(root, *named);
+  if (!elevation) return plain;
+
+  const auto range = parse_range(elevation_range, plain.grammar.meanRadius);
+  if (!range) return std::unexpected(range.error());
+  Result<universe::ElevationMap> map = read_elevation_png(*elevation);
+  if (!map) return std::unexpected(map.error());
+  auto surface = universe::make_earthlike_surface(root, Shared(*std::move(map)), *range);
+  if (surface && *named != BodyKind::ocean) {
+    surface->grammar = plain.grammar;
+    surface->seaLevel = plain.seaLevel;
+    surface->maxElevation = std::min(surface->maxElevation, plain.grammar.meanRadius / 2);
+  }
+  return surface;
+}
+
+Result<universe::LatLon> parse_place(std::string_view flag, const std::string& text) {
+  const auto pair = parse_pair(flag, text);
+  if (!pair) return std::unexpected(pair.error());
+  const auto [lat, lon] = *pair;
+  if (std::abs(lat) > 90) {
+    return failure(std::format("{}: the latitude must be from -90 to 90, not {}", flag, lat));
+  }
+  if (std::abs(lon) > 180) {
+    return failure(std::format("{}: the longitude must be from -180 to 180, not {}", flag, lon));
+  }
+  return universe::LatLon{lat, lon};
+}
+
+}  // namespace offstage::cli

@@ -1,0 +1,82 @@
+#include <nlohmann/json.hpp>
+
+#include "bake/fixtures.hpp"
+#include "shell.hpp"
+
+namespace offstage::cli::testing {
+namespace {
+
+using ::testing::HasSubstr;
+
+class FlyCommand : public InFolder {
+ protected:
+  Outcome fly(const std::string& arguments) const {
+    return shell("cd " + word(folder) + "; env -u DISPLAY -u WAYLAND_DISPLAY " +
+                 word(OFFSTAGE_COMMAND) + " fly " + arguments);
+  }
+
+  nlohmann::json report(const std::string& arguments) const {
+    const Outcome flown = fly("--json --size 160x90 " + arguments);
+    EXPECT_EQ(flown.status, 0) << flown.err;
+    return nlohmann::json::parse(flown.out);
+  }
+};
+
+TEST_F(FlyCommand, ComesDownWhereItIsToldWithNoDisplayAndEndsConverged) {
+  const nlohmann::json flown =
+      report("--body ice --at=-33.5,151 --altitude 40 --producer cpu --out 'é a.png'");
+  EXPECT_EQ(flown["producer"], "pool");
+  EXPECT_EQ(flown["converged"], true);
+  EXPECT_GT(flown["tiles"], 100);
+  for (const char* none : {"holes", "staleJobsRun", "buildsInFrame"})
+    EXPECT_EQ(flown[none], 0) << none;
+  EXPECT_LE(flown["frameThreadMs"]["p50"], flown["frameThreadMs"]["max"]);
+  EXPECT_NEAR(flown["lat"], -33.5, 1e-5);
+  EXPECT_NEAR(flown["lon"], 151, 1e-5);
+  EXPECT_NEAR(flown["altitude"], 40, 0.1);
+
+  png_image image{.version = PNG_IMAGE_VERSION};
+  ASSERT_TRUE(png_image_begin_read_from_file(&image, (folder / "é a.png").c_str()));
+  ASSERT_EQ(std::pair(image.width, image.height), std::pair(160U, 90U));
+  image.format = PNG_FORMAT_GRAY;
+  std::vector<std::uint8_t> grey(PNG_IMAGE_SIZE(image));
+  ASSERT_TRUE(png_image_finish_read(&image, nullptr, grey.data(), 0, nullptr));
+  EXPECT_LT(grey[80], 60) << "an airless sky is dark";
+  EXPECT_GT(grey[89 * 160 + 80], 60) << "the ground is lit";
+}
+
+TEST_F(FlyCommand, TakesTilesFromTheGpuAndThenFromItsCache) {
+  const std::string flight =
+      "--headless --body moon --altitude 900000 --producer gpu --cache tiles";
+  const nlohmann::json cold = report(flight + " --out cold.png");
+  EXPECT_EQ(cold["producer"], "gpu");
+  EXPECT_GT(cold["cache"]["writes"], 0);
+  EXPECT_GT(report(flight + " --out warm.png")["cache"]["hits"], cold["cache"]["hits"]);
+  EXPECT_TRUE(contents_of(folder / "warm.png") == contents_of(folder / "cold.png"));
+}
+
+TEST_F(FlyCommand, NamesWhatIsWrongWithACall) {
+  for (const auto& [arguments, cause] :
+       {std::pair("--size 0x10", "--size"),
+        {"--size 10", "--size"},
+        {"--size 9000x10", "--size"},
+        {"--size 10x10x", "--size"},
+        {"--at=91,0", "latitude"},
+        {"--at=0,181", "longitude"},
+        {"--at=here", "--at"},
+        {"--at ''", "--at"},
+        {"--altitude 1", "--altitude"},
+        {"--producer cuda", "producer"},
+        {"--body mon", "moon"},
+        {"--out no/such.png", "no/such.png"},
+        {"--out a --cache a", "overwrite"},
+        {"--elevation gone.png --elevation-range=0,1", "gone.png"}}) {
+    const Outcome flown = fly(arguments);
+    EXPECT_EQ(flown.status, 2) << arguments;
+    EXPECT_THAT(flown.err, HasSubstr(cause)) << arguments;
+  }
+  EXPECT_TRUE(names().empty());
+}
+
+}  // namespace
+}  // namespace offstage::cli::testing

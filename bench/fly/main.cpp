@@ -1,0 +1,158 @@
+// A descent with one retarget, beside the same flight with its tiles made on the frame thread; the
+// memory over ten retargets; and, where there is a GPU, how fast it makes tiles.
+
+#include <algorithm>
+#include <deque>
+#include <fstream>
+
+#include "figures.hpp"
+#include "fly/tour.hpp"
+#include "offstage/promise.hpp"
+
+namespace {
+
+using namespace offstage;
+using cli::fly::Tour;
+using cli::fly::TourReport;
+using universe::BodyKind;
+
+const universe::Seed seed = universe::seed_from_text("offstage");
+constexpr render::Size full_size{1600, 900};
+
+cli::TileSupply make_supply() { return {planet::tasks(), {}, {.producer = "auto"}, {}}; }
+
+struct SynchronousTiles {
+  Inbox inbox;
+
+  static std::string_view kind() { return "frame thread"; }
+  static bool available() { return true; }
+  Job<universe::Heightfield> submit(const universe::TileOrder& order) const {
+    Job<universe::Heightfield> job;
+    Promise(inbox, job).settle(generate_heightfield(order.surface, order.request, order.drainage));
+    return job;
+  }
+};
+
+TourReport descend(bool is_synchronous) {
+  cli::TileSupply supply = make_supply();
+  universe::HeightfieldSource on_this_thread(supply.preparer);
+  on_this_thread.add(SynchronousTiles{supply.inbox()});
+  Tour tour(supply, {.size = full_size, .source = is_synchronous ? &on_this_thread : nullptr});
+  tour.boot();
+  tour.plunge(cli::fly::stopover(seed));
+  tour.land({.surface = make_surface(seed, BodyKind::ocean), .altitude = 2, .seconds = 6});
+  return tour.report();
+}
+
+void add_descents(bench::Figures& figures) {
+  const TourReport ours = descend(false);
+  const TourReport theirs = descend(true);
+  const auto add = [&](const char* key, auto value, const char* meaning) {
+    figures.add(key, static_cast<double>(value), meaning);
+  };
+  figures.add("producer", ours.producer, "What made the tiles");
+  add("tiles", ours.tiles, "Delivered over the flight");
+  add("framesDrawn", ours.renderer.frames, "A software adapter draws one every few seconds");
+  add("frameThreadP50Ms", ours.cpu_ms.p50, "The thread's CPU time");
+  add("frameThreadP99Ms", ours.cpu_ms.p99, "");
+  add("frameThreadMaxMs", ours.cpu_ms.max, "");
+  add("frameWallP99Ms", ours.wall_ms.p99, "Its wall time");
+  add("frameWallMaxMs", ours.wall_ms.max, "");
+  add("holes", ours.holes, "");
+  add("jobsDropped", ours.dropped_jobs, "Open at the retarget");
+  add("staleJobsRun", ours.stale_jobs, "Still due to run after it");
+  add("buildsInFrame", ours.renderer.builds_in_frame, "");
+  add("synchronousMaxMs", theirs.wall_ms.max, "Wall time, with tiles made on the frame thread");
+  add("hitchVsSynchronous", ours.wall_ms.max / theirs.wall_ms.max, "Worst frames, by wall time");
+  add("cpuHitchVsSynchronous", ours.cpu_ms.max / theirs.cpu_ms.max, "By CPU time");
+}
+
+double status_mib(std::string_view field) {
+  std::ifstream status("/proc/self/status");
+  std::string word;
+  double kib = 0;
+  while (status >> word && word != field) continue;
+  status >> kib;
+  return kib / 1024;
+}
+
+/// It goes first, so that the process holds nothing else.
+void add_memory(bench::Figures& figures) {
+  cli::TileSupply supply = make_supply();
+  Tour tour(supply, {.size = full_size});
+  tour.boot();
+  std::vector<double> resident;
+  for (std::uint32_t visit = 0; visit <= 10; ++visit) {
+    const auto kind = static_cast<BodyKind>((visit + 1) % 4);
+    tour.land(
+        {.surface = make_surface(derive(seed, "visit", visit), kind), .altitude = 2, .seconds = 1});
+    resident.push_back(status_mib("VmRSS:"));
+  }
+  figures.add("residentAfter2MiB", resident[2], "Landed, after two retargets");
+  figures.add("residentAfter6MiB", resident[6], "");
+  figures.add("residentAfter10MiB", resident[10], "");
+  figures.add("peakResidentMiB", status_mib("VmHWM:"), "");
+}
+
+/// Tiles of level 12, with 512 in flight, each read back and unpacked.
+double gpu_tiles_per_second(BodyKind kind, int batch) {
+  Pool pool{threads(planet::tasks())};
+  planet::GpuTiles gpu(pool.inbox(), {.batch = batch});
+  if (!gpu.ready().get()) return 0;
+  universe::TileOrder order{make_surface(seed, kind)};
+  order.drainage = pool.submit<universe::PrepareSurface>({order.surface}).get().value().drainage;
+  constexpr int warm_up = 1024;
+  constexpr int count = 20'480;
+  std::deque<Job<universe::Heightfield>> jobs;
+  auto start = bench::Clock::now();
+  for (int sent = 0, done = 0; done < warm_up + count; ++done) {
+    for (; sent < std::min(done + 512, warm_up + count); ++sent) {
+      order.request.region = {sent % 6, 12, sent * 37 % 4096, sent / 6};
+      jobs.push_back(gpu.submit(order));
+    }
+    if (!jobs.front().get()) return 0;
+    jobs.pop_front();
+    if (done + 1 == warm_up) start = bench::Clock::now();
+  }
+  return count / bench::seconds_since(start);
+}
+
+/// From a retarget to a new body, its preparation included, with the eye 2 m above the ground.
+double standing_seconds(BodyKind kind, const planet::FlightOptions& options) {
+  cli::TileSupply supply = make_supply();
+  Tour tour(supply, {.size = full_size, .flight = options});
+  tour.boot();
+  std::vector<double> seconds;
+  for (std::uint32_t round = 0; round < 5; ++round) {
+    tour.land(
+        {.surface = make_surface(derive(seed, "stand", round), kind), .altitude = 2, .seconds = 0});
+    seconds.push_back(tour.report().converge_seconds);
+  }
+  return bench::median(seconds);
+}
+
+void add_gpu(bench::Figures& figures) {
+  const double rate = gpu_tiles_per_second(BodyKind::moon, 16);
+  if (rate == 0) return figures.add("gpuTilesPerSecond", "unmeasured", "There is no GPU");
+  figures.add("gpuTilesPerSecond", rate, "The moon, 16 to a dispatch, with readback");
+  figures.add("gpuOceanTilesPerSecond", gpu_tiles_per_second(BodyKind::ocean, 16), "With rivers");
+  figures.add("gpuTilesPerSecondBy64", gpu_tiles_per_second(BodyKind::moon, 64),
+              "64 to a dispatch");
+  planet::FlightOptions options;
+  figures.add("standingSeconds", standing_seconds(BodyKind::moon, options),
+              "To converge on a moon");
+  figures.add("standingOceanSeconds", standing_seconds(BodyKind::ocean, options), "With rivers");
+  options.streamer.pace_by_kind.clear();
+  figures.add("standingAtPoolPaceSeconds", standing_seconds(BodyKind::moon, options),
+              "With 24 requests a frame and 128 in flight");
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  bench::Figures figures(argc, argv);
+  add_memory(figures);
+  add_descents(figures);
+  add_gpu(figures);
+  figures.print();
+}

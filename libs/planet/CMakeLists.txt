@@ -1,0 +1,51 @@
+offstage_library(atmosphere src/atmosphere.cpp)
+target_link_libraries(offstage_atmosphere PUBLIC offstage::core)
+
+# Each shader becomes a string in planet_shaders.hpp, named after its file.
+file(GLOB_RECURSE files CONFIGURE_DEPENDS shaders/*.wgsl)
+set(shaders "#pragma once\nnamespace offstage::planet::wgsl {\n")
+foreach(file IN LISTS files)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${file})
+  cmake_path(GET file STEM name)
+  file(READ ${file} code)
+  string(APPEND shaders "inline constexpr const char* ${name} = R\"wgsl(${code})wgsl\";\n")
+endforeach()
+file(CONFIGURE OUTPUT planet_shaders.hpp CONTENT "@shaders@}\n" @ONLY)
+
+offstage_library(gpu_tiles
+  src/tiles/gpu_tiles.cpp
+  src/tiles/kernel.cpp
+  src/tiles/kernel_code.cpp
+  src/tiles/packed_body.cpp
+  src/tiles/queue.cpp
+  src/tiles/worker.cpp)
+target_include_directories(offstage_gpu_tiles PRIVATE ${CMAKE_CURRENT_BINARY_DIR} ../core/src)
+target_link_libraries(offstage_gpu_tiles
+  PUBLIC offstage::universe PRIVATE offstage::gpu offstage_universe_internals)
+
+offstage_library(planet
+  src/flight/flight.cpp
+  src/flight/pilot.cpp
+  src/flight/site.cpp
+  src/flight/worlds.cpp
+  src/scene/graph.cpp
+  src/scene/look.cpp
+  src/scene/scene.cpp)
+target_include_directories(offstage_planet PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+target_link_libraries(offstage_planet
+  PUBLIC offstage::atmosphere offstage::render_plan offstage::universe)
+if(NOT EMSCRIPTEN)
+  target_sources(offstage_planet PRIVATE src/scene/renderer_link.cpp)
+  target_link_libraries(offstage_planet PUBLIC offstage::render)
+endif()
+
+offstage_test(planet_test
+  test/atmosphere_test.cpp
+  test/flight_test.cpp
+  test/gpu_tiles_test.cpp
+  LINK offstage::planet offstage::gpu_tiles offstage::gpu_harness)
+if(OFFSTAGE_NATIVE_TESTS)
+  target_include_directories(planet_test PRIVATE ../universe/test)
+  target_compile_definitions(planet_test PRIVATE
+    OFFSTAGE_DEFAULT_PLATES="${CMAKE_CURRENT_SOURCE_DIR}/test/plates")
+endif()

@@ -1,0 +1,107 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "offstage/planet/render_link.hpp"
+#include "offstage/registry.hpp"
+#include "offstage/render/reports.hpp"
+#include "offstage/universe/streamer.hpp"
+
+namespace offstage::planet {
+
+/// What a flight's pool has to serve: `universe::tasks()`, and `BakeAtmosphere`.
+Registry tasks();
+
+struct Destination {
+  std::string name{};
+  universe::SurfaceParameters surface{};
+  /// Where the descent ends. With none, it picks a place with something to see.
+  std::optional<universe::LatLon> site{};
+  /// The metres above the ground or the water at which it ends. At least 2.
+  double altitude = 400;
+  /// How long it takes. With 0 the eye is there at once.
+  double seconds = 12;
+};
+
+/// The worlds that can be landed on round the nearest stars, the nearest first.
+Job<std::vector<Destination>> nearby_worlds(Pool& pool, universe::Seed seed);
+
+/// What the pilot does in one frame. Any of it ends the descent.
+struct Controls {
+  /// From -1 to 1, or further for haste. The speed goes with the height above the ground.
+  double forward = 0;
+  double right = 0;
+  double up = 0;
+  /// In radians.
+  double turn_right = 0;
+  double look_up = 0;
+
+  bool operator==(const Controls&) const = default;
+};
+
+struct FlightOptions {
+  /// Of the sky.
+  universe::Seed seed{};
+  /// Four samples a pixel. Leave it off on a software adapter.
+  bool multisample = true;
+  /// A slot takes 68 KiB on the GPU, and as much again in the render worker. At most 4,096.
+  /// The sea bed is always streamed.
+  universe::StreamerOptions streamer{.slots = 2048,
+                                     .pace_by_kind = {{"gpu", {128, 512, Milliseconds(0.35)}}}};
+};
+
+struct FlightStatus {
+  /// Empty between worlds.
+  std::string world{};
+  universe::LatLon place{};
+  /// In metres above the ground or the water.
+  double altitude = 0;
+  bool descending = false;
+  /// The picture will not change until the pilot moves: every tile is there, and so is the haze.
+  bool settled = false;
+};
+
+/// A camera that comes down to a planet, and all that it sees, drawn by the render worker.
+///
+///     Flight flight(pool, source, link);
+///     flight.start();
+///     flight.visit({.surface = make_surface(seed, BodyKind::ocean)});
+///     while (running) { pool.pump(0.3ms); flight.frame(step, size, controls); }
+///
+/// It belongs to the thread of the pool's inbox, into which the source and the link must deliver
+/// too, and never blocks. All three must outlive it.
+class Flight {
+ public:
+  /// Throws `std::invalid_argument` for an option that is out of range.
+  Flight(Pool& pool, universe::HeightfieldSource& source, RenderLink& link,
+         FlightOptions options = {});
+  Flight(const Flight&) = delete;
+  Flight& operator=(const Flight&) = delete;
+  ~Flight();
+
+  /// Builds the pipelines and surveys the sky. Frames do nothing until it has succeeded. `extend`
+  /// may add passes to the graph, which ends on the canvas.
+  Job<void> start(const std::function<void(render::Graph&)>& extend = {});
+
+  /// Leaves, and begins a descent from orbit. If the destination is not valid, nothing changes.
+  Result<void> visit(Destination destination);
+  /// Cancels all the work for this world.
+  void leave();
+
+  /// Call it once a frame, after pumping. `step` is the time since the last call, and `size` is the
+  /// canvas's.
+  void frame(Milliseconds step, render::Size size, const Controls& controls = {});
+
+  FlightStatus status() const;
+  const universe::Streamer& streamer() const;
+
+ private:
+  class Impl;
+  std::unique_ptr<Impl> impl_;
+};
+
+}  // namespace offstage::planet

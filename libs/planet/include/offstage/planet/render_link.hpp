@@ -1,0 +1,54 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "offstage/inbox.hpp"
+#include "offstage/job.hpp"
+#include "offstage/render/graph.hpp"
+#include "offstage/render/rows.hpp"
+#include "offstage/render/upload.hpp"
+
+namespace offstage::render {
+
+class Renderer;
+
+}  // namespace offstage::render
+
+namespace offstage::planet {
+
+/// The calls of the render worker's client that a flight makes. A page passes them on to the
+/// TypeScript client. None may block, and jobs settle into the flight's inbox.
+class RenderLink {
+ public:
+  virtual ~RenderLink() = default;
+
+  /// Creates the arrays, and then shows the graph. No other call comes until it has succeeded.
+  virtual Job<void> show(std::vector<render::RowsSpec> arrays, render::Graph graph) = 0;
+  /// Whole rows, from the first.
+  virtual void write(std::string_view array, std::span<const std::byte> rows) = 0;
+  virtual void publish() = 0;
+  virtual Job<void> upload(render::Upload upload) = 0;
+};
+
+/// Natively. The renderer must outlive it.
+class RendererLink : public RenderLink {
+ public:
+  explicit RendererLink(render::Renderer& renderer) : renderer_(renderer) {}
+
+  Job<void> show(std::vector<render::RowsSpec> arrays, render::Graph graph) override;
+  void write(std::string_view array, std::span<const std::byte> rows) override;
+  void publish() override;
+  Job<void> upload(render::Upload upload) override;
+
+  const Inbox& inbox() const;
+
+ private:
+  render::Renderer& renderer_;
+  std::vector<render::Rows> arrays_;
+};
+
+}  // namespace offstage::planet

@@ -1,0 +1,35 @@
+// The stage of cover-inl.hpp.
+
+fn temperature_at(altitude: f32) -> f32 {
+  let sine_2 = square(here.up.y);
+  return body.temperature + climate_equator - sine_2 * (climate_fall_2 + climate_fall_4 * sine_2) -
+         altitude * climate_lapse * body.air;
+}
+
+fn rain_at(altitude: f32, weather: f32) -> f32 {
+  let from_equator = abs(here.up.y);
+  let desert = ramp(abs(from_equator + weather * 0.1 - climate_dry_belt), climate_dry_width, 0) *
+               (1 - 0.9 * here.sea_to_east);
+  return saturate(0.9 - 0.3 * from_equator - 0.66 * desert + 0.32 * weather - altitude * 8e-5);
+}
+
+fn stage_cover() {
+  let frost = mix(climate_frost_in_vacuum, climate_frost_in_air, body.air);
+  let humidity = select(0, body.air, body.has_sea != 0);
+  let altitude = max(here.ground - body.sea, 0);
+  let land = ramp(here.ground - here.water, -1 - climate_shallows * body.budget, 0);
+  let weather = fractal(band(band_climate), here.warped) + here.grain * 0.3;
+  let kelvins = temperature_at(altitude) + weather * 2;
+  let rain = rain_at(altitude, weather) * humidity;
+
+  let stain = saturate(here.stain);
+  let ice = max(ramp(kelvins, frost + 1.5, frost - 1.5), body.iciness) * (1 - 0.7 * stain);
+  let mild = ramp(kelvins, 257, 274) * ramp(kelvins, 335, 315);
+  let watered = mix(rain, humidity, square(here.riverside));
+  let biota = ramp(watered, 0.1, 0.8) * mild * land * (1 - ice);
+  let rained_on = rain * climate_wettest_rain * (0.5 + 0.5 * body.drainage);
+  let wet = mix(1, max(rained_on, here.riverside), land);
+  let mineral = 0.5 + 0.22 * (weather + here.tint) + 0.35 * stain;
+  here.cover = vec2u(pack4x8unorm(vec4f(here.ejecta * (1 - body.air), here.basalt, mineral, ice)),
+                     pack4x8unorm(vec4f(wet, biota, 0, 0)));
+}

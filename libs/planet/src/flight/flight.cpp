@@ -1,0 +1,227 @@
+#include "offstage/planet/flight.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <stdexcept>
+#include <utility>
+
+#include "flight/site.hpp"
+#include "offstage/compose.hpp"
+#include "offstage/scope.hpp"
+#include "offstage/universe/survey.hpp"
+#include "scene/graph.hpp"
+#include "scene/scene.hpp"
+
+namespace offstage::planet {
+namespace {
+
+using detail::Vec3;
+
+/// A new world fades in over this many seconds, which also covers a tile's own fade.
+constexpr double fade_in_seconds = 0.5;
+/// A descent does not skip ahead for a frame that was longer than this, in seconds.
+constexpr double longest_stride = 0.25;
+/// WebGPU's default limit on layers allows no more.
+constexpr int most_slots = 256 * detail::slots_across * detail::slots_across;
+
+Result<void> check_destination(const Destination& destination) {
+  const auto is_within = [](double value, double least, double most) {
+    return value >= least && value <= most;
+  };
+  const auto [lat, lon] = destination.site.value_or(universe::LatLon());
+  if (!is_within(lat, -90, 90)) return failure("the latitude must be from -90 to 90");
+  if (!is_within(lon, -180, 180)) return failure("the longitude must be from -180 to 180");
+  if (!is_within(destination.altitude, 2, 1e9)) return failure("the altitude must be 2 to 1e9 m");
+  if (!is_within(destination.seconds, 0, 1e9)) return failure("the seconds must be 0 to 1e9");
+  return universe::validate(destination.surface);
+}
+
+universe::StreamerOptions for_scene(universe::StreamerOptions options) {
+  if (options.slots > most_slots) {
+    throw std::invalid_argument("FlightOptions: streamer.slots must be at most 4,096");
+  }
+  options.seabed = true;
+  // Coasts and ice caps show from much further off than relief does.
+  options.detail.least_relief_pixels = 0;
+  return options;
+}
+
+/// Few tiles are in sight from high up, so they can be finer.
+double sharpening(double altitude, const universe::SurfaceParameters& surface) {
+  const double low = 2 * surface.maxElevation + 1;
+  const double high = std::max(surface.grammar.meanRadius / 2, 2 * low);
+  const double share = std::log(std::max(altitude, low) / low) / std::log(high / low);
+  return 1 + 4 * std::min(share, 1.0);
+}
+
+}  // namespace
+
+class Flight::Impl {
+ public:
+  Impl(Pool& pool, universe::HeightfieldSource& source, RenderLink& link, FlightOptions options)
+      : streamer(
+            source,
+            [this](int slot, universe::Heightfield tile) {
+              return scene_.upload(slot, std::move(tile));
+            },
+            for_scene(options.streamer)),
+        pool_(pool),
+        source_(source),
+        link_(link),
+        options_(std::move(options)),
+        scene_(link) {}
+
+  Job<void> start(const std::function<void(render::Graph&)>& extend) {
+    render::Graph graph = detail::scene_graph(options_.streamer.slots, options_.multisample);
+    if (extend) extend(graph);
+    return life_.add(show(pool_.inbox(), std::move(graph)));
+  }
+
+  void leave() {
+    visit_.clear();
+    streamer.clear();
+    destination_.reset();
+    site_.reset();
+    pilot_.reset();
+    is_air_pending_ = false;
+    shown_for_ = still_for_ = 0;
+  }
+
+  Result<void> visit(Destination destination) {
+    if (Result<void> valid = check_destination(destination); !valid) return valid;
+    leave();
+    destination_ = std::move(destination);
+    if (is_started_) begin_visit();
+    return streamer.retarget(destination_->surface);
+  }
+
+  void frame(Milliseconds step, render::Size size, const Controls& controls) {
+    if (!is_started_ || size.width == 0 || size.height == 0) return;
+    if (!pilot_ && destination_) board();
+    if (!pilot_)
+      return scene_.publish({{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}, 1, 1, {1, 0, 0}, 0, true}, {});
+
+    const double seconds = step.count() > 0 ? std::min(step.count() / 1000, longest_stride) : 0;
+    const Vec3 before = pilot_->view().eye;
+    pilot_->advance(seconds, controls);
+    universe::View view = pilot_->view();
+    view.aspect = static_cast<double>(size.width) / size.height;
+    view.lens.height = size.height * sharpening(pilot_->clearance(), destination_->surface);
+    const auto tiles = streamer.update(view, step);
+
+    const universe::StreamerStats& stats = streamer.stats();
+    const bool has_ground = stats.drawn + stats.culled > 0;
+    shown_for_ += seconds;
+    still_for_ = stats.converged && view.eye == before ? still_for_ + seconds : 0;
+    scene_.publish({view, static_cast<double>(size.height), pilot_->clearance(), sun_,
+                    std::pow(std::min(shown_for_ / fade_in_seconds, 1.0), 2), has_ground},
+                   tiles);
+  }
+
+  FlightStatus status() const {
+    FlightStatus status{.world = destination_ ? destination_->name : "",
+                        .descending = destination_.has_value()};
+    if (!pilot_) return status;
+    status.place = lat_lon(pilot_->view().eye);
+    status.altitude = pilot_->clearance();
+    status.descending = pilot_->is_descending();
+    status.settled = still_for_ >= fade_in_seconds && !is_air_pending_;
+    return status;
+  }
+
+  universe::Streamer streamer;
+
+ private:
+  Job<void> show(const Inbox& /*inbox*/, render::Graph graph) {
+    universe::SurveySky::Request survey{
+        .seed = options_.seed, .magnitudeLimit = 6.5, .maxSprites = detail::most_stars};
+    auto both = co_await when_all(
+        link_.show(detail::scene_arrays(options_.streamer.slots), std::move(graph)),
+        universe::survey<universe::SurveySky>(pool_, survey));
+    if (!both) throw std::runtime_error(both.error().message);
+    scene_.write_grid();
+    scene_.write_stars(std::get<1>(*both));
+    link_.publish();
+    is_started_ = true;
+    if (destination_) begin_visit();
+  }
+
+  void begin_visit() {
+    if (destination_->site) {
+      site_ = detail::site_at(*destination_->site);
+    } else {
+      visit_.add(detail::find_scenery(source_, destination_->surface))
+          .then([this](const Result<detail::Site>& site) {
+            site_ = site.value_or(detail::site_at({}));
+          });
+    }
+    const detail::Look look = detail::look_of(destination_->surface);
+    scene_.set_body(destination_->surface, look);
+    if (!look.air) return;
+    is_air_pending_ = true;
+    visit_.add(pool_.submit<BakeAtmosphere>(*look.air, {.priority = -1}))
+        .then([this](Result<BakeAtmosphere::Response> tables) {
+          is_air_pending_ = false;
+          if (tables) scene_.set_air(*std::move(tables));
+        });
+  }
+
+  /// Finding the ground would stall this thread on a body that is not prepared.
+  void board() {
+    if (!source_.preparer().prepare(destination_->surface) || !site_) return;
+    sun_ = detail::sun_over(*site_);
+    pilot_.emplace([this](Vec3 up) { return ground_radius(up); }, *site_, destination_->altitude,
+                   destination_->seconds);
+  }
+
+  /// The smallest tile that there is, since it has the water too.
+  double ground_radius(Vec3 up) const {
+    const auto [region, s, t] = locate(up, universe::max_level);
+    const universe::SurfaceParameters& surface = destination_->surface;
+    const Buffer<float> corners =
+        std::move(generate_heightfield(surface, {region, 2, 0}).value().elevations);
+    return surface.grammar.meanRadius + universe::mix(universe::mix(corners[0], corners[1], s),
+                                                      universe::mix(corners[2], corners[3], s), t);
+  }
+
+  Pool& pool_;
+  universe::HeightfieldSource& source_;
+  RenderLink& link_;
+  const FlightOptions options_;
+  detail::Scene scene_;
+  bool is_started_ = false;
+
+  std::optional<Destination> destination_;
+  std::optional<detail::Site> site_;
+  std::optional<detail::Pilot> pilot_;
+  Vec3 sun_{};
+  bool is_air_pending_ = false;
+  /// In seconds.
+  double shown_for_ = 0;
+  double still_for_ = 0;
+
+  Scope visit_;
+  Scope life_;
+};
+
+Flight::Flight(Pool& pool, universe::HeightfieldSource& source, RenderLink& link,
+               FlightOptions options)
+    : impl_(std::make_unique<Impl>(pool, source, link, std::move(options))) {}
+
+Flight::~Flight() = default;
+
+Job<void> Flight::start(const std::function<void(render::Graph&)>& extend) {
+  return impl_->start(extend);
+}
+
+Result<void> Flight::visit(Destination destination) { return impl_->visit(std::move(destination)); }
+void Flight::leave() { impl_->leave(); }
+
+void Flight::frame(Milliseconds step, render::Size size, const Controls& controls) {
+  impl_->frame(step, size, controls);
+}
+
+FlightStatus Flight::status() const { return impl_->status(); }
+const universe::Streamer& Flight::streamer() const { return impl_->streamer; }
+
+}  // namespace offstage::planet

@@ -1,0 +1,146 @@
+#include "scene/graph.hpp"
+
+#include <algorithm>
+#include <initializer_list>
+#include <string>
+#include <utility>
+
+#include "noise_code.hpp"
+#include "offstage/planet/atmosphere.hpp"
+#include "scene/rows.hpp"
+
+namespace offstage::planet::detail {
+namespace {
+
+constexpr const char* light_format = "rgba16float";
+
+std::vector<render::Binding> bind(std::initializer_list<const char*> resources) {
+  std::vector<render::Binding> bindings;
+  for (const char* resource : resources) {
+    bindings.push_back({0, static_cast<std::uint32_t>(bindings.size()), resource});
+  }
+  return bindings;
+}
+
+std::string common_code() {
+  const auto constant = [](const std::string& name, auto value) {
+    return "const " + name + " = " + std::to_string(value) + ";\n";
+  };
+  return constant("slots_across", slots_across) + constant("finest_grain", finest_grain) +
+         constant("grain_octaves", grain_octaves) + constant("grain_period", grain_period) +
+         noise_code() + wgsl::frame;
+}
+
+render::TextureSpec uploaded(std::string id, std::string format, std::vector<render::Side> size) {
+  return {.id = std::move(id),
+          .format = std::move(format),
+          .size = std::move(size),
+          .usage = {"sampled", "copyDst"},
+          .transient = false};
+}
+
+void add_air_table(render::Graph& graph, const std::string& name, int width, int height) {
+  graph.resources.textures.push_back(uploaded(name + " bits", "rgba32uint", {width, height}));
+  graph.resources.textures.push_back({name, light_format, {width, height}, {"render", "sampled"}});
+  graph.passes.push_back({.id = name,
+                          .pipeline = "table",
+                          .bindings = {{.resource = name + " bits"}},
+                          .color = {{name}}});
+}
+
+/// Floats are declared as integers, which need no feature to be read.
+void add_tile_textures(render::Graph& graph, std::uint32_t slots) {
+  constexpr std::uint32_t in_layer = slots_across * slots_across;
+  // With one layer it would not be an array.
+  const std::int64_t layers = std::max((slots + in_layer - 1) / in_layer, 2U);
+  const auto add = [&](const char* id, const char* format, std::int64_t side) {
+    graph.resources.textures.push_back(
+        uploaded(id, format, {side * slots_across, side * slots_across, layers}));
+  };
+  add("heights", "r32uint", 69);
+  add("covers", "rg32uint", 65);
+  add("waters", "r32uint", 65);
+}
+
+void add_pipelines(render::Graph& graph, std::uint32_t samples) {
+  const std::string common = common_code();
+  const auto add = [&](const char* id, const std::string& code, render::Primitive primitive,
+                       const std::optional<render::Blend>& blend) {
+    graph.pipelines.render.push_back(
+        {.id = id,
+         .code = common + code,
+         .fragment = {.targets = {{light_format, blend}}},
+         .primitive = std::move(primitive),
+         .depth_stencil = render::DepthStencil{"depth32float", !blend, "greater-equal"},
+         .multisample = {.count = samples}});
+  };
+  const render::BlendComponent keep{"zero", "one"};
+  add("ground", std::string(wgsl::air) + wgsl::mesh + wgsl::ground, {.cull_mode = "back"}, {});
+  add("stars", wgsl::stars, {.topology = "triangle-strip"}, {{{"one", "one"}, keep}});
+  add("sky", std::string(wgsl::air) + wgsl::sky, {}, {{{"one", "src-alpha"}, keep}});
+  graph.pipelines.render.push_back(
+      {.id = "table", .code = wgsl::table, .fragment = {.targets = {{light_format}}}});
+}
+
+}  // namespace
+
+std::vector<render::RowsSpec> scene_arrays(std::uint32_t slots) {
+  return {{"frame", 1, sizeof(FrameRow)},
+          {"draw", 1, sizeof(DrawRow), "u32"},
+          {"tiles", slots, sizeof(TileRow)},
+          {"stars", most_stars, sizeof(StarRow)},
+          {"grid", 1, grid_indices * sizeof(std::uint16_t), "u32"}};
+}
+
+render::Graph scene_graph(std::uint32_t slots, bool multisample) {
+  const std::uint32_t samples = multisample ? 4 : 1;
+  render::Graph graph{.id = "planet"};
+  graph.resources = {
+      .buffers = {{"frame", "frame", {"uniform"}, "loadout"},
+                  {"draw", "draw", {"indirect"}, "loadout"},
+                  {"tiles", "tiles", {"storage"}, "loadout"},
+                  {"stars", "stars", {"storage"}, "loadout"},
+                  {"grid", "grid", {"index"}, "loadout"}},
+      .textures =
+          {{.id = "light", .format = light_format, .usage = {"render", "sampled"}},
+           {.id = "depth", .format = "depth32float", .usage = {"render"}, .sample_count = samples}},
+      .samplers = {{"smooth", {.mag_filter = "linear", .min_filter = "linear"}}}};
+  render::ColorAttachment target{"light"};
+  if (multisample) {
+    graph.resources.textures.push_back(
+        {.id = "samples", .format = light_format, .usage = {"render"}, .sample_count = samples});
+    target = {.resource = "samples", .resolve = "light"};
+  }
+  add_tile_textures(graph, slots);
+  add_pipelines(graph, samples);
+  add_air_table(graph, "transmittance", BakeAtmosphere::transmittance_width,
+                BakeAtmosphere::transmittance_height);
+  add_air_table(graph, "rescattering", BakeAtmosphere::scattering_side,
+                BakeAtmosphere::scattering_side);
+
+  render::DepthAttachment depth{.resource = "depth", .clear = 0};
+  graph.passes.push_back({.id = "ground",
+                          .pipeline = "ground",
+                          .bindings = bind({"frame", "smooth", "transmittance", "rescattering",
+                                            "tiles", "heights", "covers", "waters"}),
+                          .color = {target},
+                          .depth = depth,
+                          .index_buffer = {{"grid", "uint16"}},
+                          .indirect = {{"draw"}}});
+  target.load = depth.load = "load";
+  graph.passes.push_back({.id = "stars",
+                          .pipeline = "stars",
+                          .bindings = bind({"frame", "stars"}),
+                          .color = {target},
+                          .depth = depth,
+                          .draw = {.vertices = 4, .instances = most_stars}});
+  graph.passes.push_back({.id = "sky",
+                          .pipeline = "sky",
+                          .bindings = bind({"frame", "smooth", "transmittance", "rescattering"}),
+                          .color = {target},
+                          .depth = depth});
+  graph.passes.push_back({.id = "tone", .type = "tone", .color = {{"canvas"}}, .source = "light"});
+  return graph;
+}
+
+}  // namespace offstage::planet::detail

@@ -1,0 +1,72 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+// The arrays and textures that shaders/scene reads. Those files say what the fields mean.
+namespace offstage::planet::detail {
+
+using Floats = std::array<float, 3>;
+
+/// Each layer of a tile texture holds this many slots, squared.
+inline constexpr std::uint32_t slots_across = 4;
+inline constexpr std::uint32_t most_stars = 4000;
+/// A tile's 65 vertices, and a skirt at either end.
+inline constexpr std::uint32_t grid_side = 67;
+inline constexpr std::uint32_t grid_indices = 6 * (grid_side - 1) * (grid_side - 1);
+
+/// In metres. Each octave of the grain is twice as wide as the last, and repeats after its period.
+inline constexpr double finest_grain = 1.0 / 64;
+inline constexpr int grain_octaves = 28;
+inline constexpr int grain_period = 1024;
+
+struct FrameRow {
+  Floats right;
+  float half_width;
+  Floats up;
+  float half_height;
+  Floats forward;
+  float near;
+  Floats zenith;
+  float altitude;
+  Floats sun;
+  float pixel;
+
+  float radius, relief, sea, is_wet;
+  Floats rayleigh;
+  float rayleigh_height;
+  Floats aerosol;
+  float aerosol_height;
+  Floats pale_soil;
+  float top_ratio;
+  Floats dark_soil;
+  float exposure;
+  Floats rock;
+  float is_plain;
+  Floats plain;
+  float dustiness;
+  std::array<std::array<float, 4>, grain_octaves> phases;
+};
+
+struct TileRow {
+  Floats anchor;
+  std::uint32_t slot;
+  std::array<float, 2> centre;
+  float step;
+  std::uint32_t face;
+  float morph_start, morph_end, newness;
+  std::uint32_t around;
+};
+
+struct alignas(16) StarRow {
+  Floats toward;
+  float magnitude;
+  Floats colour;
+};
+
+/// The numbers of an indexed, indirect draw.
+struct alignas(16) DrawRow {
+  std::uint32_t indices, instances, first_index, base_vertex, first_instance;
+};
+
+}  // namespace offstage::planet::detail

@@ -1,0 +1,147 @@
+#include "scene/scene.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+#include <utility>
+
+#include "vectors.hpp"
+
+namespace offstage::planet::detail {
+namespace {
+
+/// A tile that came late grows out of its parent in this many seconds.
+constexpr float fade_seconds = 0.4F;
+constexpr float no_sea = -1e30F;
+
+TileRow row_of(const universe::DrawnTile& tile, Vec3 eye, double radius) {
+  const auto [face, level, i, j] = tile.region;
+  const double half = 1.0 / (1 << level);
+  std::uint32_t around = 0;
+  for (int k = 0; k < 9; ++k) around |= (tile.around[k / 3][k % 3] + 1U) << (2 * k);
+  return {.anchor = floats_of(direction(tile.region, 0.5, 0.5) * radius - eye),
+          .slot = static_cast<std::uint32_t>(tile.slot),
+          .centre = {narrow((2 * i + 1) * half - 1), narrow((2 * j + 1) * half - 1)},
+          .step = narrow(half / 32),
+          .face = static_cast<std::uint32_t>(face),
+          .morph_start = tile.morph_start,
+          .morph_end = tile.morph_end,
+          .newness = level == 0 ? 0 : std::max(1 - tile.age / fade_seconds, 0.0F),
+          .around = around};
+}
+
+}  // namespace
+
+void Scene::write_grid() {
+  std::vector<std::uint16_t> indices;
+  indices.reserve(grid_indices);
+  // In narrow strips, so that a row's vertices are still cached when the next row needs them. Every
+  // diagonal runs the same way, which the morph relies on.
+  constexpr std::uint32_t strip = 11;
+  static_assert((grid_side - 1) % strip == 0);
+  for (std::uint32_t left = 0; left + 1 < grid_side; left += strip) {
+    for (std::uint32_t cell = 0; cell < strip * (grid_side - 1); ++cell) {
+      const std::uint32_t first = cell / strip * grid_side + left + cell % strip;
+      for (const std::uint32_t step : {0U, 1U, grid_side + 1, 0U, grid_side + 1, grid_side}) {
+        indices.push_back(static_cast<std::uint16_t>(first + step));
+      }
+    }
+  }
+  write<std::uint16_t>("grid", indices);
+}
+
+void Scene::write_stars(const universe::SurveySky::Response& sky) {
+  std::vector<StarRow> rows;
+  rows.reserve(sky.stars.size());
+  for (const universe::SkyStar& star : sky.stars) {
+    rows.push_back(
+        {floats_of(normalized(star.position - sky.origin)), narrow(star.magnitude), star.colour});
+  }
+  write<StarRow>("stars", rows);
+}
+
+void Scene::set_body(const universe::SurfaceParameters& surface, const Look& look) {
+  const std::optional<double> sea = sea_datum(surface);
+  radius_ = surface.grammar.meanRadius;
+  exposure_ = look.exposure;
+  frame_ = {.radius = narrow(radius_),
+            .relief = narrow(surface.maxElevation),
+            .sea = sea ? narrow(*sea) : no_sea,
+            .is_wet = sea || is_wet(surface) ? 1.0F : 0.0F,
+            .pale_soil = look.pale_soil,
+            .dark_soil = look.dark_soil,
+            .rock = look.rock,
+            .plain = look.plain,
+            .dustiness = narrow(0.5 * (1 - surface.grammar.air))};
+}
+
+void Scene::set_air(BakeAtmosphere::Response tables) {
+  using Bake = BakeAtmosphere;
+  link_.upload({"transmittance bits", Bake::transmittance_width, Bake::transmittance_height,
+                std::move(tables.transmittance)});
+  link_.upload({"rescattering bits", Bake::scattering_side, Bake::scattering_side,
+                std::move(tables.multipleScattering)});
+  frame_.rayleigh = tables.recipe.rayleigh;
+  frame_.rayleigh_height = tables.recipe.rayleighHeight;
+  frame_.aerosol = tables.recipe.aerosol;
+  frame_.aerosol_height = tables.recipe.aerosolHeight;
+  frame_.top_ratio = tables.recipe.topRatio;
+}
+
+Job<void> Scene::upload(int slot, universe::Heightfield tile) {
+  const auto place = static_cast<std::uint32_t>(slot);
+  const auto send = [&](const char* texture, int across, render::Texels texels) {
+    const auto side = static_cast<std::uint32_t>(across);
+    return link_.upload({texture, side, side, std::move(texels), place % slots_across * side,
+                         place / slots_across % slots_across * side,
+                         place / (slots_across * slots_across)});
+  };
+  // Requests are served in order, so the last stands for all three.
+  send("covers", tile.resolution, std::move(tile.cover));
+  send("waters", tile.resolution, std::move(tile.water));
+  return send("heights", tile.resolution + 2 * tile.border, std::move(tile.elevations));
+}
+
+void Scene::aim(const Moment& moment) {
+  const universe::View& view = moment.view;
+  const Vec3 right = normalized(cross(view.forward, view.up));
+  const double half_height = std::tan(view.lens.fov * std::numbers::pi / 360);
+  frame_.right = floats_of(right);
+  frame_.half_width = narrow(half_height * view.aspect);
+  frame_.up = floats_of(cross(right, view.forward));
+  frame_.half_height = narrow(half_height);
+  frame_.forward = floats_of(view.forward);
+  frame_.near = narrow(std::max(0.01 * moment.clearance, 0.1));
+  frame_.zenith = floats_of(normalized(view.eye));
+  frame_.altitude = narrow(length(view.eye) - radius_);
+  frame_.sun = floats_of(moment.sun);
+  frame_.pixel = narrow(2 * half_height / moment.picture_height);
+  frame_.exposure = narrow(exposure_ * moment.brightness);
+  frame_.is_plain = moment.has_ground ? 0 : 1;
+
+  Vec3 cells = view.eye / finest_grain;
+  for (double shift = 0; std::array<float, 4>& phase : frame_.phases) {
+    // The shift keeps the octaves' lattices from lining up.
+    shift += std::numbers::phi;
+    const auto wrapped = [&](double x) {
+      return narrow(x + shift - grain_period * std::floor(x / grain_period));
+    };
+    phase = {wrapped(cells.x), wrapped(cells.y), wrapped(cells.z)};
+    cells = cells / 2;
+  }
+}
+
+void Scene::publish(const Moment& moment, std::span<const universe::DrawnTile> tiles) {
+  aim(moment);
+  tiles_.clear();
+  for (const universe::DrawnTile& tile : tiles) {
+    tiles_.push_back(row_of(tile, moment.view.eye, radius_));
+  }
+  const DrawRow draw{grid_indices, static_cast<std::uint32_t>(tiles_.size())};
+  write<FrameRow>("frame", {&frame_, 1});
+  write<DrawRow>("draw", {&draw, 1});
+  write<TileRow>("tiles", tiles_);
+  link_.publish();
+}
+
+}  // namespace offstage::planet::detail

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "offstage/planet/render_link.hpp"
+#include "offstage/universe/stars.hpp"
+#include "offstage/universe/streamer.hpp"
+#include "scene/look.hpp"
+
+namespace offstage::planet::detail {
+
+/// Turns a body, its tiles and a view into the rows and texels of `scene_graph`.
+class Scene {
+ public:
+  explicit Scene(RenderLink& link) : link_(link) {}
+
+  /// Once the graph is shown, before the rest.
+  void write_grid();
+  void write_stars(const universe::SurveySky::Response& sky);
+
+  /// It has no haze until `set_air`.
+  void set_body(const universe::SurfaceParameters& surface, const Look& look);
+  void set_air(BakeAtmosphere::Response tables);
+  Job<void> upload(int slot, universe::Heightfield tile);
+
+  struct Moment {
+    universe::View view;
+    /// In pixels. The lens may claim more, to get finer tiles.
+    double picture_height;
+    double clearance;
+    universe::Vec3 sun;
+    /// From 0 for black to 1.
+    double brightness;
+    /// Whether the tiles are those of a streamer that has some, in view or not.
+    bool has_ground;
+  };
+  void publish(const Moment& moment, std::span<const universe::DrawnTile> tiles);
+
+ private:
+  template <class Row>
+  void write(std::string_view array, std::span<const Row> rows) {
+    if (!rows.empty()) link_.write(array, std::as_bytes(rows));
+  }
+  void aim(const Moment& moment);
+
+  RenderLink& link_;
+  double radius_ = 1;
+  float exposure_ = 1;
+  FrameRow frame_{};
+  std::vector<TileRow> tiles_;
+};
+
+}  // namespace offstage::planet::detail

@@ -1,0 +1,169 @@
+#include "offstage/planet/flight.hpp"
+
+#include <gmock/gmock.h>
+
+#include <cstdlib>
+#include <numbers>
+#include <ranges>
+
+#include "flight/pilot.hpp"
+#include "offstage/gpu/plate.hpp"
+#include "offstage/render/renderer.hpp"
+#include "tiles.hpp"
+
+namespace offstage::planet {
+namespace {
+
+using detail::Pilot;
+using ::testing::HasSubstr;
+using universe::BodyKind;
+using universe::Vec3;
+
+/// Ridges 3 km high, about every 60 km.
+double ridges(Vec3 up) { return 1e6 + 1500 * std::sin(100 * up.y); }
+
+TEST(Pilot, ComesDownToItsSiteSmoothlyAndAboveTheGround) {
+  Pilot pilot(ridges, {{1, 0, 0}, {0, 1, 0}}, 50, 10);
+  EXPECT_GT(pilot.clearance(), 1e6);
+  for (int k = 0; k < 601; ++k) {
+    const universe::View before = pilot.view();
+    const double height = pilot.clearance();
+    pilot.advance(1.0 / 60, {});
+    ASSERT_GE(pilot.clearance(), 2);
+    ASSERT_LT(length(pilot.view().eye - before.eye), 0.2 * height) << k;
+    ASSERT_GT(dot(pilot.view().forward, before.forward), 0.999) << k;
+  }
+  EXPECT_FALSE(pilot.is_descending());
+  EXPECT_NEAR(length(pilot.view().eye - Vec3{1e6 + 50, 0, 0}), 0, 1e-6);
+}
+
+TEST(Pilot, TakesOverAtATouchAndCannotGoUnderground) {
+  Pilot pilot(ridges, {{1, 0, 0}, {0, 1, 0}}, 50, 10);
+  pilot.advance(0.1, {.turn_right = std::numbers::pi / 2, .look_up = 1.2});
+  EXPECT_FALSE(pilot.is_descending());
+  const Vec3 stopped = pilot.view().eye;
+  pilot.advance(1, {});
+  EXPECT_EQ(pilot.view().eye, stopped);
+  for (int k = 0; k < 200; ++k) pilot.advance(0.25, {.forward = 5, .up = -5});
+  EXPECT_NEAR(length(pilot.view().eye) - ridges(normalized(pilot.view().eye)), 2, 1e-6);
+  // North is +Y, and east is -Z.
+  EXPECT_LT(pilot.view().eye.z, -1e4);
+}
+
+struct FlightRig {
+  FlightRig() {
+    source.add(universe::PoolTiles(pool));
+    renderer.pause();
+    const Result<void> started = flight.start().get();
+    EXPECT_TRUE(started) << started.error().message;
+  }
+
+  void settle() {
+    for (int k = 0; k < 20'000 && !flight.status().settled; ++k) {
+      pool.inbox().wait(Milliseconds(5));
+      pool.pump();
+      flight.frame(Milliseconds(100), size);
+    }
+    EXPECT_TRUE(flight.status().settled);
+  }
+
+  gpu::Image picture() {
+    const render::Picture shown = renderer.read_picture().get().value();
+    const auto bytes = std::as_bytes(std::span(shown.rgba));
+    return {.width = shown.width, .height = shown.height, .texels = {bytes.begin(), bytes.end()}};
+  }
+
+  gpu::Image picture_of(Destination destination) {
+    destination.seconds = 0;
+    EXPECT_TRUE(flight.visit(std::move(destination)));
+    settle();
+    EXPECT_TRUE(renderer.draw_frame().get().value());
+    return picture();
+  }
+
+  const render::Size size{320, 180};
+  Pool pool{threads(tasks()), {.workers = 2}};
+  universe::Preparer preparer{pool};
+  universe::HeightfieldSource source{preparer};
+  render::Renderer renderer{{.size = size, .inbox = &pool.inbox()}};
+  RendererLink link{renderer};
+  Flight flight{pool, source, link, {.multisample = false}};
+};
+
+class Plates : public ::testing::TestWithParam<int> {};
+
+TEST_P(Plates, ShowEachKindOfBodyFromOrbitMidWayAndTheGround) {
+  const char* const own = std::getenv("OFFSTAGE_PLATES");  // NOLINT(concurrency-mt-unsafe)
+  const std::string stem = std::string(own != nullptr ? own : OFFSTAGE_DEFAULT_PLATES) + "/" +
+                           std::array{"rocky", "ocean", "moon", "ice"}[GetParam()];
+  FlightRig rig;
+  const auto surface = body(static_cast<BodyKind>(GetParam()));
+  const double radius = surface.grammar.meanRadius;
+  for (const auto& [name, altitude] :
+       {std::pair("-orbit", 1.2 * radius), {"-midway", 0.02 * radius}, {"-ground", 30.0}}) {
+    const gpu::Image image = rig.picture_of({.surface = surface, .altitude = altitude});
+    const Result<void> held =
+        check_plate(rig.pool.inbox(), image, stem + name + ".png", {12, 600}).get();
+    EXPECT_TRUE(held) << held.error().message;
+  }
+  const render::Counters counters = rig.renderer.counters().get().value();
+  EXPECT_EQ(counters.builds_in_frame + counters.failed_frames, 0);
+  EXPECT_EQ(rig.flight.streamer().stats().holes + rig.preparer.prepared_here(), 0);
+}
+
+INSTANTIATE_TEST_SUITE_P(Flight, Plates, ::testing::Range(0, 4));
+
+TEST(Flight, ShowsTheSamePictureOnANewDeviceAndAfterAnotherWorld) {
+  FlightRig rig;
+  const Destination rocky{.surface = body(BodyKind::rocky), .altitude = 5e5};
+  const gpu::Image first = rig.picture_of(rocky);
+  const std::uint64_t pipelines = rig.renderer.counters().get().value().pipelines;
+  EXPECT_NE(rig.picture_of({.surface = body(BodyKind::ice), .altitude = 5e5}), first);
+  EXPECT_EQ(rig.picture_of(rocky), first);
+  EXPECT_EQ(rig.renderer.counters().get().value().pipelines, pipelines);
+
+  ASSERT_TRUE(rig.renderer.lose_device().get());
+  while (!rig.renderer.draw_frame().get().value_or(false)) rig.pool.pump();
+  EXPECT_EQ(rig.picture(), first);
+}
+
+TEST(Flight, ShowsNoCrackWhileTilesComeAndGo) {
+  FlightRig rig;
+  const auto black_pixels = [](const gpu::Image& image) {
+    return std::ranges::count(image.texels | std::views::stride(4), std::byte{0});
+  };
+  // Where three faces meet. Nothing but space is black.
+  const Destination corner{.surface = body(BodyKind::ice), .site = {{35.26, 45}}, .altitude = 3000};
+  EXPECT_GT(black_pixels(rig.picture_of(corner)), 1000);
+  rig.flight.frame(Milliseconds(16), rig.size, {.look_up = -0.7});
+  for (int k = 0; k < 12; ++k) {
+    rig.pool.pump();
+    rig.flight.frame(Milliseconds(100), rig.size, {.right = 4, .up = -2});
+    ASSERT_TRUE(rig.renderer.draw_frame().get().value());
+    EXPECT_EQ(black_pixels(rig.picture()), 0) << k;
+  }
+  EXPECT_GT(rig.flight.streamer().stats().requested, rig.flight.streamer().stats().delivered);
+}
+
+TEST(Flight, KeepsItsWorldWhenAnotherIsNotValid) {
+  FlightRig rig;
+  const auto moon = body(BodyKind::moon);
+  ASSERT_TRUE(rig.flight.visit({.name = "first", .surface = moon}));
+  const auto fault = [&](Destination bad) {
+    return rig.flight.visit(std::move(bad)).error().message;
+  };
+  EXPECT_THAT(fault({.surface = moon, .site = {{91, 0}}}), HasSubstr("latitude"));
+  EXPECT_THAT(fault({.surface = moon, .altitude = NAN}), HasSubstr("altitude"));
+  EXPECT_THAT(fault({.surface = {.roughness = 0}}), HasSubstr("roughness"));
+  EXPECT_EQ(rig.flight.status().world, "first");
+}
+
+TEST(Flight, ListsWorldsThatCanBeVisited) {
+  Pool pool{inlined(tasks())};
+  const auto worlds = nearby_worlds(pool, universe::seed_from_text("tests")).get().value();
+  EXPECT_GT(worlds.size(), 3);
+  for (const Destination& world : worlds) EXPECT_TRUE(validate(world.surface)) << world.name;
+}
+
+}  // namespace
+}  // namespace offstage::planet

@@ -1,0 +1,153 @@
+// The flight, on the page's thread. Its tiles come from Web Workers or the GPU, and it draws
+// through the render worker's TypeScript client.
+
+#include <emscripten/bind.h>
+
+#include <map>
+#include <offstage/coroutine.hpp>
+#include <offstage/planet/flight.hpp>
+#include <offstage/planet/gpu_tiles.hpp>
+#include <offstage/promise.hpp>
+#include <offstage/web.hpp>
+#include <stdexcept>
+
+namespace {
+
+using namespace offstage;
+using emscripten::val;
+
+val view_of(std::span<const std::byte> bytes) {
+  return val(emscripten::typed_memory_view(bytes.size(),
+                                           reinterpret_cast<const std::uint8_t*>(bytes.data())));
+}
+
+/// The other half is link.ts, which answers each ticket through `settle`.
+class PageLink : public planet::RenderLink {
+ public:
+  PageLink(const Inbox& inbox, val page) : inbox_(inbox), page_(std::move(page)) {}
+
+  Job<void> show(std::vector<render::RowsSpec> arrays, render::Graph graph) override {
+    for (const auto& [name, rows, stride, format] : arrays) {
+      page_.call<void>("declare", name, rows, stride, format);
+    }
+    return ask("show", to_text(graph));
+  }
+  void write(std::string_view array, std::span<const std::byte> rows) override {
+    page_.call<void>("write", std::string(array), view_of(rows));
+  }
+  void publish() override { page_.call<void>("publish"); }
+  Job<void> upload(render::Upload upload) override {
+    return ask("upload", upload.texture, view_of(upload.texels.bytes()), upload.width,
+               upload.height, upload.x, upload.y, upload.layer);
+  }
+
+  void settle(unsigned ticket, const std::string& fault) {
+    open_.extract(ticket).mapped().settle(fault.empty() ? Result<void>() : failure(fault));
+  }
+
+ private:
+  Job<void> ask(const char* method, const auto&... arguments) {
+    Job<void> job;
+    open_.try_emplace(++last_ticket_, inbox_, job);
+    page_.call<void>(method, last_ticket_, arguments...);
+    return job;
+  }
+
+  Inbox inbox_;
+  val page_;
+  unsigned last_ticket_ = 0;
+  std::map<unsigned, Promise<void>> open_;
+};
+
+class PageFlight {
+ public:
+  /// `options` are the `FlightOptions` of module.d.ts.
+  PageFlight(val link, const val& options)
+      : pool_(web_workers(options["workerUrl"].as<std::string>()), {.send_ahead = 1}),
+        link_(inbox(), std::move(link)),
+        seed_(universe::seed_from_text(options["seed"].as<std::string>())),
+        flight_(pool_, source_, link_,
+                {.seed = seed_, .multisample = options["multisample"].as<bool>()}) {
+    if (const auto producer = options["producer"].as<std::string>(); producer != "cpu") {
+      gpu_ = std::make_shared<planet::GpuTiles>(
+          inbox(), planet::GpuTilesOptions{.software = producer == "gpu"});
+      source_.add(gpu_);
+    }
+    source_.add(universe::PoolTiles(pool_));
+    worlds_.push_back({.name = options["seed"].as<std::string>(),
+                       .surface = make_surface(seed_, universe::BodyKind::ocean)});
+    boot().then([this](const Result<void>& booted) {
+      if (!booted) fault_ = booted.error().message;
+    });
+  }
+
+  const Inbox& inbox() const { return pool_.inbox(); }
+  void settle(unsigned ticket, const std::string& fault) { link_.settle(ticket, fault); }
+
+  void next_world() {
+    if (!is_booted_) return;
+    const Result<void> visited = flight_.visit(worlds_[visits_++ % worlds_.size()]);
+    if (!visited) fault_ = visited.error().message;
+  }
+
+  void frame(double step, unsigned width, unsigned height, const val& controls) {
+    const auto control = [&](const char* name) { return controls[name].as<double>(); };
+    pool_.pump(Milliseconds(0.6));
+    flight_.frame(Milliseconds(step), {width, height},
+                  {control("forward"), control("right"), control("up"), control("turnRight"),
+                   control("lookUp")});
+  }
+
+  val status() const {
+    const planet::FlightStatus flight = flight_.status();
+    const universe::StreamerStats& tiles = flight_.streamer().stats();
+    val status = val::object();
+    status.set("fault", fault_);
+    status.set("booted", is_booted_);
+    status.set("world", flight.world);
+    status.set("altitude", flight.altitude);
+    status.set("settled", flight.settled);
+    status.set("producer", tiles.producer);
+    status.set("level", tiles.deepest_level);
+    status.set("drawn", tiles.drawn);
+    status.set("pending", tiles.pending);
+    status.set("holes", static_cast<double>(tiles.holes));
+    status.set("workers", overlay_line(pool_.stats()));
+    return status;
+  }
+
+ private:
+  Job<void> boot() {
+    const Result<void> started = co_await flight_.start();
+    if (!started) throw std::runtime_error(started.error().message);
+    if (gpu_) co_await gpu_->ready();  // If it fails, the pool makes the tiles.
+    const auto nearby = co_await planet::nearby_worlds(pool_, seed_);
+    if (!nearby) throw std::runtime_error(nearby.error().message);
+    worlds_.insert(worlds_.end(), nearby->begin(), nearby->end());
+    is_booted_ = true;
+    next_world();
+  }
+
+  Pool pool_;
+  universe::Preparer preparer_{pool_};
+  universe::HeightfieldSource source_{preparer_};
+  std::shared_ptr<planet::GpuTiles> gpu_;
+  PageLink link_;
+  universe::Seed seed_;
+  planet::Flight flight_;
+  std::vector<planet::Destination> worlds_;
+  std::size_t visits_ = 0;
+  bool is_booted_ = false;
+  std::string fault_;
+};
+
+}  // namespace
+
+EMSCRIPTEN_BINDINGS(flight) {
+  emscripten::class_<PageFlight>("Flight")
+      .constructor<val, const val&>()
+      .function("settle", &PageFlight::settle)
+      .function("nextWorld", &PageFlight::next_world)
+      .function("frame", &PageFlight::frame)
+      .function("status", &PageFlight::status);
+}
