@@ -66,7 +66,9 @@ class Backend {
   static const bool is_strict;
 
   Job<void> idle();
-  void map(const Buffer& staging, std::size_t size, Mapped then);
+  /// A buffer that is kept stays mapped.
+  enum class Afterwards : std::uint8_t { discard, keep };
+  void map(const Buffer& staging, std::size_t size, Afterwards afterwards, Mapped then);
   Sampler sampler(const WGPUSamplerDescriptor& descriptor);
   /// After a loss that the program has decided on.
   void give_up();

@@ -11,7 +11,13 @@ namespace {
 
 using Bytes = std::span<const std::byte>;
 
-/// The staging buffer is the only kind that is ever mapped, and nothing else can submit it.
+/// It is the only kind that is ever mapped, and nothing outside this file can submit it.
+Buffer make_staging(const Device& device, std::uint64_t size) {
+  const WGPUBufferDescriptor descriptor{.usage = WGPUBufferUsage_MapRead | WGPUBufferUsage_CopyDst,
+                                        .size = size};
+  return Buffer(wgpuDeviceCreateBuffer(device.raw(), &descriptor));
+}
+
 /// `unpack` runs off the owning thread where there is another.
 template <class T>
 Job<T> read(const Device& device, std::uint64_t size,
@@ -23,13 +29,11 @@ Job<T> read(const Device& device, std::uint64_t size,
   Job<T> job;
   const auto promise = std::make_shared<Promise<T>>(device.inbox(), job);
   Job<void> checked = device.check([&] {
-    const WGPUBufferDescriptor descriptor{
-        .usage = WGPUBufferUsage_MapRead | WGPUBufferUsage_CopyDst, .size = size};
-    const Buffer staging(wgpuDeviceCreateBuffer(device.raw(), &descriptor));
+    const Buffer staging = make_staging(device, size);
     Commands commands(device);
     copy(commands.raw(), staging);
     commands.submit();
-    device.state().backend.map(staging, size,
+    device.state().backend.map(staging, size, detail::Backend::Afterwards::discard,
                                [promise, unpack = std::move(unpack)](const Result<Bytes>& bytes) {
                                  if (!promise->canceled()) promise->settle(bytes.transform(unpack));
                                });
@@ -74,6 +78,40 @@ Job<Image> read_texture(const Device& device, const Texture& texture, const Regi
         }
         return image;
       });
+}
+
+Reader::Reader(Device device, std::uint64_t capacity)
+    : device_(std::move(device)),
+      capacity_(capacity),
+      state_(std::make_shared<std::atomic<Staging>>(Staging::free)) {}
+
+Job<Bytes> Reader::read(Commands& commands, const Buffer& buffer, std::uint64_t size) {
+  const auto refuse = [&](auto error) { return detail::settled_job<Bytes>(device_.inbox(), error); };
+  if (device_.lost()) return refuse(device_.state().reports->lost_failure());
+  if (*state_ == Staging::mapping) return refuse(failure("the last read is still under way"));
+  if (commands.device().raw() != device_.raw()) return refuse(failure("the commands are another device's"));
+  if (capacity_ > device_.limits().maxBufferSize) return refuse(failure("that is too much to read at once"));
+  if (!buffer || size == 0 || size % 4 != 0 || size > std::min(capacity_, wgpuBufferGetSize(buffer))) {
+    return refuse(failure("a read must be of whole words, within its buffer and the reader's capacity"));
+  }
+  Job<Bytes> job;
+  const auto promise = std::make_shared<Promise<Bytes>>(device_.inbox(), job);
+  Job<void> checked = device_.check([&] {
+    if (!staging_) staging_ = make_staging(device_, capacity_);
+    if (state_->exchange(Staging::mapping) == Staging::mapped) wgpuBufferUnmap(staging_);
+    wgpuCommandEncoderCopyBufferToBuffer(commands.raw(), buffer, 0, staging_, 0, size);
+    commands.submit();
+    device_.state().backend.map(staging_, size, detail::Backend::Afterwards::keep,
+                                [promise, state = state_](Result<Bytes> bytes) {
+                                  *state = bytes ? Staging::mapped : Staging::free;
+                                  promise->settle(std::move(bytes));
+                                });
+  });
+  return detail::unless_failed(device_.inbox(), std::move(checked), std::move(job));
+}
+
+Reader::~Reader() {
+  if (*state_ == Staging::mapped && !device_.lost()) wgpuBufferUnmap(staging_);
 }
 
 }  // namespace offstage::gpu

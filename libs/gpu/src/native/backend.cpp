@@ -129,7 +129,8 @@ Job<void> Backend::idle() {
   return job;
 }
 
-void Backend::map(const Buffer& staging, std::size_t size, Mapped then) {
+// Dropping the last handle discards it.
+void Backend::map(const Buffer& staging, std::size_t size, Afterwards /*afterwards*/, Mapped then) {
   if (reports_->is_lost()) return then(reports_->lost_failure());
   void* const bell =
       own_->poller.await([this, staging, size, then = std::move(then)](bool succeeded) {

@@ -182,10 +182,11 @@ Job<void> Backend::idle() {
   return job;
 }
 
-void Backend::map(const Buffer& staging, std::size_t size, Mapped then) {
+void Backend::map(const Buffer& staging, std::size_t size, Afterwards afterwards, Mapped then) {
   struct Mapping {
     Buffer staging;
     std::size_t size;
+    Afterwards afterwards;
     Mapped then;
   };
   const auto answer = [](WGPUBufferMapAsyncStatus status, void* data) {
@@ -198,10 +199,10 @@ void Backend::map(const Buffer& staging, std::size_t size, Mapped then) {
     if (bytes == nullptr)
       return mapping->then(failure(ErrorCode::unavailable, "the device was lost"));
     mapping->then(std::span(static_cast<const std::byte*>(bytes), mapping->size));
-    wgpuBufferDestroy(mapping->staging);
+    if (mapping->afterwards == Afterwards::discard) wgpuBufferDestroy(mapping->staging);
   };
   wgpuBufferMapAsync(staging, WGPUMapMode_Read, 0, size, answer,
-                     new Mapping{staging, size, std::move(then)});
+                     new Mapping{staging, size, afterwards, std::move(then)});
 }
 
 // Emscripten's own function drops the anisotropy.

@@ -9,7 +9,7 @@
 namespace offstage::planet::detail {
 namespace {
 
-using Bytes = std::vector<std::byte>;
+using Bytes = std::span<const std::byte>;
 
 struct Batch {
   std::vector<QueuedTile> tiles{};
@@ -33,7 +33,7 @@ Batch dispatch_next(TileQueue& queue, TileKernel& kernel, std::size_t most) {
   return {std::move(tiles), kernel.run(requests)};
 }
 
-void deliver(std::vector<QueuedTile> tiles, const Bytes& bytes) {
+void deliver(std::vector<QueuedTile> tiles, Bytes bytes) {
   for (std::size_t index = 0; index < tiles.size(); ++index) {
     auto& [order, promise] = tiles[index];
     if (!promise.canceled()) promise.settle(TileKernel::unpack(bytes, index, order.request.region));
