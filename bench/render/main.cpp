@@ -10,9 +10,8 @@ int main(int argc, char** argv) try {
   measure_compiles(figures);
   measure_switches(figures);
   measure_frames(figures);
-  // A folder that was gathered for a GPU host has no browser part.
-  if (std::filesystem::exists(BROWSER_SCRIPT))
-    figures.add_from_script(BROWSER_SCRIPT, "in Chromium");
+  // A GPU host that was given a gathered folder has no npm package to measure.
+  if (std::filesystem::exists(NPM_PACKAGE)) figures.add_from_script(BROWSER_SCRIPT, "in Chromium");
   figures.print();
 } catch (const std::exception& error) {
   std::fprintf(stderr, "bench_render: %s\n", error.what());
