@@ -124,8 +124,10 @@ double standing_seconds(BodyKind kind, const planet::FlightOptions& options) {
   tour.boot();
   std::vector<double> seconds;
   for (std::uint32_t round = 0; round < 5; ++round) {
-    tour.land(
-        {.surface = make_surface(derive(seed, "stand", round), kind), .site = {{20, 30}}, .altitude = 2, .seconds = 0});
+    tour.land({.surface = make_surface(derive(seed, "stand", round), kind),
+               .site = {{20, 30}},
+               .altitude = 2,
+               .seconds = 0});
     seconds.push_back(tour.report().converge_seconds);
   }
   return bench::median(seconds);

@@ -86,13 +86,19 @@ Reader::Reader(Device device, std::uint64_t capacity)
       state_(std::make_shared<std::atomic<Staging>>(Staging::free)) {}
 
 Job<Bytes> Reader::read(Commands& commands, const Buffer& buffer, std::uint64_t size) {
-  const auto refuse = [&](auto error) { return detail::settled_job<Bytes>(device_.inbox(), error); };
+  const auto refuse = [&](auto error) {
+    return detail::settled_job<Bytes>(device_.inbox(), error);
+  };
   if (device_.lost()) return refuse(device_.state().reports->lost_failure());
   if (*state_ == Staging::mapping) return refuse(failure("the last read is still under way"));
-  if (commands.device().raw() != device_.raw()) return refuse(failure("the commands are another device's"));
-  if (capacity_ > device_.limits().maxBufferSize) return refuse(failure("that is too much to read at once"));
-  if (!buffer || size == 0 || size % 4 != 0 || size > std::min(capacity_, wgpuBufferGetSize(buffer))) {
-    return refuse(failure("a read must be of whole words, within its buffer and the reader's capacity"));
+  if (commands.device().raw() != device_.raw())
+    return refuse(failure("the commands are another device's"));
+  if (capacity_ > device_.limits().maxBufferSize)
+    return refuse(failure("that is too much to read at once"));
+  if (!buffer || size == 0 || size % 4 != 0 ||
+      size > std::min(capacity_, wgpuBufferGetSize(buffer))) {
+    return refuse(
+        failure("a read must be of whole words, within its buffer and the reader's capacity"));
   }
   Job<Bytes> job;
   const auto promise = std::make_shared<Promise<Bytes>>(device_.inbox(), job);

@@ -20,7 +20,8 @@ class TileKernel {
   /// Fails if the order's surface or graph is not valid. It builds a graph that the order lacks.
   Result<void> upload_body_of(const universe::TileOrder& order);
 
-  /// One dispatch for the body that it holds, and one read of all its tiles. The bytes last until the call after the next.
+  /// One dispatch for the body that it holds, and one read of all its tiles. The bytes last until
+  /// the call after the next.
   Job<std::span<const std::byte>> run(std::span<const universe::HeightfieldRequest> requests);
 
   /// Tile `index` of what `run` gave.

@@ -48,10 +48,11 @@ class Reader {
   Reader& operator=(const Reader&) = delete;
   ~Reader();
 
-  /// Submits `commands`, with a copy of the buffer's first `size` bytes at their end. The bytes last
-  /// until this is called again or destroyed. It fails while the last read is under way, even if
-  /// that was cancelled.
-  Job<std::span<const std::byte>> read(Commands& commands, const Buffer& buffer, std::uint64_t size);
+  /// Submits `commands`, with a copy of the buffer's first `size` bytes at their end. The bytes
+  /// last until this is called again or destroyed. It fails while the last read is under way, even
+  /// if that was cancelled.
+  Job<std::span<const std::byte>> read(Commands& commands, const Buffer& buffer,
+                                       std::uint64_t size);
 
  private:
   enum class Staging : std::uint8_t { free, mapping, mapped };

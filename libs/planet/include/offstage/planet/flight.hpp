@@ -50,7 +50,8 @@ struct FlightOptions {
   bool multisample = true;
   /// A slot takes 68 KiB on the GPU, and as much again in the render worker. At most 4,096.
   /// The sea bed is always streamed.
-  universe::StreamerOptions streamer{.slots = 2048, .pace = {.delivery = Milliseconds(0.15)},
+  universe::StreamerOptions streamer{.slots = 2048,
+                                     .pace = {.delivery = Milliseconds(0.15)},
                                      .pace_by_kind = {{"gpu", {128, 512, Milliseconds(0.35)}}}};
 };
 
