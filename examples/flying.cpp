@@ -25,6 +25,7 @@ int main() {
   if (!flight.visit({.surface = moon, .altitude = 5000, .seconds = 1})) return 1;
 
   while (!flight.status().settled) {
+    if (flight.status().error) return 1;
     pool.pump(0.3ms);
     flight.frame(16ms, size);
     pool.inbox().wait(16ms);

@@ -2,8 +2,10 @@
 // memory over ten retargets; and, where there is a GPU, how fast it makes tiles.
 
 #include <algorithm>
+#include <cstdio>
 #include <deque>
 #include <fstream>
+#include <stdexcept>
 
 #include "figures.hpp"
 #include "fly/tour.hpp"
@@ -110,7 +112,7 @@ double gpu_tiles_per_second(BodyKind kind, int batch) {
       order.request.region = {sent % 6, 12, sent * 37 % 4096, sent / 6};
       jobs.push_back(gpu.submit(order));
     }
-    if (!jobs.front().get()) return 0;
+    jobs.front().get().value();
     jobs.pop_front();
     if (done + 1 == warm_up) start = bench::Clock::now();
   }
@@ -128,7 +130,9 @@ double standing_seconds(BodyKind kind, const planet::FlightOptions& options) {
                .site = {{20, 30}},
                .altitude = 2,
                .seconds = 0});
-    seconds.push_back(tour.report().converge_seconds);
+    const TourReport report = tour.report();
+    if (report.producer != "gpu") throw std::runtime_error("the GPU stopped making tiles");
+    seconds.push_back(report.converge_seconds);
   }
   return bench::median(seconds);
 }
@@ -144,17 +148,20 @@ void add_gpu(bench::Figures& figures) {
   figures.add("standingSeconds", standing_seconds(BodyKind::moon, options),
               "To converge on a moon");
   figures.add("standingOceanSeconds", standing_seconds(BodyKind::ocean, options), "With rivers");
-  options.streamer.pace_by_kind.clear();
+  options.gpu_pace = {};
   figures.add("standingAtPoolPaceSeconds", standing_seconds(BodyKind::moon, options),
               "With 24 requests a frame and 128 in flight");
 }
 
 }  // namespace
 
-int main(int argc, char** argv) {
+int main(int argc, char** argv) try {
   bench::Figures figures(argc, argv);
   add_memory(figures);
   add_descents(figures);
   add_gpu(figures);
   figures.print();
+} catch (const std::exception& error) {
+  std::fprintf(stderr, "bench_fly: %s\n", error.what());
+  return 1;
 }

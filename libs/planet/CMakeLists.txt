@@ -45,7 +45,7 @@ offstage_test(planet_test
   test/gpu_tiles_test.cpp
   LINK offstage::planet offstage::gpu_tiles offstage::gpu_harness)
 if(OFFSTAGE_NATIVE_TESTS)
-  target_include_directories(planet_test PRIVATE ../universe/test)
+  target_include_directories(planet_test PRIVATE ../universe/src ../universe/test)
   target_compile_definitions(planet_test PRIVATE
     OFFSTAGE_DEFAULT_PLATES="${CMAKE_CURRENT_SOURCE_DIR}/test/plates")
 endif()

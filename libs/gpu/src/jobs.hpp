@@ -1,35 +1,14 @@
 #pragma once
 
-#include <memory>
 #include <utility>
-#include <variant>
 
-#include "offstage/coroutine.hpp"
+#include "offstage/detail/outcome.hpp"
 
 namespace offstage::gpu::detail {
 
-/// The value of a coroutine that has none, but may return a failure.
-using Done = std::monostate;
-
-/// Passes on how its child ended.
-class Outcome final : public offstage::detail::Relay {
-  using JobRecord = offstage::detail::JobRecord;
-  void on_child(JobRecord& parent, JobRecord& child, std::size_t /*index*/) override {
-    settle_relay(parent, offstage::detail::take_result<Done>(child).transform([](Done) {}));
-  }
-};
-
-template <class T>
-offstage::detail::JobHandle relay_job(const Inbox& inbox) {
-  namespace core = offstage::detail;
-  return make_relay_job(core::inbox_of(inbox), core::result_info<T>, std::make_unique<Outcome>());
-}
-
-inline Job<void> without_value(const Inbox& inbox, Job<Done> job) {
-  auto parent = relay_job<void>(inbox);
-  adopt(*parent, offstage::detail::release_handle(job), 0);
-  return offstage::detail::JobAccess::wrap<void>(std::move(parent));
-}
+using offstage::detail::Done;
+using offstage::detail::relay_job;
+using offstage::detail::without_value;
 
 template <class T>
 Job<T> settled_job(const Inbox& inbox, Result<T> result) {

@@ -1,6 +1,7 @@
 #include "offstage/gpu/readback.hpp"
 
 #include <algorithm>
+#include <atomic>
 
 #include "device_state.hpp"
 #include "jobs.hpp"
@@ -80,44 +81,54 @@ Job<Image> read_texture(const Device& device, const Texture& texture, const Regi
       });
 }
 
-Reader::Reader(Device device, std::uint64_t capacity)
-    : device_(std::move(device)),
-      capacity_(capacity),
-      state_(std::make_shared<std::atomic<Staging>>(Staging::free)) {}
+struct Reader::Staging {
+  ~Staging() {
+    if (buffer) wgpuBufferDestroy(buffer);
+  }
 
-Job<Bytes> Reader::read(Commands& commands, const Buffer& buffer, std::uint64_t size) {
+  Buffer buffer;
+  bool is_mapped = false;
+  /// From a read until its bytes are given back, on any thread.
+  std::atomic<bool> is_taken = false;
+};
+
+Job<LentBytes> Reader::read(Commands& commands, const Buffer& buffer, std::uint64_t size) {
   const auto refuse = [&](auto error) {
-    return detail::settled_job<Bytes>(device_.inbox(), error);
+    return detail::settled_job<LentBytes>(device_.inbox(), error);
   };
   if (device_.lost()) return refuse(device_.state().reports->lost_failure());
-  if (*state_ == Staging::mapping) return refuse(failure("the last read is still under way"));
-  if (commands.device().raw() != device_.raw())
+  if (commands.device().raw() != device_.raw()) {
     return refuse(failure("the commands are another device's"));
-  if (capacity_ > device_.limits().maxBufferSize)
-    return refuse(failure("that is too much to read at once"));
-  if (!buffer || size == 0 || size % 4 != 0 ||
-      size > std::min(capacity_, wgpuBufferGetSize(buffer))) {
-    return refuse(
-        failure("a read must be of whole words, within its buffer and the reader's capacity"));
   }
-  Job<Bytes> job;
-  const auto promise = std::make_shared<Promise<Bytes>>(device_.inbox(), job);
+  if (capacity_ > device_.limits().maxBufferSize) {
+    return refuse(failure("that is too much to read at once"));
+  }
+  const std::uint64_t most = buffer ? std::min(capacity_, wgpuBufferGetSize(buffer)) : 0;
+  if (size == 0 || size % 4 != 0 || size > most) {
+    return refuse(failure("a read must be of whole words, within its buffer and the capacity"));
+  }
+  const auto spare = std::ranges::find_if(stagings_, [](auto& each) { return !each->is_taken; });
+  const auto staging =
+      spare != stagings_.end() ? *spare : stagings_.emplace_back(std::make_shared<Staging>());
+  staging->is_taken = true;
+  const std::shared_ptr<Staging> loan(staging.get(),
+                                      [staging](Staging*) { staging->is_taken = false; });
+
+  Job<LentBytes> job;
+  const auto promise = std::make_shared<Promise<LentBytes>>(device_.inbox(), job);
   Job<void> checked = device_.check([&] {
-    if (!staging_) staging_ = make_staging(device_, capacity_);
-    if (state_->exchange(Staging::mapping) == Staging::mapped) wgpuBufferUnmap(staging_);
-    wgpuCommandEncoderCopyBufferToBuffer(commands.raw(), buffer, 0, staging_, 0, size);
+    if (!staging->buffer) staging->buffer = make_staging(device_, capacity_);
+    if (std::exchange(staging->is_mapped, false)) wgpuBufferUnmap(staging->buffer);
+    wgpuCommandEncoderCopyBufferToBuffer(commands.raw(), buffer, 0, staging->buffer, 0, size);
     commands.submit();
-    device_.state().backend.map(staging_, size, detail::Backend::Afterwards::keep,
-                                [promise, state = state_](Result<Bytes> bytes) {
-                                  *state = bytes ? Staging::mapped : Staging::free;
-                                  promise->settle(std::move(bytes));
-                                });
+    device_.state().backend.map(
+        staging->buffer, size, detail::Backend::Afterwards::keep,
+        [promise, loan](const Result<Bytes>& bytes) {
+          loan->is_mapped = bytes.has_value();
+          promise->settle(bytes.transform([&](Bytes each) { return LentBytes{each, loan}; }));
+        });
   });
   return detail::unless_failed(device_.inbox(), std::move(checked), std::move(job));
-}
-
-Reader::~Reader() {
-  if (*state_ == Staging::mapped && !device_.lost()) wgpuBufferUnmap(staging_);
 }
 
 }  // namespace offstage::gpu

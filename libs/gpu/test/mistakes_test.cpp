@@ -142,18 +142,19 @@ ASYNC_TEST(Mistakes, LeaveAReaderReadyForItsNextRead) {
   AWAIT(harness.dispatch(counter(count)));
   Reader reader(device(), 4);
   Commands commands(device());
-  for (int expected = 2; expected < 5; ++expected) {
+  const LentBytes kept = AWAIT(reader.read(commands, count, 4));
+  for (int expected = 2; expected < 6; ++expected) {
     commands.dispatch(counter(count));
-    auto reading = reader.read(commands, count, 4);
-    const std::span<const std::byte> bytes = AWAIT(reading);
-    EXPECT_EQ(std::to_integer<int>(bytes[0]), expected);
+    const LentBytes lent = AWAIT(reader.read(commands, count, 4));
+    EXPECT_EQ(std::to_integer<int>(lent.bytes[0]), expected);
     EXPECT_FALSE(co_await reader.read(commands, count, 3));
     EXPECT_FALSE(co_await reader.read(commands, count, 8));
     EXPECT_FALSE(co_await reader.read(commands, {}, 4));
   }
-  // Whether or not the one before has ended by then, none of these may abort.
   for (int k = 0; k < 20; ++k) reader.read(commands, k % 2 == 0 ? count : uncopyable, 4).cancel();
-  while (!co_await reader.read(commands, count, 4)) AWAIT(take_turns(1));
+  const LentBytes orphan = AWAIT(Reader(device(), 4).read(commands, count, 4));
+  EXPECT_EQ(std::to_integer<int>(orphan.bytes[0]), 5);
+  EXPECT_EQ(std::to_integer<int>(kept.bytes[0]), 1);
   EXPECT_FALSE(co_await reader.read(commands, uncopyable, 4));
   AWAIT(expect_to_draw_still());
 }

@@ -7,7 +7,9 @@
 #include <ranges>
 
 #include "flight/pilot.hpp"
+#include "memo.hpp"
 #include "offstage/gpu/plate.hpp"
+#include "offstage/promise.hpp"
 #include "offstage/render/renderer.hpp"
 #include "tiles.hpp"
 
@@ -98,6 +100,7 @@ TEST_P(Plates, ShowEachKindOfBodyFromOrbitMidWayAndTheGround) {
                            std::array{"rocky", "ocean", "moon", "ice"}[GetParam()];
   FlightRig rig;
   const auto surface = body(static_cast<BodyKind>(GetParam()));
+  const std::uint64_t graphs = universe::graphs_built_here();
   const double radius = surface.grammar.meanRadius;
   for (const auto& [name, altitude] :
        {std::pair("-orbit", 1.2 * radius), {"-midway", 0.02 * radius}, {"-ground", 30.0}}) {
@@ -109,6 +112,7 @@ TEST_P(Plates, ShowEachKindOfBodyFromOrbitMidWayAndTheGround) {
   const render::Counters counters = rig.renderer.counters().get().value();
   EXPECT_EQ(counters.builds_in_frame + counters.failed_frames, 0);
   EXPECT_EQ(rig.flight.streamer().stats().holes + rig.preparer.prepared_here(), 0);
+  EXPECT_EQ(universe::graphs_built_here(), graphs);
 }
 
 INSTANTIATE_TEST_SUITE_P(Flight, Plates, ::testing::Range(0, 4));
@@ -156,6 +160,50 @@ TEST(Flight, KeepsItsWorldWhenAnotherIsNotValid) {
   EXPECT_THAT(fault({.surface = moon, .altitude = NAN}), HasSubstr("altitude"));
   EXPECT_THAT(fault({.surface = {.roughness = 0}}), HasSubstr("roughness"));
   EXPECT_EQ(rig.flight.status().world, "first");
+}
+
+TEST(Flight, SaysWhyItWillNotSettle) {
+  struct Refusing {
+    Inbox inbox;
+    static std::string_view kind() { return "refusing"; }
+    static bool available() { return true; }
+    Job<universe::Heightfield> submit(const universe::TileOrder& /*order*/) const {
+      Job<universe::Heightfield> job;
+      Promise(inbox, job).settle(failure("no ground"));
+      return job;
+    }
+  };
+  FlightRig rig;
+  universe::HeightfieldSource source(rig.preparer);
+  source.add(Refusing{rig.pool.inbox()});
+  RendererLink link(rig.renderer);
+  Flight flight(rig.pool, source, link);
+  ASSERT_TRUE(flight.start().get());
+  ASSERT_TRUE(flight.visit({.surface = body(BodyKind::moon)}));
+  for (int k = 0; k < 5000 && !flight.status().error; ++k) {
+    rig.pool.inbox().wait(Milliseconds(5));
+    rig.pool.pump();
+    flight.frame(Milliseconds(16), rig.size);
+  }
+  EXPECT_EQ(flight.status().error.value().message, "no ground");
+}
+
+TEST(Flight, BearsItsCallersMistakes) {
+  FlightRig rig;
+  EXPECT_THAT(rig.flight.start().get().error().message, HasSubstr("already"));
+  const gpu::Image before = rig.picture_of({.surface = body(BodyKind::moon), .altitude = 1e6});
+  rig.flight.frame(Milliseconds(NAN), rig.size, {.forward = NAN, .turn_right = INFINITY});
+  EXPECT_NEAR(rig.flight.status().altitude, 1e6, 1);
+  ASSERT_TRUE(rig.renderer.draw_frame().get().value());
+  EXPECT_EQ(rig.picture(), before);
+
+  EXPECT_THROW(rig.link.write("tiles", std::array<std::byte, 3>()), std::invalid_argument);
+  EXPECT_THROW(rig.link.write("unknown", {}), std::invalid_argument);
+  Pool other{inlined(tasks())};
+  EXPECT_THROW(Flight(other, rig.source, rig.link), std::invalid_argument);
+  const auto bad_graph = [](render::Graph& graph) { graph.passes[0].pipeline = "unknown"; };
+  Flight second(rig.pool, rig.source, rig.link);
+  EXPECT_THAT(second.start(bad_graph).get().error().detail, HasSubstr("GRAPH_"));
 }
 
 TEST(Flight, ListsWorldsThatCanBeVisited) {

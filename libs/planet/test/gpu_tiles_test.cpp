@@ -27,9 +27,14 @@ using ::testing::HasSubstr;
 
 struct TileRig {
   explicit TileRig(std::string code = {})
-      : gpu(detail::GpuTilesAccess::with_code(
-            pool.inbox(), {.software = true, .log = [this](auto, auto) { ++warnings; }},
-            std::move(code))),
+      : gpu(detail::GpuTilesAccess::with_code(pool.inbox(),
+                                              {.software = true,
+                                               .log =
+                                                   [this](auto, auto) {
+                                                     ++warnings;
+                                                     warnings.notify_all();
+                                                   }},
+                                              std::move(code))),
         adapter(gpu->ready().get()) {
     source.add(gpu);
     source.add(PoolTiles(pool));
@@ -148,6 +153,8 @@ TEST(GpuTiles, LeaveLevel24AndOddShapesToThePool) {
   }
   EXPECT_THAT(rig.source.submit(rig.moon, {{0, 3, 8, 0}}).get().error().message,
               HasSubstr("region"));
+  const Shared vast(ElevationMap{1 << 13, 1 << 13, Buffer<std::uint16_t>(1 << 26)});
+  EXPECT_FALSE(rig.gpu->supports({{.elevationMap = vast}}));
   EXPECT_EQ(rig.gpu->stats().tiles, 0);
   EXPECT_EQ(rig.source.kind(), "gpu");
 }
@@ -204,6 +211,8 @@ TEST(GpuTiles, RetireWhenTheShaderDoesNotBuild) {
   EXPECT_EQ(rig.adapter.error().code, ErrorCode::unavailable);
   EXPECT_EQ(digest(rig.source.submit(rig.moon, {}).get().value()), digest(tile_of(rig.moon, {})));
   EXPECT_EQ(rig.source.kind(), "pool");
+  rig.warnings.wait(0);
+  EXPECT_EQ(rig.warnings, 1);
 }
 
 TEST(GpuTiles, FailOpenJobsWhenDestroyed) {

@@ -26,6 +26,7 @@ class PageLink : public planet::RenderLink {
  public:
   PageLink(const Inbox& inbox, val page) : inbox_(inbox), page_(std::move(page)) {}
 
+  const Inbox& inbox() const override { return inbox_; }
   Job<void> show(std::vector<render::RowsSpec> arrays, render::Graph graph) override {
     for (const auto& [name, rows, stride, format] : arrays) {
       page_.call<void>("declare", name, rows, stride, format);
@@ -102,7 +103,7 @@ class PageFlight {
     const planet::FlightStatus flight = flight_.status();
     const universe::StreamerStats& tiles = flight_.streamer().stats();
     val status = val::object();
-    status.set("fault", fault_);
+    status.set("fault", flight.error ? flight.error->message : fault_);
     status.set("booted", is_booted_);
     status.set("world", flight.world);
     status.set("altitude", flight.altitude);

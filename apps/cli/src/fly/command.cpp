@@ -101,10 +101,6 @@ Outcome take_flight(const Registry& registry, const Flags& flags, render::Size s
   if (flags.world.out) outcome.picture = tour.picture();
   outcome.report = tour.report();
   outcome.cache = supply.flush_cache();
-  if (!window && !outcome.report.converged) {
-    const std::optional<Error>& error = tour.flight().streamer().error();
-    throw std::runtime_error("the tiles did not all come" + (error ? ": " + error->message : ""));
-  }
   return outcome;
 }
 

@@ -69,9 +69,11 @@ void Tour::frame(Milliseconds period, const std::function<planet::Controls()>& f
   const double now = steady_milliseconds();
   wall_ms_.push_back(static_cast<float>(now - woke));
 
-  if (!converge_seconds_ && flight_.streamer().stats().converged && !flight_.status().descending) {
+  const planet::FlightStatus status = flight_.status();
+  if (!converge_seconds_ && flight_.streamer().stats().converged && !status.descending) {
     converge_seconds_ = (now - visit_began_) / 1000;
   }
+  if (status.error) throw std::runtime_error(status.error->message);
   // Frames that were missed are not made up for.
   due_ = std::max(due_ + period.count(), now);
   std::this_thread::sleep_for(Milliseconds(due_ - now));
@@ -85,9 +87,14 @@ void Tour::boot() {
   next_picture_ = steady_milliseconds() + software_frame_ms;
 }
 
-void Tour::unseen_frame() {
-  frame(sixtieth);
-  if (!source_.available()) throw std::runtime_error("nothing is left to make the tiles");
+void Tour::unseen_frame(const std::function<void()>& first) {
+  frame(sixtieth, [&] {
+    if (first) first();
+    return planet::Controls();
+  });
+  if (last_frame_ > visit_began_ + patience_ms) {
+    throw std::runtime_error("the tiles did not all come in five minutes");
+  }
   if (!is_software_) return;
   if (drawing_ && !drawing_.settled()) {
     next_picture_ = steady_milliseconds() + software_frame_ms;
@@ -101,16 +108,13 @@ void Tour::plunge(planet::Destination destination) {
   const auto is_low_and_busy = [&] {
     return flight_.streamer().stats().in_flight > 0 && flight_.status().altitude < low;
   };
-  visit(std::move(destination));
-  while (flight_.status().descending && !is_low_and_busy() &&
-         last_frame_ < visit_began_ + patience_ms) {
-    unseen_frame();
-  }
+  unseen_frame([&] { visit(std::move(destination)); });
+  while (flight_.status().descending && !is_low_and_busy()) unseen_frame();
 }
 
 void Tour::land(planet::Destination destination) {
-  visit(std::move(destination));
-  while (!flight_.status().settled && last_frame_ < visit_began_ + patience_ms) unseen_frame();
+  unseen_frame([&] { visit(std::move(destination)); });
+  while (!flight_.status().settled) unseen_frame();
 }
 
 render::Picture Tour::picture() {

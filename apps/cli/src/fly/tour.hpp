@@ -55,7 +55,7 @@ class Tour {
   void boot();
   /// Descends until it is low and busy.
   void plunge(planet::Destination destination);
-  /// Descends, and waits until the picture is final, or for five minutes.
+  /// Descends, and waits until the picture is final. It gives up after five minutes.
   void land(planet::Destination destination);
   render::Picture picture();
 
@@ -66,7 +66,7 @@ class Tour {
   void follow(render::Size size) { size_ = size; }
 
  private:
-  void unseen_frame();
+  void unseen_frame(const std::function<void()>& first = {});
 
   TileSupply& supply_;
   universe::HeightfieldSource& source_;

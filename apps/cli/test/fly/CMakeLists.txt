@@ -1,7 +1,6 @@
 find_package(PNG REQUIRED)
 
-offstage_test(fly_test command_test.cpp LINK PNG::PNG nlohmann_json::nlohmann_json)
-target_compile_features(fly_test PRIVATE cxx_std_23)
+offstage_test(fly_test command_test.cpp LINK offstage::render_sdl PNG::PNG nlohmann_json::nlohmann_json)
 target_include_directories(fly_test PRIVATE ..)
 target_compile_definitions(fly_test PRIVATE OFFSTAGE_COMMAND="$<TARGET_FILE:offstage>")
 add_dependencies(fly_test offstage)

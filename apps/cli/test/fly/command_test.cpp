@@ -1,7 +1,7 @@
 #include <nlohmann/json.hpp>
 
 #include "bake/fixtures.hpp"
-#include "shell.hpp"
+#include "screen.hpp"
 
 namespace offstage::cli::testing {
 namespace {
@@ -28,6 +28,7 @@ TEST_F(FlyCommand, ComesDownWhereItIsToldWithNoDisplayAndEndsConverged) {
   EXPECT_EQ(flown["producer"], "pool");
   EXPECT_EQ(flown["converged"], true);
   EXPECT_GT(flown["tiles"], 100);
+  EXPECT_GT(flown["jobsDropped"], 0);
   for (const char* none : {"holes", "staleJobsRun", "buildsInFrame"})
     EXPECT_EQ(flown[none], 0) << none;
   EXPECT_LE(flown["frameThreadMs"]["p50"], flown["frameThreadMs"]["max"]);
@@ -76,6 +77,21 @@ TEST_F(FlyCommand, NamesWhatIsWrongWithACall) {
     EXPECT_THAT(flown.err, HasSubstr(cause)) << arguments;
   }
   EXPECT_TRUE(names().empty());
+}
+
+using FlyWindow = OnScreen;
+
+TEST_F(FlyWindow, LiftsItsCoverOnALitWorldAndReportsWhenItIsClosed) {
+  // Under the overlay the screen is black until then. SDL takes SIGTERM for a request to close.
+  const Outcome flown = shell(word(OFFSTAGE_COMMAND) + " fly --body ice --size 128x128 --json &" +
+                              "for i in $(seq 900); do tail -c $((4 * (48 * 128 - 60))) " +
+                              word(folder / "Xvfb_screen0") +
+                              " | od -An -tx1 -N1 | grep -q '[89a-f].' && echo seen && break;" +
+                              "sleep 0.1; done; kill $!; wait $!");
+  ASSERT_TRUE(flown.out.starts_with("seen\n")) << flown.err;
+  const auto report = nlohmann::json::parse(flown.out.substr(5));
+  EXPECT_GT(report["framesDrawn"], 0);
+  EXPECT_EQ(report["buildsInFrame"], 0);
 }
 
 }  // namespace

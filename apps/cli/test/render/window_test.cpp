@@ -1,24 +1,16 @@
-// Real windows, on an X server of the test's own. They are skipped where there is no Xvfb.
-
 #include <SDL3/SDL_events.h>
 #include <SDL3/SDL_timer.h>
 #include <gtest/gtest.h>
-#include <spawn.h>
 
 #include <array>
-#include <csignal>
-#include <cstring>
 
 #include "offstage/render.hpp"
 #include "offstage/render/sdl_window.hpp"
-#include "shell.hpp"
+#include "screen.hpp"
 
 namespace offstage::cli::testing {
 namespace {
 
-namespace fs = std::filesystem;
-
-constexpr std::size_t screen_side = 128;
 constexpr std::uint32_t orange = 0xFF8000;
 constexpr std::uint32_t blue = 0x0000FF;
 
@@ -41,44 +33,7 @@ render::Graph halves() {
   return graph;
 }
 
-class RenderWindow : public ::testing::Test {
- protected:
-  void SetUp() override {
-    fs::create_directory(folder);
-    std::array<int, 2> ends{};
-    ASSERT_EQ(pipe(ends.data()), 0);
-    // It picks a free display, and writes its number once it is ready.
-    std::string line = "exec Xvfb -nolisten tcp -noreset -nocursor -screen 0 128x128x24" +
-                       (" -fbdir " + word(folder)) + " -displayfd " + std::to_string(ends[1]);
-    std::string name = "sh";
-    std::string flag = "-c";
-    const std::array<char*, 4> arguments{name.data(), flag.data(), line.data()};
-    ASSERT_EQ(posix_spawnp(&server, "sh", nullptr, nullptr, arguments.data(), environ), 0);
-    close(ends[1]);
-    std::string display = ":";
-    for (char digit = 0; read(ends[0], &digit, 1) == 1 && digit != '\n';) display += digit;
-    close(ends[0]);
-    if (display == ":") GTEST_SKIP() << "Xvfb did not start";
-    SDL_setenv_unsafe("DISPLAY", display.c_str(), 1);
-    SDL_setenv_unsafe("SDL_VIDEO_DRIVER", "x11", 1);
-  }
-
-  void TearDown() override {
-    if (server > 0 && kill(server, SIGTERM) == 0) waitpid(server, nullptr, 0);
-    fs::remove_all(folder);
-  }
-
-  /// The screen is a file that ends with its pixels.
-  std::uint32_t screen_at(std::size_t x, std::size_t y) const {
-    const std::string file = contents_of(folder / "Xvfb_screen0");
-    std::uint32_t pixel = 0;
-    std::memcpy(&pixel, &file[file.size() - 4 * ((screen_side - y) * screen_side - x)], 4);
-    return pixel & 0xFFFFFFU;
-  }
-
-  fs::path folder = fs::temp_directory_path() / ("offstage-screen-" + std::to_string(getpid()));
-  pid_t server = 0;
-};
+using RenderWindow = OnScreen;
 
 TEST_F(RenderWindow, ShowsFramesAndFollowsTheWindow) {
   render::SdlWindow window = render::SdlWindow::open("test", {32, 16}).value();

@@ -7,6 +7,7 @@
 
 #include "flight/site.hpp"
 #include "offstage/compose.hpp"
+#include "offstage/detail/outcome.hpp"
 #include "offstage/scope.hpp"
 #include "offstage/universe/survey.hpp"
 #include "scene/graph.hpp"
@@ -36,14 +37,24 @@ Result<void> check_destination(const Destination& destination) {
   return universe::validate(destination.surface);
 }
 
-universe::StreamerOptions for_scene(universe::StreamerOptions options) {
+universe::StreamerOptions streaming_of(const FlightOptions& options) {
   if (options.slots > most_slots) {
-    throw std::invalid_argument("FlightOptions: streamer.slots must be at most 4,096");
+    throw std::invalid_argument("FlightOptions: slots must be at most 4,096");
   }
-  options.seabed = true;
   // Coasts and ice caps show from much further off than relief does.
-  options.detail.least_relief_pixels = 0;
-  return options;
+  return {.detail = {.cell_pixels = options.cell_pixels, .least_relief_pixels = 0},
+          .slots = options.slots,
+          .pace = options.pace,
+          .pace_by_kind = {{"gpu", options.gpu_pace}},
+          .seabed = true};
+}
+
+Controls finite(Controls controls) {
+  for (double* part : {&controls.forward, &controls.right, &controls.up, &controls.turn_right,
+                       &controls.look_up}) {
+    if (!std::isfinite(*part * *part)) *part = 0;
+  }
+  return controls;
 }
 
 /// Few tiles are in sight from high up, so they can be finer.
@@ -58,30 +69,40 @@ double sharpening(double altitude, const universe::SurfaceParameters& surface) {
 
 class Flight::Impl {
  public:
-  Impl(Pool& pool, universe::HeightfieldSource& source, RenderLink& link, FlightOptions options)
+  Impl(Pool& pool, universe::HeightfieldSource& source, RenderLink& link,
+       const FlightOptions& options)
       : streamer(
             source,
             [this](int slot, universe::Heightfield tile) {
               return scene_.upload(slot, std::move(tile));
             },
-            for_scene(options.streamer)),
+            streaming_of(options)),
         pool_(pool),
         source_(source),
         link_(link),
-        options_(std::move(options)),
-        scene_(link) {}
+        options_(options),
+        scene_(link) {
+    using offstage::detail::inbox_of;
+    if (&inbox_of(link.inbox()) != &inbox_of(pool.inbox()) ||
+        &inbox_of(source.inbox()) != &inbox_of(pool.inbox())) {
+      throw std::invalid_argument("a flight's renderer and source must use its pool's inbox");
+    }
+  }
 
   Job<void> start(const std::function<void(render::Graph&)>& extend) {
-    render::Graph graph = detail::scene_graph(options_.streamer.slots, options_.multisample);
+    render::Graph graph = detail::scene_graph(options_.slots, options_.multisample);
     if (extend) extend(graph);
-    return life_.add(show(pool_.inbox(), std::move(graph)));
+    return life_.add(
+        offstage::detail::without_value(pool_.inbox(), show(pool_.inbox(), std::move(graph))));
   }
 
   void leave() {
     visit_.clear();
     streamer.clear();
     destination_.reset();
+    prepared_.reset();
     site_.reset();
+    error_.reset();
     pilot_.reset();
     is_air_pending_ = false;
     shown_for_ = still_for_ = 0;
@@ -91,8 +112,9 @@ class Flight::Impl {
     if (Result<void> valid = check_destination(destination); !valid) return valid;
     leave();
     destination_ = std::move(destination);
-    if (is_started_) begin_visit();
-    return streamer.retarget(destination_->surface);
+    return streamer.retarget(destination_->surface).transform([&] {
+      if (is_started_) begin_visit();
+    });
   }
 
   void frame(Milliseconds step, render::Size size, const Controls& controls) {
@@ -103,7 +125,7 @@ class Flight::Impl {
 
     const double seconds = step.count() > 0 ? std::min(step.count() / 1000, longest_stride) : 0;
     const Vec3 before = pilot_->view().eye;
-    pilot_->advance(seconds, controls);
+    pilot_->advance(seconds, finite(controls));
     universe::View view = pilot_->view();
     view.aspect = static_cast<double>(size.width) / size.height;
     view.lens.height = size.height * sharpening(pilot_->clearance(), destination_->surface);
@@ -121,6 +143,10 @@ class Flight::Impl {
   FlightStatus status() const {
     FlightStatus status{.world = destination_ ? destination_->name : "",
                         .descending = destination_.has_value()};
+    status.error = streamer.stats().stuck ? streamer.error() : error_;
+    if (!status.error && !pool_.available()) {
+      status.error = Error{ErrorCode::unavailable, "the pool has no worker"};
+    }
     if (!pilot_) return status;
     status.place = lat_lon(pilot_->view().eye);
     status.altitude = pilot_->clearance();
@@ -132,21 +158,28 @@ class Flight::Impl {
   universe::Streamer streamer;
 
  private:
-  Job<void> show(const Inbox& /*inbox*/, render::Graph graph) {
+  Job<offstage::detail::Done> show(const Inbox& /*inbox*/, render::Graph graph) {
+    if (std::exchange(has_begun_, true)) co_return failure("the flight has been started already");
     universe::SurveySky::Request survey{
         .seed = options_.seed, .magnitudeLimit = 6.5, .maxSprites = detail::most_stars};
-    auto both = co_await when_all(
-        link_.show(detail::scene_arrays(options_.streamer.slots), std::move(graph)),
-        universe::survey<universe::SurveySky>(pool_, survey));
-    if (!both) throw std::runtime_error(both.error().message);
+    auto both =
+        co_await when_all(link_.show(detail::scene_arrays(options_.slots), std::move(graph)),
+                          universe::survey<universe::SurveySky>(pool_, survey));
+    if (!both) co_return std::unexpected(std::move(both.error()));
     scene_.write_grid();
     scene_.write_stars(std::get<1>(*both));
     link_.publish();
     is_started_ = true;
     if (destination_) begin_visit();
+    co_return {};
   }
 
   void begin_visit() {
+    visit_.add(source_.preparer().when_prepared(destination_->surface))
+        .then([this](Result<universe::PreparedSurface> prepared) {
+          if (prepared) prepared_ = *std::move(prepared);
+          if (!prepared) error_ = std::move(prepared.error());
+        });
     if (destination_->site) {
       site_ = detail::site_at(*destination_->site);
     } else {
@@ -161,14 +194,15 @@ class Flight::Impl {
     is_air_pending_ = true;
     visit_.add(pool_.submit<BakeAtmosphere>(*look.air, {.priority = -1}))
         .then([this](Result<BakeAtmosphere::Response> tables) {
-          is_air_pending_ = false;
+          is_air_pending_ = !tables;
           if (tables) scene_.set_air(*std::move(tables));
+          if (!tables) error_ = std::move(tables.error());
         });
   }
 
   /// Finding the ground would stall this thread on a body that is not prepared.
   void board() {
-    if (!source_.preparer().prepare(destination_->surface) || !site_) return;
+    if (!prepared_ || !site_) return;
     sun_ = detail::sun_over(*site_);
     pilot_.emplace([this](Vec3 up) { return ground_radius(up); }, *site_, destination_->altitude,
                    destination_->seconds);
@@ -178,8 +212,8 @@ class Flight::Impl {
   double ground_radius(Vec3 up) const {
     const auto [region, s, t] = locate(up, universe::max_level);
     const universe::SurfaceParameters& surface = destination_->surface;
-    const Buffer<float> corners =
-        std::move(generate_heightfield(surface, {region, 2, 0}).value().elevations);
+    const Buffer<float> corners = std::move(
+        generate_heightfield(surface, {region, 2, 0}, prepared_->drainage).value().elevations);
     return surface.grammar.meanRadius + universe::mix(universe::mix(corners[0], corners[1], s),
                                                       universe::mix(corners[2], corners[3], s), t);
   }
@@ -189,9 +223,12 @@ class Flight::Impl {
   RenderLink& link_;
   const FlightOptions options_;
   detail::Scene scene_;
+  bool has_begun_ = false;
   bool is_started_ = false;
 
   std::optional<Destination> destination_;
+  std::optional<universe::PreparedSurface> prepared_;
+  std::optional<Error> error_;
   std::optional<detail::Site> site_;
   std::optional<detail::Pilot> pilot_;
   Vec3 sun_{};
@@ -205,8 +242,8 @@ class Flight::Impl {
 };
 
 Flight::Flight(Pool& pool, universe::HeightfieldSource& source, RenderLink& link,
-               FlightOptions options)
-    : impl_(std::make_unique<Impl>(pool, source, link, std::move(options))) {}
+               const FlightOptions& options)
+    : impl_(std::make_unique<Impl>(pool, source, link, options)) {}
 
 Flight::~Flight() = default;
 

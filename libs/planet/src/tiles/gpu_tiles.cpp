@@ -92,7 +92,7 @@ std::string GpuTiles::unavailable_reason() const { return queue_->unavailable_re
 GpuTilesStats GpuTiles::stats() const { return queue_->stats(); }
 void GpuTiles::lose_device() { queue_->ask_for_loss(); }
 
-bool GpuTiles::supports(const universe::TileOrder& order) {
+bool GpuTiles::supports(const universe::TileOrder& order) const {
   const auto& [region, resolution, border, seabed] = order.request;
   const auto& map = order.surface.elevationMap;
   return resolution == detail::tile_resolution && border == detail::tile_border &&

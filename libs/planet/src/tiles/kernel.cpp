@@ -40,7 +40,7 @@ TileKernel::TileKernel(gpu::Device device, gpu::Program program, std::size_t mos
           device_, {"tile orders", most_tiles * sizeof(PackedOrder), WGPUBufferUsage_Storage})),
       tiles_(gpu::make_buffer(device_, {"tiles", most_tiles * tile_bytes,
                                         WGPUBufferUsage_Storage | WGPUBufferUsage_CopySrc})),
-      readers_{{{device_, most_tiles * tile_bytes}, {device_, most_tiles * tile_bytes}}},
+      reader_(device_, most_tiles * tile_bytes),
       dispatch_{.program = std::move(program)} {}
 
 bool TileKernel::holds_body_of(const universe::TileOrder& order) const {
@@ -87,8 +87,7 @@ Result<void> TileKernel::upload_body_of(const universe::TileOrder& order) {
   return {};
 }
 
-Job<std::span<const std::byte>> TileKernel::run(
-    std::span<const universe::HeightfieldRequest> requests) {
+Job<gpu::LentBytes> TileKernel::run(std::span<const universe::HeightfieldRequest> requests) {
   std::vector<PackedOrder> orders;
   for (const universe::HeightfieldRequest& request : requests) {
     const auto [face, level, i, j] = request.region;
@@ -99,7 +98,7 @@ Job<std::span<const std::byte>> TileKernel::run(
   dispatch_.workgroups = {across, across, static_cast<std::uint32_t>(orders.size())};
   gpu::Commands commands(device_);
   commands.dispatch(dispatch_);
-  return readers_[runs_++ % readers_.size()].read(commands, tiles_, orders.size() * tile_bytes);
+  return reader_.read(commands, tiles_, orders.size() * tile_bytes);
 }
 
 universe::Heightfield TileKernel::unpack(std::span<const std::byte> bytes, std::size_t index,

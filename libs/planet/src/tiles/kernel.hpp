@@ -1,6 +1,5 @@
 #pragma once
 
-#include <array>
 #include <cstddef>
 #include <optional>
 #include <span>
@@ -20,9 +19,8 @@ class TileKernel {
   /// Fails if the order's surface or graph is not valid. It builds a graph that the order lacks.
   Result<void> upload_body_of(const universe::TileOrder& order);
 
-  /// One dispatch for the body that it holds, and one read of all its tiles. The bytes last until
-  /// the call after the next.
-  Job<std::span<const std::byte>> run(std::span<const universe::HeightfieldRequest> requests);
+  /// One dispatch for the body that it holds, and one read of all its tiles.
+  Job<gpu::LentBytes> run(std::span<const universe::HeightfieldRequest> requests);
 
   /// Tile `index` of what `run` gave.
   static universe::Heightfield unpack(std::span<const std::byte> bytes, std::size_t index,
@@ -34,8 +32,7 @@ class TileKernel {
   gpu::Device device_;
   gpu::Buffer orders_;
   gpu::Buffer tiles_;
-  std::array<gpu::Reader, 2> readers_;
-  std::size_t runs_ = 0;
+  gpu::Reader reader_;
   gpu::Dispatch dispatch_;
   std::optional<universe::TileOrder> uploaded_;
 };

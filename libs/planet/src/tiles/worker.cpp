@@ -9,12 +9,10 @@
 namespace offstage::planet::detail {
 namespace {
 
-using Bytes = std::span<const std::byte>;
-
 struct Batch {
   std::vector<QueuedTile> tiles{};
   /// Empty if there is nothing to wait for.
-  Job<Bytes> reading{};
+  Job<gpu::LentBytes> reading{};
 };
 
 Batch dispatch_next(TileQueue& queue, TileKernel& kernel, std::size_t most) {
@@ -33,7 +31,7 @@ Batch dispatch_next(TileQueue& queue, TileKernel& kernel, std::size_t most) {
   return {std::move(tiles), kernel.run(requests)};
 }
 
-void deliver(std::vector<QueuedTile> tiles, Bytes bytes) {
+void deliver(std::vector<QueuedTile> tiles, std::span<const std::byte> bytes) {
   for (std::size_t index = 0; index < tiles.size(); ++index) {
     auto& [order, promise] = tiles[index];
     if (!promise.canceled()) promise.settle(TileKernel::unpack(bytes, index, order.request.region));
@@ -68,20 +66,21 @@ Job<void> serve_tiles(Inbox inbox, std::shared_ptr<TileQueue> queue, GpuTilesOpt
   Batch flying;
   while (!queue->is_retired()) {
     if (queue->is_loss_asked_for()) device->lose("it was given up");
-    Result<Bytes> bytes;
+    Result<gpu::LentBytes> read;
     if (flying.reading) {
-      bytes = co_await flying.reading;
+      read = co_await flying.reading;
     } else {
       co_await queue->arrival(inbox);
     }
     // Dropping a batch fails its jobs as unavailable.
     if (const std::optional<std::string> why = device->lost()) {
       retire("the device was lost: " + *why);
-    } else if (!bytes || device->unchecked_errors() != 0) {
-      retire(bytes ? "the device refused a dispatch" : bytes.error().message);
+    } else if (!read || device->unchecked_errors() != 0) {
+      retire(read ? "the device refused a dispatch" : read.error().message);
     } else {
       // The GPU works on the next while this one is unpacked.
-      deliver(std::exchange(flying, dispatch_next(*queue, kernel, options.batch)).tiles, *bytes);
+      deliver(std::exchange(flying, dispatch_next(*queue, kernel, options.batch)).tiles,
+              read->bytes);
     }
   }
 }

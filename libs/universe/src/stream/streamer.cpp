@@ -100,7 +100,7 @@ class Streamer::Impl {
     error.reset();
     last_view_.reset();
     walked_.reset();
-    stats.converged = stats.saturated = false;
+    stats.converged = stats.stuck = stats.saturated = false;
     stats.deepest_level = stats.drawn = stats.culled = stats.pending = 0;
     stats.in_flight = stats.cached = stats.starved = 0;
   }
@@ -213,6 +213,7 @@ class Streamer::Impl {
     stats.in_flight = static_cast<int>(flights_.size());
     stats.pending = stats.in_flight + static_cast<int>(wishes_.size());
     stats.converged = stats.pending == 0 && stats.starved == 0 && drawn_.holes() == 0;
+    stats.stuck = !stats.converged && stats.pending == 0 && next_retry_ >= forever.count();
   }
 
   /// The first wish for a tile that is in flight is its most urgent.

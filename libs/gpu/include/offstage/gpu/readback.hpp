@@ -2,11 +2,11 @@
 
 // Reading never stalls a frame, and needs none. Each read sees all that was submitted before it.
 
-#include <atomic>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "offstage/gpu/resources.hpp"
@@ -38,29 +38,29 @@ Job<std::vector<std::byte>> read_buffer(const Device& device, const Buffer& buff
 /// The texture needs the usage `CopySrc`, and one sample.
 Job<Image> read_texture(const Device& device, const Texture& texture, const Region& region = {});
 
-/// For results that are read again and again. It keeps its staging buffer, and lends the bytes
-/// instead of copying them.
+/// Bytes that are still in the buffer that they were read into. They last as long as this does,
+/// unless the driver loses the device.
+struct LentBytes {
+  std::span<const std::byte> bytes{};
+  std::shared_ptr<const void> owner{};
+};
+
+/// For results that are read again and again. It copies nothing, and uses a staging buffer again
+/// once its bytes have been given back.
 class Reader {
  public:
   /// `capacity` is the most bytes in one read.
-  Reader(Device device, std::uint64_t capacity);
-  Reader(const Reader&) = delete;
-  Reader& operator=(const Reader&) = delete;
-  ~Reader();
+  Reader(Device device, std::uint64_t capacity) : device_(std::move(device)), capacity_(capacity) {}
 
-  /// Submits `commands`, with a copy of the buffer's first `size` bytes at their end. The bytes
-  /// last until this is called again or destroyed. It fails while the last read is under way, even
-  /// if that was cancelled.
-  Job<std::span<const std::byte>> read(Commands& commands, const Buffer& buffer,
-                                       std::uint64_t size);
+  /// Submits `commands`, with a copy of the buffer's first `size` bytes at their end.
+  Job<LentBytes> read(Commands& commands, const Buffer& buffer, std::uint64_t size);
 
  private:
-  enum class Staging : std::uint8_t { free, mapping, mapped };
+  struct Staging;
 
   Device device_;
   std::uint64_t capacity_;
-  Buffer staging_;
-  std::shared_ptr<std::atomic<Staging>> state_;
+  std::vector<std::shared_ptr<Staging>> stagings_;
 };
 
 }  // namespace offstage::gpu

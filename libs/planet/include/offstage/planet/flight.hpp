@@ -30,7 +30,8 @@ struct Destination {
 /// The worlds that can be landed on round the nearest stars, the nearest first.
 Job<std::vector<Destination>> nearby_worlds(Pool& pool, universe::Seed seed);
 
-/// What the pilot does in one frame. Any of it ends the descent.
+/// What the pilot does in one frame. Any of it ends the descent. A number that is not finite counts
+/// as 0.
 struct Controls {
   /// From -1 to 1, or further for haste. The speed goes with the height above the ground.
   double forward = 0;
@@ -48,11 +49,14 @@ struct FlightOptions {
   universe::Seed seed{};
   /// Four samples a pixel. Leave it off on a software adapter.
   bool multisample = true;
-  /// A slot takes 68 KiB on the GPU, and as much again in the render worker. At most 4,096.
-  /// The sea bed is always streamed.
-  universe::StreamerOptions streamer{.slots = 2048,
-                                     .pace = {.delivery = Milliseconds(0.15)},
-                                     .pace_by_kind = {{"gpu", {128, 512, Milliseconds(0.35)}}}};
+  /// The rest are a `Streamer`'s. A slot takes 68 KiB on the GPU, and as much again in the render
+  /// worker. At most 4,096.
+  int slots = 2048;
+  /// Near the ground. From high up, cells are up to five times finer.
+  double cell_pixels = universe::Detail().cell_pixels;
+  /// While the source's kind is "gpu", and otherwise.
+  universe::Pace gpu_pace{64, 256, Milliseconds(0.2)};
+  universe::Pace pace{.delivery = Milliseconds(0.15)};
 };
 
 struct FlightStatus {
@@ -64,6 +68,8 @@ struct FlightStatus {
   bool descending = false;
   /// The picture will not change until the pilot moves: every tile is there, and so is the haze.
   bool settled = false;
+  /// Why it will not settle: this world could not be prepared, or a tile or the haze made.
+  std::optional<Error> error{};
 };
 
 /// A camera that comes down to a planet, and all that it sees, drawn by the render worker.
@@ -77,15 +83,16 @@ struct FlightStatus {
 /// too, and never blocks. All three must outlive it.
 class Flight {
  public:
-  /// Throws `std::invalid_argument` for an option that is out of range.
+  /// Throws `std::invalid_argument` for an option that is out of range, or for another inbox.
   Flight(Pool& pool, universe::HeightfieldSource& source, RenderLink& link,
-         FlightOptions options = {});
+         const FlightOptions& options = {});
   Flight(const Flight&) = delete;
   Flight& operator=(const Flight&) = delete;
+  /// The renderer keeps the last picture, with its rows and textures.
   ~Flight();
 
-  /// Builds the pipelines and surveys the sky. Frames do nothing until it has succeeded. `extend`
-  /// may add passes to the graph, which ends on the canvas.
+  /// Builds the pipelines and surveys the sky, once. Frames do nothing until it has succeeded.
+  /// `extend` may add passes to the graph, which ends on the canvas; its other names may change.
   Job<void> start(const std::function<void(render::Graph&)>& extend = {});
 
   /// Leaves, and begins a descent from orbit. If the destination is not valid, nothing changes.

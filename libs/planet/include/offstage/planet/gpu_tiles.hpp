@@ -60,12 +60,12 @@ class GpuTiles {
   /// Gives the adapter's name once the shader is built, or says why there will be no tiles.
   Job<std::string> ready();
 
-  static std::string_view kind() { return "gpu"; }
+  std::string_view kind() const { return "gpu"; }
   /// From when the shader is built until the device is lost.
   bool available() const;
   std::string unavailable_reason() const;
   /// Tiles of the default shape down to level 23, on a map of under 2^26 pixels.
-  static bool supports(const universe::TileOrder& order);
+  bool supports(const universe::TileOrder& order) const;
   Job<universe::Heightfield> submit(const universe::TileOrder& order);
 
   GpuTilesStats stats() const;

@@ -21,11 +21,13 @@ class Renderer;
 namespace offstage::planet {
 
 /// The calls of the render worker's client that a flight makes. A page passes them on to the
-/// TypeScript client. None may block, and jobs settle into the flight's inbox.
+/// TypeScript client. None may block.
 class RenderLink {
  public:
   virtual ~RenderLink() = default;
 
+  /// Where its jobs settle.
+  virtual const Inbox& inbox() const = 0;
   /// Creates the arrays, and then shows the graph. No other call comes until it has succeeded.
   virtual Job<void> show(std::vector<render::RowsSpec> arrays, render::Graph graph) = 0;
   /// Whole rows, from the first.
@@ -39,12 +41,12 @@ class RendererLink : public RenderLink {
  public:
   explicit RendererLink(render::Renderer& renderer) : renderer_(renderer) {}
 
+  const Inbox& inbox() const override;
   Job<void> show(std::vector<render::RowsSpec> arrays, render::Graph graph) override;
+  /// Throws `std::invalid_argument` unless they are whole rows of an array that `show` made.
   void write(std::string_view array, std::span<const std::byte> rows) override;
   void publish() override;
   Job<void> upload(render::Upload upload) override;
-
-  const Inbox& inbox() const;
 
  private:
   render::Renderer& renderer_;

@@ -77,6 +77,8 @@ struct StreamerStats {
   std::string producer{};
   /// The body is prepared, with nothing pending and nothing starved.
   bool converged = false;
+  /// It cannot converge, since a tile that it needs has failed for good.
+  bool stuck = false;
   bool saturated = false;
   int deepest_level = 0;
   /// Of the drawn set: those inside the view, and those outside it.
