@@ -120,8 +120,7 @@ class Flight::Impl {
   void frame(Milliseconds step, render::Size size, const Controls& controls) {
     if (!is_started_ || size.width == 0 || size.height == 0) return;
     if (!pilot_ && destination_) board();
-    if (!pilot_)
-      return scene_.publish({{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}, 1, 1, {1, 0, 0}, 0, true}, {});
+    if (!pilot_) return scene_.publish_darkness();
 
     const double seconds = step.count() > 0 ? std::min(step.count() / 1000, longest_stride) : 0;
     const Vec3 before = pilot_->view().eye;

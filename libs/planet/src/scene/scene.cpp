@@ -144,4 +144,9 @@ void Scene::publish(const Moment& moment, std::span<const universe::DrawnTile> t
   link_.publish();
 }
 
+void Scene::publish_darkness() {
+  const universe::View anywhere{{2 * radius_, 0, 0}, {1, 0, 0}, {0, 1, 0}};
+  publish({anywhere, anywhere.lens.height, radius_, {1, 0, 0}, 0, true}, {});
+}
+
 }  // namespace offstage::planet::detail

@@ -36,6 +36,8 @@ class Scene {
     bool has_ground;
   };
   void publish(const Moment& moment, std::span<const universe::DrawnTile> tiles);
+  /// For while there is no view.
+  void publish_darkness();
 
  private:
   template <class Row>

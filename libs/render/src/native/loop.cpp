@@ -76,9 +76,10 @@ Milliseconds Loop::pace(Engine& engine) {
     interval = engine.stage().has_surface() ? shortest_refresh : interval_;
   }
   if (fps_ != 0) interval = std::max(interval, 1000.0 / fps_);
-  // Keep the beat, unless it has been missed. Then leave requests a moment.
+  // Keep the beat, unless it has been missed. Then leave a client that is talking a moment.
   const double end = steady_milliseconds();
-  due_ = due_ + interval > end ? due_ + interval : std::max(now + interval, end + soon / 4);
+  const double pause = end - last_request_ < longest_delay ? soon / 4 : 0;
+  due_ = due_ + interval > end ? due_ + interval : std::max(now + interval, end + pause);
   return Milliseconds(due_ - end);
 }
 

@@ -3,7 +3,6 @@
 #include <array>
 #include <cstdint>
 #include <functional>
-#include <map>
 #include <memory>
 #include <optional>
 #include <span>
@@ -91,6 +90,10 @@ class RowStore {
     Descriptor& latest() { return moved ? *moved : now; }
   };
 
+  struct NameHash : std::hash<std::string_view> {
+    using is_transparent = void;
+  };
+
   Result<Array*> array_named(std::string_view name);
   Result<Descriptor> create_one(const RowsSpec& spec);
   Result<Descriptor> grow(Array& array, std::uint32_t rows);
@@ -103,7 +106,7 @@ class RowStore {
   std::shared_ptr<Memory> memory_;
   Arena arena_;
   Mailbox mailbox_;
-  std::map<std::string, Array, std::less<>> arrays_;
+  std::unordered_map<std::string, Array, NameHash, std::equal_to<>> arrays_;
   std::unordered_map<std::uint32_t, const Descriptor*> by_key_;
   std::uint32_t last_key_ = 0;
   std::vector<std::string> staged_;

@@ -1,5 +1,7 @@
 #include "stage/loadout.hpp"
 
+#include <algorithm>
+
 namespace offstage::render::detail {
 
 Loadout::Loadout(gpu::Device device, std::shared_ptr<const Recipe> recipe,
@@ -34,7 +36,11 @@ Result<void> Loadout::check_cached(const TextureCache& cache) const {
 }
 
 void Loadout::fill(const TextureCache& cache) {
-  for (const std::uint32_t i : resources_.unfilled) write_whole(i);
+  for (const std::uint32_t i : resources_.unfilled) {
+    const auto& shadow = resources_.shadows[i];
+    const auto rows = rows_.contents(*recipe_->buffers[i].array);
+    if (!shadow || !std::ranges::equal(*shadow, rows)) write(i, 0, rows);
+  }
   for (const std::uint32_t i : resources_.blank) {
     cache.for_each(recipe_->textures[i].label, [&](const Patch& patch) {
       // A texture of the canvas's size may have shrunk.
@@ -46,6 +52,10 @@ void Loadout::fill(const TextureCache& cache) {
 void Loadout::write(std::uint32_t buffer, std::uint32_t offset, std::span<const std::byte> bytes) {
   gpu::write_buffer(device_, resources_.buffers[buffer], bytes, offset);
   counters_.uploaded_bytes += bytes.size();
+  const auto& shadow = resources_.shadows[buffer];
+  if (shadow && offset + bytes.size() <= shadow->size()) {
+    std::ranges::copy(bytes, shadow->begin() + offset);
+  }
 }
 
 void Loadout::write_whole(std::uint32_t buffer) {

@@ -15,13 +15,21 @@ std::optional<std::uint32_t> counterpart(const Recipe& recipe, Item item,
   return previous->recipe.plan->find(item.list, recipe.plan->id_of(item));
 }
 
-gpu::Buffer old_buffer(const Recipe& recipe, std::uint32_t index, const Reusable* previous) {
+std::shared_ptr<std::vector<std::byte>> new_shadow(const Recipe& recipe, std::uint32_t index) {
+  constexpr std::uint32_t most_bytes = 4096;
+  const auto& [array, usage] = recipe.buffers[index];
+  if (array->bytes() > most_bytes || (usage & WGPUBufferUsage_Storage) != 0) return nullptr;
+  return std::make_shared<std::vector<std::byte>>(array->bytes());
+}
+
+std::optional<std::uint32_t> old_buffer(const Recipe& recipe, std::uint32_t index,
+                                        const Reusable* previous) {
   const auto old = counterpart(recipe, {List::buffers, index}, previous);
   if (!old) return {};
   const gpu::Buffer& buffer = previous->resources.buffers[*old];
   const bool fits = buffer && previous->recipe.buffers[*old].usage == recipe.buffers[index].usage &&
                     wgpuBufferGetSize(buffer) == recipe.buffers[index].array->bytes();
-  return fits ? buffer : gpu::Buffer();
+  return fits ? old : std::nullopt;
 }
 
 gpu::Texture old_texture(const Recipe& recipe, std::uint32_t index, const Reusable* previous) {
@@ -56,15 +64,16 @@ ResourceSet make_resources(const gpu::Device& device, const Recipe& recipe,
   const Plan& plan = *recipe.plan;
   ResourceSet set;
   set.buffers.resize(recipe.buffers.size());
+  set.shadows.resize(recipe.buffers.size());
   set.textures.resize(recipe.textures.size());
   set.samplers.resize(recipe.samplers.size());
 
   for (const std::uint32_t i : plan.kept(List::buffers)) {
-    set.buffers[i] = old_buffer(recipe, i, previous);
-    if (!set.buffers[i] || previous->occasion == Occasion::switching) set.unfilled.push_back(i);
-    if (set.buffers[i]) continue;
-    set.buffers[i] = new_buffer(device, recipe, i);
-    ++counters.buffers;
+    const auto old = old_buffer(recipe, i, previous);
+    if (!old || previous->occasion == Occasion::switching) set.unfilled.push_back(i);
+    set.buffers[i] = old ? previous->resources.buffers[*old] : new_buffer(device, recipe, i);
+    set.shadows[i] = old ? previous->resources.shadows[*old] : new_shadow(recipe, i);
+    counters.buffers += old ? 0 : 1;
   }
 
   std::vector<bool> is_new(recipe.textures.size());

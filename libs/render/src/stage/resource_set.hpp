@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <vector>
 
 #include "stage/recipe.hpp"
@@ -18,6 +19,8 @@ enum class Occasion : std::uint8_t {
 /// The buffers, textures and samplers of a recipe, in lists that match the graph's.
 struct ResourceSet {
   std::vector<gpu::Buffer> buffers;
+  /// What a small buffer holds, if no shader can write it. Comparing costs far less than a write.
+  std::vector<std::shared_ptr<std::vector<std::byte>>> shadows;
   std::vector<gpu::Texture> textures;
   std::vector<gpu::Sampler> samplers;
   /// The buffers that have yet to be filled, and the textures that have had no upload.
