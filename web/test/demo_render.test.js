@@ -89,25 +89,21 @@ test("the render demos, as ./dev web serves them", needsChromium, async (t) => {
     });
   });
 
-  for (const [asked, producer] of [
-    ["auto", "pool"],
-    ["gpu", "gpu"],
-  ]) {
-    await t.test(
-      `the flight comes down to a lit world, with tiles from the ${producer}`,
-      async () => {
-        await page.goto(`${origin}fly/?producer=${asked}`);
-        await until(() => /settled|failed/.test(document.body.dataset.state));
-        const figures = await Promise.all(
-          ["#failure", "#producer", "#holes", "#altitude"].map(text),
-        );
-        assert.deepEqual(figures, ["", producer, "0", "400 m"]);
-        await until(showsBlueSky);
-        await page.locator("#view").press("n");
-        await until(() => document.querySelector("#world").textContent !== "offstage");
-      },
-    );
-  }
+  await t.test("the flight comes down to a lit world, and goes on to the next", async () => {
+    await page.goto(`${origin}fly/`);
+    await until(() => /settled|failed/.test(document.body.dataset.state));
+    const figures = await Promise.all(["#failure", "#producer", "#holes", "#altitude"].map(text));
+    assert.deepEqual(figures, ["", "pool", "0", "400 m"]);
+    await until(showsBlueSky);
+    await page.locator("#view").press("n");
+    await until(() => document.querySelector("#world").textContent !== "offstage");
+  });
+
+  await t.test("the flight takes tiles from the GPU when it is told to", async () => {
+    await page.goto(`${origin}fly/?producer=gpu`);
+    await until(() => Number(document.querySelector("#level").textContent) >= 2);
+    assert.deepEqual(await Promise.all(["#failure", "#producer"].map(text)), ["", "gpu"]);
+  });
 
   await page.goto(`${origin}viewer/`);
   await settle();

@@ -142,6 +142,30 @@ TEST_F(Client, ASwitchReusesWhatIsUnchanged) {
   EXPECT_LE(after.bundles, before.bundles + 2);
 }
 
+TEST_F(Client, ASwitchWritesASmallBufferOnlyIfItsRowsDiffer) {
+  const Rows first = published("first", std::vector{red});
+  published("second", std::vector{green});
+  published("colors", std::vector{red});
+  renderer.pause();
+  const auto bytes_to_show = [&](const char* array) {
+    Graph graph = columns();
+    graph.resources.buffers = {{"colors", "colors", {"storage"}, "loadout"},
+                               {"small", array, {"vertex"}, "loadout"}};
+    graph.passes[0].vertex_buffers = {{0, "small"}};
+    const std::uint64_t before = counters().uploaded_bytes;
+    EXPECT_TRUE(renderer.show(graph).get());
+    return counters().uploaded_bytes - before;
+  };
+  EXPECT_EQ(bytes_to_show("first"), 32);
+  EXPECT_EQ(bytes_to_show("first"), 16);
+  EXPECT_EQ(bytes_to_show("second"), 32);
+  EXPECT_EQ(bytes_to_show("first"), 32);
+  first.write<float>()[2] = 1;
+  renderer.publish();
+  ASSERT_TRUE(renderer.draw_frame().get());
+  EXPECT_EQ(bytes_to_show("colors"), 32) << "it holds what was published";
+}
+
 TEST_F(Client, AStoredGraphIsApartFromTheActiveOne) {
   EXPECT_EQ(renderer.compile(to_text(columns())).get(), "columns") << "it needs no array yet";
   const Rows colors = published("colors", std::vector{red});

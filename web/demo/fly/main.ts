@@ -1,6 +1,6 @@
 // The frame loop, and the figures beside the picture.
 
-import { createRenderer } from "offstage/render";
+import { createRenderer, type Renderer } from "offstage/render";
 
 import workerUrl from "../../dist/universe.worker.js?worker&url";
 import createModule, { type Status } from "../generated/flight.js";
@@ -29,6 +29,18 @@ function report(status: Status, frameMs: number[]): void {
   document.body.dataset.state = status.settled ? "settled" : status.booted ? "running" : "starting";
 }
 
+/** A software adapter's frame takes every core, and holds up the page's own frames too. */
+async function drawSparingly(renderer: Renderer): Promise<void> {
+  await renderer.pause();
+  for (let wasSettled = false; ;) {
+    const began = performance.now();
+    const isSettled = document.body.dataset.state === "settled";
+    if (!isSettled || !wasSettled) await renderer.drawFrame();
+    wasSettled = isSettled;
+    await new Promise((resume) => setTimeout(resume, 100 + 2 * (performance.now() - began)));
+  }
+}
+
 async function start(): Promise<void> {
   const canvas = find<HTMLCanvasElement>("#view");
   const [renderer, { Flight }] = await Promise.all([
@@ -36,8 +48,7 @@ async function start(): Promise<void> {
     createModule(),
   ]);
   renderer.on("error", fail);
-  // A software adapter would take every core, and leave none to make tiles.
-  if (renderer.software) await renderer.setFps(1);
+  if (renderer.software) drawSparingly(renderer).catch(fail);
   const link = new Link(renderer, (ticket, fault): void => flight.settle(ticket, fault));
   const flight = new Flight(link, {
     workerUrl,

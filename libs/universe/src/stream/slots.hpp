@@ -51,13 +51,13 @@ class Slots {
   /// of those may be in flight. Returns how many of them were resident.
   int evict(int count, std::uint64_t plan);
 
- private:
   static std::uint64_t key_of(const Region& region) {
     const auto [face, level, i, j] = region;
     return static_cast<std::uint64_t>(face * 32 + level) << 48 |
            static_cast<std::uint64_t>(i) << 24 | static_cast<std::uint64_t>(j);
   }
 
+ private:
   std::vector<Slot> slots_;
   /// The last is the next to be claimed.
   std::vector<int> vacant_;

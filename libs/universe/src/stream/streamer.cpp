@@ -1,10 +1,10 @@
 #include "offstage/universe/streamer.hpp"
 
 #include <algorithm>
+#include <boost/unordered/unordered_flat_set.hpp>
 #include <cmath>
 #include <limits>
 #include <stdexcept>
-#include <tuple>
 #include <utility>
 #include <vector>
 
@@ -202,6 +202,7 @@ class Streamer::Impl {
     next_retry_ = std::numeric_limits<double>::infinity();
     drawn_.resolve(selected_, slots_, plan_, now_, stats);
     wishes_.clear();
+    pressing_.clear();
     urgency_.assign(options_.slots, no_urgency);
     wish_for_starved(frustum);
     wish_for_foreseen();
@@ -223,7 +224,11 @@ class Streamer::Impl {
     if (slot != Slots::none && slots_[slot].state != Slot::State::failed) {
       urgency_[slot] = std::max(urgency_[slot], priority);
     } else if (slot == Slots::none || slots_[slot].time <= now_) {
-      wishes_.push_back({priority, node.distance, node.region});
+      // A starved node's child may be foreseen too.
+      const std::uint64_t key = Slots::key_of(node.region);
+      const bool is_first =
+          need == Need::foreseen ? !pressing_.contains(key) : pressing_.insert(key).second;
+      if (is_first) wishes_.push_back({priority, node.distance, node.region});
     } else {
       next_retry_ = std::min(next_retry_, slots_[slot].time);
     }
@@ -279,12 +284,6 @@ class Streamer::Impl {
   }
 
   void request(const Pace& pace) {
-    // A tile may have been wished for twice, as a starved node's child and as a foreseen one.
-    std::ranges::sort(wishes_, {}, [](const Wish& wish) {
-      const auto [face, level, i, j] = wish.region;
-      return std::tuple(level, face, i, j, -wish.priority);
-    });
-    wishes_.erase(std::ranges::unique(wishes_, {}, &Wish::region).begin(), wishes_.end());
     if (!source_.available()) return;
 
     const int room = std::max(pace.in_flight - static_cast<int>(flights_.size()), 0);
@@ -369,6 +368,8 @@ class Streamer::Impl {
   Slots slots_{options_.slots};
   /// Those that have not been requested.
   std::vector<Wish> wishes_;
+  /// The keys of those that are not only foreseen.
+  boost::unordered_flat_set<std::uint64_t> pressing_;
   /// By slot.
   std::vector<int> urgency_;
   std::vector<Flight> flights_;
