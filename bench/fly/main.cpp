@@ -47,26 +47,40 @@ TourReport descend(bool is_synchronous) {
 }
 
 void add_descents(bench::Figures& figures) {
-  const TourReport ours = descend(false);
-  const TourReport theirs = descend(true);
-  const auto add = [&](const char* key, auto value, const char* meaning) {
-    figures.add(key, static_cast<double>(value), meaning);
+  struct Round {
+    TourReport ours;
+    TourReport theirs;
   };
-  figures.add("producer", ours.producer, "What made the tiles");
-  add("tiles", ours.tiles, "Delivered over the flight");
-  add("framesDrawn", ours.renderer.frames, "A software adapter draws one every few seconds");
-  add("frameThreadP50Ms", ours.cpu_ms.p50, "The thread's CPU time");
-  add("frameThreadP99Ms", ours.cpu_ms.p99, "");
-  add("frameThreadMaxMs", ours.cpu_ms.max, "");
-  add("frameWallP99Ms", ours.wall_ms.p99, "Its wall time");
-  add("frameWallMaxMs", ours.wall_ms.max, "");
-  add("holes", ours.holes, "");
-  add("jobsDropped", ours.dropped_jobs, "Open at the retarget");
-  add("staleJobsRun", ours.stale_jobs, "Still due to run after it");
-  add("buildsInFrame", ours.renderer.builds_in_frame, "");
-  add("synchronousMaxMs", theirs.wall_ms.max, "Wall time, with tiles made on the frame thread");
-  add("hitchVsSynchronous", ours.wall_ms.max / theirs.wall_ms.max, "Worst frames, by wall time");
-  add("cpuHitchVsSynchronous", ours.cpu_ms.max / theirs.cpu_ms.max, "By CPU time");
+  std::vector<Round> rounds(5);
+  for (Round& round : rounds) round = {descend(false), descend(true)};
+  const auto each = [&](auto figure) {
+    std::vector<double> values;
+    values.reserve(rounds.size());
+    for (const Round& round : rounds) values.push_back(static_cast<double>(figure(round)));
+    return values;
+  };
+#define MEDIAN(figure) bench::median(each([](const Round& round) { return round.figure; }))
+#define MOST(figure) std::ranges::max(each([](const Round& round) { return round.figure; }))
+  figures.add("producer", rounds.back().ours.producer, "What made the tiles");
+  figures.add("tiles", MEDIAN(ours.tiles), "Delivered over a flight");
+  figures.add("framesDrawn", MEDIAN(ours.renderer.frames), "A software adapter draws few");
+  figures.add("frameThreadP50Ms", MEDIAN(ours.cpu_ms.p50), "The thread's CPU time");
+  figures.add("frameThreadP99Ms", MEDIAN(ours.cpu_ms.p99), "");
+  figures.add("frameThreadMaxMs", MEDIAN(ours.cpu_ms.max), "");
+  figures.add("frameWallP99Ms", MEDIAN(ours.wall_ms.p99), "Its wall time");
+  figures.add("frameWallMaxMs", MEDIAN(ours.wall_ms.max), "");
+  figures.add("holes", MOST(ours.holes), "The most in any round");
+  figures.add("jobsDropped", MEDIAN(ours.dropped_jobs), "Open at the retarget");
+  figures.add("staleJobsRun", MOST(ours.stale_jobs), "Still queued after it, in any round");
+  figures.add("buildsInFrame", MOST(ours.renderer.builds_in_frame), "The most in any round");
+  figures.add("synchronousMaxMs", MEDIAN(theirs.wall_ms.max),
+              "With tiles made on the frame thread");
+  figures.add("hitchVsSynchronous", MEDIAN(ours.wall_ms.max) / MEDIAN(theirs.wall_ms.max),
+              "Worst frames, by wall time");
+  figures.add("cpuHitchVsSynchronous", MEDIAN(ours.cpu_ms.max) / MEDIAN(theirs.cpu_ms.max),
+              "By CPU time");
+#undef MEDIAN
+#undef MOST
 }
 
 double status_mib(std::string_view field) {

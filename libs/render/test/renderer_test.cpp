@@ -149,11 +149,12 @@ TEST_F(Client, ASwitchWritesASmallBufferOnlyIfItsRowsDiffer) {
   renderer.pause();
   const auto bytes_to_show = [&](const char* array) {
     Graph graph = columns();
-    graph.resources.buffers = {{"colors", "colors", {"storage"}, "loadout"},
+    graph.resources.buffers = {{"palette", "colors", {"storage"}, "loadout"},
                                {"small", array, {"vertex"}, "loadout"}};
     graph.passes[0].vertex_buffers = {{0, "small"}};
     const std::uint64_t before = counters().uploaded_bytes;
-    EXPECT_TRUE(renderer.show(graph).get());
+    const auto shown = renderer.show(graph).get();
+    EXPECT_TRUE(shown) << shown.error().message;
     return counters().uploaded_bytes - before;
   };
   EXPECT_EQ(bytes_to_show("first"), 32);
