@@ -49,7 +49,7 @@ void Quadtree::clear() {
 }
 
 void Quadtree::walk(Vec3 eye, const Shell& shell, const Lens& lens, const Detail& detail,
-                    std::size_t most_nodes) {
+                    std::size_t most_nodes, AtLimit at_limit) {
   clear();
   shell_ = shell;
   height_ = length(eye);
@@ -64,6 +64,7 @@ void Quadtree::walk(Vec3 eye, const Shell& shell, const Lens& lens, const Detail
   int floor = std::clamp(shell.floor, 0, max_level);
   for (int tries = 0; !try_walk(floor, detail.tile_cap, most_nodes); ++tries) {
     saturated_ = true;
+    if (at_limit == AtLimit::stop) return;
     if (tries < most_coarsenings) {
       face_split_distance_ *= coarsening;
     } else {

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstddef>
+#include <cstdint>
 #include <vector>
 
 #include "offstage/universe/selection.hpp"
@@ -26,9 +27,12 @@ class Quadtree {
     bool past_horizon;
   };
 
-  /// Coarsens until it has at most `most_nodes`, besides keeping to the cap.
+  /// Stopping leaves out the finest levels, and costs no second walk.
+  enum class AtLimit : std::uint8_t { coarsen, stop };
+
+  /// The limits are the cap and `most_nodes`.
   void walk(Vec3 eye, const Shell& shell, const Lens& lens, const Detail& detail,
-            std::size_t most_nodes);
+            std::size_t most_nodes, AtLimit at_limit = AtLimit::coarsen);
   void clear();
 
   /// The six faces come first, and a child comes after its parent. Siblings lie together.

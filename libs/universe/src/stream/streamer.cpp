@@ -193,7 +193,8 @@ class Streamer::Impl {
     selected_.walk(view.eye, *shell, view.lens, options_.detail, options_.slots);
     foreseen_.clear();
     if (is_moving && !selected_.nodes().empty()) {
-      foreseen_.walk(ahead, *shell, view.lens, options_.detail, options_.slots);
+      foreseen_.walk(ahead, *shell, view.lens, options_.detail, options_.slots,
+                     Quadtree::AtLimit::stop);
     }
   }
 
