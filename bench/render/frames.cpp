@@ -17,7 +17,7 @@ namespace {
 using namespace offstage::render;
 using namespace std::chrono_literals;
 
-constexpr std::uint32_t meshes = 10'000;
+constexpr std::uint32_t draws_in_frame = 10'000;
 
 double cpu_milliseconds(clockid_t clock) {
   timespec time{};
@@ -44,8 +44,8 @@ class Worker {
  public:
   Worker() {
     renderer.pause();
-    transforms_ = create_arrays(renderer, meshes, Geometry::shared_arrays);
-    need(renderer.show(scene_graph(meshes, Geometry::shared_arrays)).get());
+    transforms_ = create_arrays(renderer, draws_in_frame, Geometry::shared_arrays);
+    need(renderer.show(scene_graph(draws_in_frame, Geometry::shared_arrays)).get());
   }
 
   /// Of the render thread.
@@ -105,8 +105,8 @@ void measure_single_frames(Renderer& renderer, int count, Figures& figures) {
 void measure_frames(Figures& figures) {
   using enum RawLoop::Style;
   Worker worker;
-  std::array raws{RawLoop(meshes, direct), RawLoop(meshes, bundled),
-                  RawLoop(meshes, automatic_layouts)};
+  std::array raws{RawLoop(draws_in_frame, direct), RawLoop(draws_in_frame, bundled),
+                  RawLoop(draws_in_frame, automatic_layouts)};
   const DeviceInfo device = need(worker.renderer.ready().get());
   const int frames = device.software ? 16 : 200;
   worker.run(2, false);

@@ -93,7 +93,7 @@ struct Reader::Staging {
 };
 
 Job<LentBytes> Reader::read(Commands& commands, const Buffer& buffer, std::uint64_t size) {
-  const auto refuse = [&](auto error) {
+  const auto refuse = [&](const auto& error) {
     return detail::settled_job<LentBytes>(device_.inbox(), error);
   };
   if (device_.lost()) return refuse(device_.state().reports->lost_failure());

@@ -46,7 +46,7 @@ Dispatch counter(const Buffer& buffer) {
 Buffer storage(const Device& device, const std::vector<std::uint32_t>& numbers,
                std::uint64_t usage) {
   Buffer buffer =
-      make_buffer(device, {.size = 4 * numbers.size(),
+      make_buffer(device, {.size = std::uint64_t{4} * numbers.size(),
                            .usage = usage | WGPUBufferUsage_Storage | WGPUBufferUsage_CopySrc});
   write_buffer(device, buffer, std::as_bytes(std::span(numbers)));
   return buffer;

@@ -79,6 +79,7 @@ class Engine {
   };
 
   template <class R>
+  // NOLINTNEXTLINE(performance-unnecessary-value-param): some handlers keep their request.
   void serve(R request, const Reply<typename R::Response>& reply) {
     std::optional<decltype(handle(std::move(request)))> outcome;
     try {

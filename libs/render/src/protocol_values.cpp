@@ -45,7 +45,7 @@ std::optional<std::vector<RowsSpec>> specs_in(const Json& batch) {
 }
 
 std::optional<std::vector<std::string>> strings_in(const Json& list) {
-  if (!list.is_array() || !std::all_of(list.begin(), list.end(), std::mem_fn(&Json::is_string))) {
+  if (!list.is_array() || !std::ranges::all_of(list, &Json::is_string)) {
     return std::nullopt;
   }
   return list.get<std::vector<std::string>>();

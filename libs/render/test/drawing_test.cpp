@@ -26,7 +26,7 @@ Pass painting(std::string id, std::uint32_t primary, std::string target = "canva
 }
 
 /// `viewer`, after these passes have drawn.
-Graph painted(TextureSpec image, const std::vector<Pass>& passes,
+Graph painted(const TextureSpec& image, const std::vector<Pass>& passes,
               const std::string& type = "texture_2d<f32>",
               const std::string& load = "textureLoad(image, at, 0)") {
   Graph graph = viewer(image, type, load);

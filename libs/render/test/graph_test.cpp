@@ -123,9 +123,11 @@ TEST(GraphText, MistypedSamplerAndMultisampleMembersFallBack) {
 
 TEST(GraphText, AFaultIsPlacedHoweverTheFileWasSaved) {
   for (const auto& [start, end_of_line] : Cases{{"", "\n"}, {"\xef\xbb\xbf", "\r\n"}}) {
-    const auto text = [&](const std::string& value) {
-      return start + text_with(end_of_line + "\t(field é 1) (field after " + value + ")") +
-             end_of_line;
+    const auto text = [first = start, ending = end_of_line](const std::string& value) {
+      const std::string fields = "\t(field é 1) (field after " + value;
+      return std::string(first)
+          .append(text_with(std::string(ending).append(fields).append(")")))
+          .append(ending);
     };
     EXPECT_EQ(parse_graph(text("(array b)"))->passes[0].after, std::vector<std::string>{"b"});
     EXPECT_EQ(message_of(parse_graph(text("(array b 7)"))),

@@ -183,10 +183,12 @@ std::map<std::uint32_t, std::uint32_t> slowly_aliased(const Graph& graph, const 
   std::map<std::uint32_t, std::uint32_t> owners;
   std::vector<std::pair<std::uint32_t, std::uint32_t>> allocations;  // Owner and last use.
   for (const auto& [first, texture, last] : lives) {
+    const TextureSpec& spec = textures[texture];
+    const std::uint32_t start = first;
     auto taken = std::ranges::find_if(allocations, [&](const auto& each) {
       const TextureSpec& owner = textures[each.first];
-      return textures[texture].transient && owner.transient &&
-             owner.format == textures[texture].format && each.second < first;
+      return spec.transient && owner.transient && owner.format == spec.format &&
+             each.second < start;
     });
     if (taken == allocations.end()) taken = allocations.emplace(taken, texture, 0);
     taken->second = last;

@@ -1,5 +1,6 @@
 // Each request is answered once and in its turn, whatever it holds and whatever follows it.
 #include <atomic>
+#include <format>
 #include <thread>
 
 #include "maze_net.hpp"
@@ -77,10 +78,12 @@ TEST_F(Messages, AStormFromAnotherThreadIsAnsweredOnceEachAndInOrder) {
   std::atomic<bool> sent = false;
   const std::jthread page([&] {
     Random random(1);
-    const auto any = [&](const auto& of) { return of[random.below(static_cast<int>(of.size()))]; };
+    const auto one_of = [&](const auto& of) {
+      return of[random.below(static_cast<int>(of.size()))];
+    };
     for (int id = 0; id < count; ++id) {
-      const std::string type = any(types);
-      const std::string body = any(bodies);
+      const std::string type = one_of(types);
+      const std::string body = one_of(bodies);
       client.protocol.receive(request(type, id, body));
       std::this_thread::yield();
       if (body.contains("1e9") || random.below(8) == 0) client.protocol.receive(cancel);
@@ -175,8 +178,8 @@ TEST_F(Messages, RefusesAMisspeltFieldAndIgnoresOtherExtras) {
                                                {"init", "model", "modelUrl"},
                                                {"init", "backend", "backends"},
                                                {"coach", "modelURL", "modelUrl"}}) {
-    EXPECT_EQ(error_of(type, setup + ",\"" + given + "\":1"),
-              "unknown field \"" + given + "\"; the nearest is \"" + meant + "\"");
+    EXPECT_EQ(error_of(type, std::format(R"({},"{}":1)", setup, given)),
+              std::format(R"(unknown field "{}"; the nearest is "{}")", given, meant));
   }
   EXPECT_EQ(error_of("search", setup + R"(,"maxSims":1,"max_sims":2,"speed":3,"note":{})"), "none");
   EXPECT_EQ(error_of("policy", setup + R"(,"budget_s":0)"), "none");

@@ -45,8 +45,8 @@ std::string read_file(const fs::path& path, std::size_t limit) {
 
 bool is_deeper(const Json& value, int depth) {
   if (!value.is_structured()) return false;
-  return depth == 0 || std::any_of(value.begin(), value.end(),
-                                   [&](const Json& item) { return is_deeper(item, depth - 1); });
+  return depth == 0 ||
+         std::ranges::any_of(value, [&](const Json& item) { return is_deeper(item, depth - 1); });
 }
 
 Json parse(const std::string& text) {
@@ -64,7 +64,7 @@ Json parse(const std::string& text) {
 }
 
 const Json& expect(bool holds, const Json& value, std::string_view what, std::string_view kind) {
-  if (holds) return value;
+  if (holds) return value;  // NOLINT(bugprone-return-const-ref-*): it is a part of the script
   throw Unusable(std::format("{} must be {}, not {}", what, kind, excerpt(value)));
 }
 
@@ -313,7 +313,7 @@ Result<Script> read_script(const fs::path& path) {
 }
 
 std::string excerpt(const Json& value) {
-  const std::string whole_text = value.dump(-1, ' ', false, Json::error_handler_t::replace);
+  std::string whole_text = value.dump(-1, ' ', false, Json::error_handler_t::replace);
   std::size_t length = 200;
   if (whole_text.size() <= length) return whole_text;
   while ((whole_text[length] & 0xC0) == 0x80) --length;

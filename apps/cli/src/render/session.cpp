@@ -146,6 +146,7 @@ Json Session::call(Json message) {
 const Session::Array& Session::array(const std::string& name) const {
   if (const auto found = arrays_.find(name); found != arrays_.end()) return found->second;
   std::vector<std::string_view> names;
+  names.reserve(arrays_.size());
   for (const auto& known : arrays_) names.push_back(known.first);
   throw Broken(detail::unknown_name("array", name, names));
 }

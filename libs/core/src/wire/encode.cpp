@@ -119,7 +119,7 @@ class Encoder {
     const Type& element = type.element();
     const auto [first, count] = type.items(value);
     if (!may_open(place, count)) return false;
-    if (type.kind == Kind::list) item_bytes_ += count * element.size;
+    if (type.kind == Kind::list) item_bytes_ += std::uint64_t{count} * element.size;
     out_.array(count);
     for (std::size_t i = 0; i < count; ++i) {
       if (!write(element, item_at(element, first, i), place.deeper())) return fault_.in_item(i);
@@ -148,7 +148,7 @@ class Encoder {
     };
     const std::vector<MapEntry> found = type.entries(value);
     if (!may_open(place, found.size())) return false;
-    item_bytes_ += found.size() * (type.key().size + type.element().size);
+    item_bytes_ += std::uint64_t{found.size()} * (type.key().size + type.element().size);
 
     // Keys are written and taken back, to put the entries in order before any value is written.
     std::vector<Entry> entries;

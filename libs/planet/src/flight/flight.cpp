@@ -176,8 +176,8 @@ class Flight::Impl {
   void begin_visit() {
     visit_.add(source_.preparer().when_prepared(destination_->surface))
         .then([this](Result<universe::PreparedSurface> prepared) {
+          if (!prepared) error_ = prepared.error();
           if (prepared) prepared_ = *std::move(prepared);
-          if (!prepared) error_ = std::move(prepared.error());
         });
     if (destination_->site) {
       site_ = detail::site_at(*destination_->site);
@@ -194,8 +194,8 @@ class Flight::Impl {
     visit_.add(pool_.submit<BakeAtmosphere>(*look.air, {.priority = -1}))
         .then([this](Result<BakeAtmosphere::Response> tables) {
           is_air_pending_ = !tables;
+          if (!tables) error_ = tables.error();
           if (tables) scene_.set_air(*std::move(tables));
-          if (!tables) error_ = std::move(tables.error());
         });
   }
 

@@ -23,7 +23,7 @@ Site site_facing(Vec3 up, Vec3 toward) {
 
 double appeal_of(const universe::Heightfield& tile) {
   const bool has_water = !std::ranges::all_of(tile.water, [](float at) { return std::isnan(at); });
-  return (tile.maxElevation - tile.minElevation) * (has_water ? 8 : 1);
+  return (tile.maxElevation - tile.minElevation) * (has_water ? 8.0 : 1.0);
 }
 
 Site site_in(const universe::Heightfield& tile) {

@@ -1,5 +1,6 @@
 #include "tiles/worker.hpp"
 
+#include <tuple>
 #include <utility>
 
 #include "offstage/coroutine.hpp"
@@ -70,7 +71,7 @@ Job<void> serve_tiles(Inbox inbox, std::shared_ptr<TileQueue> queue, GpuTilesOpt
     if (flying.reading) {
       read = co_await flying.reading;
     } else {
-      co_await queue->arrival(inbox);
+      std::ignore = co_await queue->arrival(inbox);
     }
     // Dropping a batch fails its jobs as unavailable.
     if (const std::optional<std::string> why = device->lost()) {

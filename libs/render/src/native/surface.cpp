@@ -73,7 +73,7 @@ class WindowSurface final : public Surface {
   gpu::Texture acquire() override {
     // An image that was never presented goes back only when the swap chain is made again.
     if (owes_image_) return {};
-    WGPUSurfaceTexture current{};
+    WGPUSurfaceTexture current{.status = WGPUSurfaceGetCurrentTextureStatus_Error};
     wgpuSurfaceGetCurrentTexture(surface_, &current);
     owes_image_ = current.texture != nullptr;
     return gpu::Texture(current.texture);

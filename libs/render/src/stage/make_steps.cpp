@@ -23,8 +23,8 @@ std::uint32_t hash_of(std::string_view id) {
 template <class... Numbers>
   requires(std::is_scalar_v<Numbers> && ...)
 void append(std::string& key, Numbers... numbers) {
-  (key.append(reinterpret_cast<const char*>(&numbers), sizeof numbers),
-   ...);  // NOLINT(bugprone-sizeof-*)
+  // NOLINTNEXTLINE(bugprone-sizeof-expression): of a pointer, it is the address that is wanted.
+  (key.append(reinterpret_cast<const char*>(&numbers), sizeof numbers), ...);
 }
 
 void append(std::string& key, const gpu::Slice& slice) {

@@ -133,7 +133,7 @@ void Stage::install(std::shared_ptr<Loadout> loadout) {
 
 Job<Done> Stage::activate(std::shared_ptr<const Plan> plan, OnProgress on_progress) {
   auto loadout = co_await build(std::move(plan), size(), Occasion::switching, on_progress);
-  if (loadout) install(*std::move(loadout));
+  if (loadout) install(*loadout);
   if (device_) {
     const gpu::PipelineStats cached = device_->pipelines().stats();
     const std::size_t needed = loadout_ ? loadout_->pipelines().size() : 0;

@@ -41,7 +41,7 @@ TEST(ConnectFourGames, GoAsTheyDoOnAGridOfLetters) {
       ASSERT_EQ(ConnectFour::to_setup(state), letters);
       ASSERT_EQ(ConnectFour::from_setup(letters).value(), state);
       ASSERT_EQ(ConnectFour::mover(state), ply % 2);
-      const float outcome = has_four(letters, 'x') ? 1 : has_four(letters, 'o') ? -1 : 0;
+      const float outcome = has_four(letters, 'x') ? 1.0F : has_four(letters, 'o') ? -1.0F : 0.0F;
       std::vector<Action> open;
       for (int column = 0; column < 7 && outcome == 0; ++column) {
         if (letters.grid[0][column] == '.') open.push_back(column);

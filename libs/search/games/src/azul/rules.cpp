@@ -14,7 +14,7 @@ class RandomDealer final : public Dealer {
   Tiles draw(Tiles bag, int count) override {
     int left = total(bag);
     if (left == count) return bag;
-    const bool is_open = std::ranges::max(bag) < left;
+    const bool is_open = std::cmp_less(std::ranges::max(bag), left);
     Tiles drawn{};
     for (; count > 0; --count, --left) {
       const int place = is_open ? random_.below(left) : 0;

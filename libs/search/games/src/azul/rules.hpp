@@ -5,6 +5,7 @@
 #include <bit>
 #include <cstdint>
 #include <string_view>
+#include <utility>
 
 #include "offstage/games/azul.hpp"
 
@@ -112,8 +113,9 @@ constexpr unsigned open_rows(const Board& board, int colour) {
   unsigned open = 0;
   for (int row = 0; row < rows; ++row) {
     const bool is_free = board.line_count[row] == 0 && (board.wall & cell_of(row, colour)) == 0;
-    const bool is_begun = board.line_count[row] != 0 && board.line_count[row] <= row &&
-                          board.line_colour[row] == colour;
+    const bool is_begun = board.line_count[row] != 0 &&
+                          std::cmp_less_equal(board.line_count[row], row) &&
+                          std::cmp_equal(board.line_colour[row], colour);
     open |= (is_free || is_begun ? 1U : 0U) << row;
   }
   return open;

@@ -144,7 +144,7 @@ int count_everywhere(const State& state, int colour) {
   for (const Board& board : state.boards) {
     count += board.floor[colour] + std::popcount(board.wall & colour_cells(colour));
     for (int row = 0; row < rows; ++row) {
-      if (board.line_colour[row] == colour) count += board.line_count[row];
+      if (std::cmp_equal(board.line_colour[row], colour)) count += board.line_count[row];
     }
   }
   return count;

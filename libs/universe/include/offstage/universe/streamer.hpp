@@ -132,7 +132,7 @@ class Streamer {
   Streamer(HeightfieldSource& source, F upload, StreamerOptions options = {})
       : Streamer(
             source,
-            [upload = std::move(upload)](int slot, Heightfield tile) mutable {
+            [upload = std::move(upload)](int slot, Heightfield&& tile) mutable {
               upload(slot, std::move(tile));
               return Job<void>();
             },
