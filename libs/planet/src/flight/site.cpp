@@ -38,8 +38,8 @@ Site site_in(const universe::Heightfield& tile) {
   const int shore = std::ranges::min(vertices, {}, [&](int vertex) {
     return std::pair(std::isnan(tile.water[vertex]), length(place_of(vertex) - peak));
   });
-  const bool is_dry = std::isnan(tile.water[shore]);
-  return site_facing(is_dry ? normalized(place_of(lowest) + peak) : place_of(shore), peak);
+  if (std::isnan(tile.water[shore])) return site_facing(peak, place_of(lowest));
+  return site_facing(place_of(shore), peak);
 }
 
 }  // namespace
