@@ -14,6 +14,19 @@ function(offstage_library name)
   endif()
 endfunction()
 
+# offstage_embed_wgsl(HEADER NAMESPACE FILES...): writes HEADER into the current build folder, with
+# each file as a string that is named after it.
+function(offstage_embed_wgsl header namespace)
+  set(text "#pragma once\nnamespace ${namespace} {\n")
+  foreach(file IN LISTS ARGN)
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${file})
+    cmake_path(GET file STEM name)
+    file(READ ${file} code)
+    string(APPEND text "inline constexpr const char* ${name} = R\"wgsl(${code})wgsl\";\n")
+  endforeach()
+  file(CONFIGURE OUTPUT ${header} CONTENT "@text@}\n" @ONLY)
+endfunction()
+
 # With Emscripten, web/test holds the only tests.
 if(OFFSTAGE_TESTS AND NOT EMSCRIPTEN)
   set(OFFSTAGE_NATIVE_TESTS ON)

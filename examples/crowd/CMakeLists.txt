@@ -1,11 +1,6 @@
-# Each shader becomes a string in shaders.hpp. The browser's demo imports the same files.
-set(shaders "#pragma once\n")
-foreach(name camera cull panel post shard sky)
-  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${name}.wgsl)
-  file(READ ${name}.wgsl code)
-  string(APPEND shaders "inline constexpr const char* ${name}_wgsl = R\"wgsl(${code})wgsl\";\n")
-endforeach()
-file(CONFIGURE OUTPUT shaders.hpp CONTENT "@shaders@" @ONLY)
+# The browser's demo imports the same files.
+offstage_embed_wgsl(shaders.hpp crowd::wgsl
+  camera.wgsl cull.wgsl panel.wgsl post.wgsl shard.wgsl sky.wgsl)
 
 add_executable(example_crowd main.cpp measure.cpp panel.cpp scene.cpp)
 target_include_directories(example_crowd PRIVATE ${CMAKE_CURRENT_BINARY_DIR})

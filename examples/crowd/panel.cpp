@@ -47,7 +47,7 @@ void add_panel(render::Graph& graph) {
                                       .transient = false});
   const render::Blend over{.color = {"src-alpha", "one-minus-src-alpha"}};
   graph.pipelines.render.push_back(
-      {.id = "panel", .code = panel_wgsl, .fragment = {.targets = {{"canvas", over, 7}}}});
+      {.id = "panel", .code = wgsl::panel, .fragment = {.targets = {{"canvas", over, 7}}}});
   graph.passes.push_back({.id = "panel",
                           .pipeline = "panel",
                           .bindings = {{.resource = "panel"}},

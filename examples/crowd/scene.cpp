@@ -69,14 +69,14 @@ void add_ring(render::Graph& graph, std::uint32_t instances) {
       {.id = "light", .format = "rgba16float", .usage = {"render", "sampled"}},
       {.id = "depth", .format = "depth24plus", .usage = {"render"}}};
 
-  const std::string camera = camera_wgsl;
+  const std::string camera = wgsl::camera;
   const render::VertexLayout seen{
       seen_bytes, "instance", {{"float32x4", 0, 0}, {"float32x4", 16, 1}, {"float32x4", 32, 2}}};
-  graph.pipelines.compute = {{"cull", camera + cull_wgsl}};
+  graph.pipelines.compute = {{"cull", camera + wgsl::cull}};
   graph.pipelines.render = {
-      {.id = "sky", .code = camera + sky_wgsl, .fragment = {.targets = {{"rgba16float"}}}},
+      {.id = "sky", .code = camera + wgsl::sky, .fragment = {.targets = {{"rgba16float"}}}},
       {.id = "shards",
-       .code = camera + shard_wgsl,
+       .code = camera + wgsl::shard,
        .vertex = {.buffers = {seen}},
        .fragment = {.targets = {{"rgba16float"}}},
        .primitive = {.front_face = "cw", .cull_mode = "back"},
@@ -107,7 +107,7 @@ void add_post(render::Graph& graph) {
       graph.resources.textures.push_back({target, format, {256, 144}, {"render", "sampled"}});
     }
     graph.pipelines.render.push_back(
-        {.id = entry, .code = post_wgsl, .fragment = {entry, {{format}}}});
+        {.id = entry, .code = wgsl::post, .fragment = {entry, {{format}}}});
     graph.passes.push_back(
         {.id = entry, .pipeline = entry, .bindings = std::move(bindings), .color = {{target}}});
   };

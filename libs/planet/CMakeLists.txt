@@ -1,16 +1,8 @@
 offstage_library(atmosphere src/atmosphere.cpp)
 target_link_libraries(offstage_atmosphere PUBLIC offstage::core)
 
-# Each shader becomes a string in planet_shaders.hpp, named after its file.
-file(GLOB_RECURSE files CONFIGURE_DEPENDS shaders/*.wgsl)
-set(shaders "#pragma once\nnamespace offstage::planet::wgsl {\n")
-foreach(file IN LISTS files)
-  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${file})
-  cmake_path(GET file STEM name)
-  file(READ ${file} code)
-  string(APPEND shaders "inline constexpr const char* ${name} = R\"wgsl(${code})wgsl\";\n")
-endforeach()
-file(CONFIGURE OUTPUT planet_shaders.hpp CONTENT "@shaders@}\n" @ONLY)
+file(GLOB_RECURSE shaders CONFIGURE_DEPENDS shaders/*.wgsl)
+offstage_embed_wgsl(planet_shaders.hpp offstage::planet::wgsl ${shaders})
 
 offstage_library(gpu_tiles
   src/tiles/gpu_tiles.cpp

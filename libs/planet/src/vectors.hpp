@@ -6,10 +6,10 @@
 
 namespace offstage::planet::detail {
 
+using universe::to_floats;
 using universe::Vec3;
+using Floats = std::array<float, 3>;
 
 inline float narrow(double value) { return static_cast<float>(value); }
-
-inline std::array<float, 3> floats_of(Vec3 v) { return {narrow(v.x), narrow(v.y), narrow(v.z)}; }
 
 }  // namespace offstage::planet::detail

@@ -119,7 +119,7 @@ class Flight::Impl {
 
   void frame(Milliseconds step, render::Size size, const Controls& controls) {
     if (!is_started_ || size.width == 0 || size.height == 0) return;
-    if (!pilot_ && destination_) board();
+    if (!pilot_) board();
     if (!pilot_) return scene_.publish_darkness();
 
     const double seconds = step.count() > 0 ? std::min(step.count() / 1000, longest_stride) : 0;
@@ -134,9 +134,10 @@ class Flight::Impl {
     const bool has_ground = stats.drawn + stats.culled > 0;
     shown_for_ += seconds;
     still_for_ = stats.converged && view.eye == before ? still_for_ + seconds : 0;
-    scene_.publish({view, static_cast<double>(size.height), pilot_->clearance(), sun_,
-                    std::pow(std::min(shown_for_ / fade_in_seconds, 1.0), 2), has_ground},
-                   tiles);
+    scene_.publish(
+        {view, static_cast<double>(size.height), pilot_->clearance(), detail::sun_over(*site_),
+         std::pow(std::min(shown_for_ / fade_in_seconds, 1.0), 2), has_ground},
+        tiles);
   }
 
   FlightStatus status() const {
@@ -202,7 +203,6 @@ class Flight::Impl {
   /// Finding the ground would stall this thread on a body that is not prepared.
   void board() {
     if (!prepared_ || !site_) return;
-    sun_ = detail::sun_over(*site_);
     pilot_.emplace([this](Vec3 up) { return ground_radius(up); }, *site_, destination_->altitude,
                    destination_->seconds);
   }
@@ -230,7 +230,6 @@ class Flight::Impl {
   std::optional<Error> error_;
   std::optional<detail::Site> site_;
   std::optional<detail::Pilot> pilot_;
-  Vec3 sun_{};
   bool is_air_pending_ = false;
   /// In seconds.
   double shown_for_ = 0;

@@ -57,7 +57,8 @@ Job<Site> find_scenery(universe::HeightfieldSource& source, universe::SurfacePar
         surface, {locate(direction(place), candidate_level).region, candidate_side, 0}));
   }
   const auto tiles = co_await when_all(source.inbox(), std::move(jobs));
-  co_return tiles ? site_in(*std::ranges::max_element(*tiles, {}, appeal_of)) : site_at({});
+  if (!tiles) co_return std::unexpected(tiles.error());
+  co_return site_in(*std::ranges::max_element(*tiles, {}, appeal_of));
 }
 
 Vec3 sun_over(const Site& site) {

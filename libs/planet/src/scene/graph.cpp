@@ -57,9 +57,9 @@ void add_tile_textures(render::Graph& graph, std::uint32_t slots) {
     graph.resources.textures.push_back(
         uploaded(id, format, {side * slots_across, side * slots_across, layers}));
   };
-  add("heights", "r32uint", 69);
-  add("covers", "rg32uint", 65);
-  add("waters", "r32uint", 65);
+  add("heights", "r32uint", tile_side);
+  add("covers", "rg32uint", tile_resolution);
+  add("waters", "r32uint", tile_resolution);
 }
 
 void add_pipelines(render::Graph& graph, std::uint32_t samples) {

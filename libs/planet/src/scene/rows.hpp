@@ -3,16 +3,17 @@
 #include <array>
 #include <cstdint>
 
+#include "tile_shape.hpp"
+#include "vectors.hpp"
+
 // The arrays and textures that shaders/scene reads. Those files say what the fields mean.
 namespace offstage::planet::detail {
-
-using Floats = std::array<float, 3>;
 
 /// Each layer of a tile texture holds this many slots, squared.
 inline constexpr std::uint32_t slots_across = 4;
 inline constexpr std::uint32_t most_stars = 4000;
-/// A tile's 65 vertices, and a skirt at either end.
-inline constexpr std::uint32_t grid_side = 67;
+/// A tile's vertices, and a skirt at either end.
+inline constexpr std::uint32_t grid_side = tile_resolution + 2;
 inline constexpr std::uint32_t grid_indices = 6 * (grid_side - 1) * (grid_side - 1);
 
 /// In metres. Each octave of the grain is twice as wide as the last, and repeats after its period.

@@ -5,6 +5,7 @@
 #include <numbers>
 #include <utility>
 
+#include "offstage/universe/detail/recipe.hpp"
 #include "vectors.hpp"
 
 namespace offstage::planet::detail {
@@ -12,14 +13,13 @@ namespace {
 
 /// A tile that came late grows out of its parent in this many seconds.
 constexpr float fade_seconds = 0.4F;
-constexpr float no_sea = -1e30F;
 
 TileRow row_of(const universe::DrawnTile& tile, Vec3 eye, double radius) {
   const auto [face, level, i, j] = tile.region;
   const double half = 1.0 / (1 << level);
   std::uint32_t around = 0;
   for (int k = 0; k < 9; ++k) around |= (tile.around[k / 3][k % 3] + 1U) << (2 * k);
-  return {.anchor = floats_of(direction(tile.region, 0.5, 0.5) * radius - eye),
+  return {.anchor = to_floats(direction(tile.region, 0.5, 0.5) * radius - eye),
           .slot = static_cast<std::uint32_t>(tile.slot),
           .centre = {narrow((2 * i + 1) * half - 1), narrow((2 * j + 1) * half - 1)},
           .step = narrow(half / 32),
@@ -55,7 +55,7 @@ void Scene::write_stars(const universe::SurveySky::Response& sky) {
   rows.reserve(sky.stars.size());
   for (const universe::SkyStar& star : sky.stars) {
     rows.push_back(
-        {floats_of(normalized(star.position - sky.origin)), narrow(star.magnitude), star.colour});
+        {to_floats(normalized(star.position - sky.origin)), narrow(star.magnitude), star.colour});
   }
   write<StarRow>("stars", rows);
 }
@@ -66,7 +66,7 @@ void Scene::set_body(const universe::SurfaceParameters& surface, const Look& loo
   exposure_ = look.exposure;
   frame_ = {.radius = narrow(radius_),
             .relief = narrow(surface.maxElevation),
-            .sea = sea ? narrow(*sea) : no_sea,
+            .sea = narrow(sea.value_or(universe::recipe::no_water)),
             .is_wet = sea || is_wet(surface) ? 1.0F : 0.0F,
             .pale_soil = look.pale_soil,
             .dark_soil = look.dark_soil,
@@ -106,15 +106,15 @@ void Scene::aim(const Moment& moment) {
   const universe::View& view = moment.view;
   const Vec3 right = normalized(cross(view.forward, view.up));
   const double half_height = std::tan(view.lens.fov * std::numbers::pi / 360);
-  frame_.right = floats_of(right);
+  frame_.right = to_floats(right);
   frame_.half_width = narrow(half_height * view.aspect);
-  frame_.up = floats_of(cross(right, view.forward));
+  frame_.up = to_floats(cross(right, view.forward));
   frame_.half_height = narrow(half_height);
-  frame_.forward = floats_of(view.forward);
+  frame_.forward = to_floats(view.forward);
   frame_.near = narrow(std::max(0.01 * moment.clearance, 0.1));
-  frame_.zenith = floats_of(normalized(view.eye));
+  frame_.zenith = to_floats(normalized(view.eye));
   frame_.altitude = narrow(length(view.eye) - radius_);
-  frame_.sun = floats_of(moment.sun);
+  frame_.sun = to_floats(moment.sun);
   frame_.pixel = narrow(2 * half_height / moment.picture_height);
   frame_.exposure = narrow(exposure_ * moment.brightness);
   frame_.is_plain = moment.has_ground ? 0 : 1;

@@ -18,7 +18,7 @@ using universe::Sketch;
 constexpr double direction_grid = 32768;
 
 PackedBody::Axis split_axis(Vec3 axis, double shift) {
-  PackedBody::Axis split{.plain = floats_of(axis), .shift = narrow(shift)};
+  PackedBody::Axis split{.plain = to_floats(axis), .shift = narrow(shift)};
   const std::array parts{axis.x, axis.y, axis.z};
   for (std::size_t k = 0; k < parts.size(); ++k) {
     const double scaled = parts[k] / direction_grid;
@@ -31,8 +31,8 @@ PackedBody::Axis split_axis(Vec3 axis, double shift) {
   return split;
 }
 
-PackedBody::Floats floats_of_shape(const universe::CraterShape& shape) {
-  return floats_of({shape.depth, shape.steepness, shape.peak});
+Floats floats_of_shape(const universe::CraterShape& shape) {
+  return to_floats({shape.depth, shape.steepness, shape.peak});
 }
 
 PackedBody::Lattice lattice_of(const Octave& octave) {
@@ -73,15 +73,15 @@ void pack_bands(const Sketch& sketch, PackedBody& body) {
                ladder.first(sketch.canonical_rungs), ladder.subspan(sketch.canonical_rungs));
   end = 0;
   add(body.spots, sketch.plates, [](const universe::Plate& plate) {
-    return PackedBody::Spot{floats_of(plate.centre), {narrow(plate.height), narrow(plate.drift)}};
+    return PackedBody::Spot{to_floats(plate.centre), {narrow(plate.height), narrow(plate.drift)}};
   });
   add(body.spots, sketch.hotspots, [](const universe::Hotspot& spot) {
-    return PackedBody::Spot{floats_of(spot.extent.centre),
+    return PackedBody::Spot{to_floats(spot.extent.centre),
                             {narrow(spot.extent.radius), narrow(spot.metres)}};
   });
   end = 0;
   add(body.basins, sketch.basins, [](const universe::Basin& basin) {
-    return PackedBody::Basin{floats_of(basin.extent.centre), narrow(basin.extent.radius),
+    return PackedBody::Basin{to_floats(basin.extent.centre), narrow(basin.extent.radius),
                              floats_of_shape(basin.shape), narrow(basin.freshness)};
   });
 }

@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "offstage/universe/detail/sketch.hpp"
+#include "vectors.hpp"
 
 // A sketch, as shaders/kernel/body.wgsl declares it. That file says what the fields mean.
 namespace offstage::planet::detail {
@@ -26,8 +27,6 @@ inline constexpr int most_spots =
 inline constexpr int compass_steps = 256;
 
 struct alignas(16) PackedBody {
-  using Floats = std::array<float, 3>;
-
   struct Axis {
     alignas(16) std::array<std::int32_t, 3> whole;
     alignas(16) std::array<std::int32_t, 3> middle;

@@ -9,7 +9,7 @@ namespace offstage::planet::detail {
 
 void TileQueue::push(QueuedTile tile) {
   const std::scoped_lock lock(mutex_);
-  if (outcome_ && !*outcome_) return tile.promise.settle(std::unexpected(outcome_->error()));
+  if (has_failed()) return tile.promise.settle(std::unexpected(outcome_->error()));
   tiles_.push_back(std::move(tile));
   wake_worker();
 }
@@ -104,7 +104,7 @@ void TileQueue::count_upload() {
 
 bool TileQueue::retire(const std::string& reason) {
   const std::scoped_lock lock(mutex_);
-  if (outcome_ && !*outcome_) return false;
+  if (has_failed()) return false;
   available_ = false;
   outcome_ = failure(ErrorCode::unavailable, reason);
   for (QueuedTile& tile : std::exchange(tiles_, {})) {
@@ -117,7 +117,7 @@ bool TileQueue::retire(const std::string& reason) {
 
 bool TileQueue::is_retired() const {
   const std::scoped_lock lock(mutex_);
-  return outcome_ && !*outcome_;
+  return has_failed();
 }
 
 void TileQueue::wake_worker() {

@@ -45,6 +45,8 @@ class TileQueue {
   bool is_retired() const;
 
  private:
+  // With the lock held.
+  bool has_failed() const { return outcome_ && !*outcome_; }
   void wake_worker();
   void answer_waiters();
 

@@ -52,10 +52,4 @@ struct Node {
 /// Fills in `waterways`, `starts` and `listed`.
 void trace_waterways(const Sketch& sketch, const std::vector<Node>& nodes, Drainage& drainage);
 
-inline std::array<float, 3> to_floats(Vec3 v) {
-  return {static_cast<float>(v.x), static_cast<float>(v.y), static_cast<float>(v.z)};
-}
-
-inline Vec3 from_floats(const std::array<float, 3>& v) { return {v[0], v[1], v[2]}; }
-
 }  // namespace offstage::universe

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cmath>
 
 #include "offstage/universe/region.hpp"
@@ -35,6 +36,12 @@ inline Vec3 normalized(Vec3 a) { return a * (1 / length(a)); }
 inline Vec3 cross(Vec3 a, Vec3 b) {
   return {a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
 }
+
+inline std::array<float, 3> to_floats(Vec3 v) {
+  return {static_cast<float>(v.x), static_cast<float>(v.y), static_cast<float>(v.z)};
+}
+
+inline Vec3 from_floats(const std::array<float, 3>& v) { return {v[0], v[1], v[2]}; }
 
 inline double mix(double a, double b, double share) { return a + (b - a) * share; }
 
