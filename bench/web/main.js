@@ -109,7 +109,7 @@ async function countLongTasks() {
 }
 
 const longTasksWith = (mode) =>
-  inPage(`/?run=${mode}&workers=1`, { folder: `${root}build/web/demo` }, (page) =>
+  inPage(`/map/?run=${mode}&workers=1`, { folder: `${root}build/web/demo` }, (page) =>
     page.evaluate(countLongTasks),
   );
 

@@ -1,5 +1,5 @@
 # The site that `./dev web` serves. Its scripts find `offstage` through the package.json above.
-offstage_web_worker(painter painter.cpp
+offstage_web_worker(painter map/painter.cpp
   LINK offstage::universe OUTPUT_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/generated)
 
 add_executable(flight fly/flight.cpp)
@@ -12,9 +12,9 @@ file(GLOB_RECURSE pages CONFIGURE_DEPENDS *.ts *.html *.css *.wgsl
   ${PROJECT_SOURCE_DIR}/examples/crowd/*.wgsl)
 list(FILTER pages EXCLUDE REGEX /web/demo/generated/)
 set(site ${PROJECT_BINARY_DIR}/demo)
-add_custom_command(OUTPUT ${site}/index.html VERBATIM
+add_custom_command(OUTPUT ${site}/map/index.html VERBATIM
   DEPENDS ${pages} vite.config.js painter flight core_wasm universe search_worker render_worker
           npm_package ${dist}/index.js
   COMMAND ${tools}/vite build ${CMAKE_CURRENT_SOURCE_DIR} --outDir ${site} --emptyOutDir
           --logLevel warn)
-add_custom_target(demo_site ALL DEPENDS ${site}/index.html)
+add_custom_target(demo_site ALL DEPENDS ${site}/map/index.html)

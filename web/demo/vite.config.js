@@ -2,7 +2,7 @@ import { dirname, join, relative } from "node:path";
 
 // The demo site. A page is a folder with an index.html, and a line here.
 const pages = {
-  ".": "Map",
+  map: "Map",
   fly: "Fly",
   connect4: "Connect Four",
   crowd: "Crowd",

@@ -9,7 +9,7 @@ const openDemo = (t, query, options) =>
   openPage(t, {
     folder: `${root}build/web/demo`,
     base: "/sub/",
-    path: `/sub/?${query}`,
+    path: `/sub/map/?${query}`,
     ...options,
   });
 

@@ -67,7 +67,7 @@ test("the Connect Four demo", needsChromium, async (t) => {
 
   await t.test("links to the site's other pages, and they link back", async () => {
     for (const [name, path] of [
-      ["Map", "/sub/"],
+      ["Map", "/sub/map/"],
       ["Connect Four", site.path],
     ]) {
       await page.getByRole("link", { name }).click();

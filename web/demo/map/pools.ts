@@ -2,7 +2,7 @@
 
 import { createPool, type Pool } from "offstage";
 
-import painter, { type Tasks } from "./generated/painter.js";
+import painter, { type Tasks } from "../generated/painter.js";
 
 export type Mode = "workers" | "main";
 export type Painters = Pool<Tasks>;
@@ -11,7 +11,7 @@ export async function openPool(mode: Mode, workers: number | undefined): Promise
   if (mode === "workers") return createPool(painter, { workers });
 
   // The worker's own module, loaded into the page, serves the far end of a channel.
-  const { serve } = await import("./generated/painter.worker.js");
+  const { serve } = await import("../generated/painter.worker.js");
   const worker = (): MessagePort => {
     const { port1, port2 } = new MessageChannel();
     serve(port2);
