@@ -8,13 +8,13 @@ _offstage_es_module(flight)
 target_link_options(flight PRIVATE --no-entry -sFILESYSTEM=0 -sSTACK_SIZE=1MB)
 set_target_properties(flight PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/generated)
 
-file(GLOB_RECURSE pages CONFIGURE_DEPENDS *.ts *.html *.css *.wgsl
-  ${PROJECT_SOURCE_DIR}/examples/crowd/*.wgsl)
+file(GLOB_RECURSE pages CONFIGURE_DEPENDS *.js *.ts *.html *.css *.wgsl
+  ${PROJECT_SOURCE_DIR}/examples/crowd/*.wgsl ${PROJECT_SOURCE_DIR}/docs/images/*)
 list(FILTER pages EXCLUDE REGEX /web/demo/generated/)
 set(site ${PROJECT_BINARY_DIR}/demo)
-add_custom_command(OUTPUT ${site}/map/index.html VERBATIM
-  DEPENDS ${pages} vite.config.js painter flight core_wasm universe search_worker render_worker
+add_custom_command(OUTPUT ${site}/index.html VERBATIM
+  DEPENDS ${pages} painter flight core_wasm universe search_worker render_worker
           npm_package ${dist}/index.js
   COMMAND ${tools}/vite build ${CMAKE_CURRENT_SOURCE_DIR} --outDir ${site} --emptyOutDir
           --logLevel warn)
-add_custom_target(demo_site ALL DEPENDS ${site}/map/index.html)
+add_custom_target(demo_site ALL DEPENDS ${site}/index.html)

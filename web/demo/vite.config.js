@@ -1,34 +1,84 @@
-import { dirname, join, relative } from "node:path";
+// Builds the demos into one static site. Every address is relative, so it can lie in any folder.
 
-// The demo site. A page is a folder with an index.html, and a line here.
-const pages = {
-  map: "Map",
-  fly: "Fly",
-  connect4: "Connect Four",
-  crowd: "Crowd",
-  viewer: "Model viewer",
-};
+import { dirname, join, posix, relative } from "node:path";
 
-const fileOf = (folder) => join(import.meta.dirname, folder, "index.html");
+import { demos, front } from "./pages.js";
 
-/** Fills each page's `<nav></nav>`. Links are relative, so the site can lie in any folder. */
-function addLinks(html, { filename }) {
-  const links = Object.entries(pages).map(([folder, title]) => {
-    const path = relative(dirname(filename), dirname(fileOf(folder)));
-    return `<a href="${path || "."}/"${path ? "" : ' aria-current="page"'}>${title}</a>`;
-  });
-  return html.replace("<nav></nav>", `<nav><b>Offstage</b>${links.join("")}</nav>`);
-}
+/** @import { Card, Page } from "./pages.js" */
+
+const pages = [front, ...demos];
 
 /** The render worker's memory is shared, and only an isolated page may have that. */
 const headers = {
   "Cross-Origin-Opener-Policy": "same-origin",
   "Cross-Origin-Embedder-Policy": "require-corp",
 };
+const headerLines = Object.entries(headers).map(([name, value]) => `${name}: ${value}`);
 
+/** @type {(from: Page, to: Page) => string} */
+function linkOf(from, to) {
+  const path = posix.relative(from.folder, to.folder) || ".";
+  return `<a href="${path}/"${from === to ? ' aria-current="page"' : ""}>${to.name}</a>`;
+}
+
+/** @type {(demo: Page & Card) => string} */
+function cardOf({ folder, name, summary, needs, picture, crop: [left, top, width] }) {
+  const style = `width: ${(1e4 / width).toFixed(1)}%; translate: ${-left}% ${-top}%`;
+  return `<a class="card" href="${folder}/">
+  <div class="picture"><img src="../../docs/images/${picture}" alt="" style="${style}" /></div>
+  <h3>${name}</h3>
+  <p>${summary}</p>
+  <p class="needs">Needs ${needs.map((need) => `<span>${need}</span>`).join(" ")}</p>
+</a>`;
+}
+
+/** @type {(body: string, context: { filename: string }) => string} */
+function documentOf(body, { filename }) {
+  const folder = relative(import.meta.dirname, dirname(filename)) || ".";
+  const page = pages.find((page) => page.folder === folder);
+  if (!page) throw new Error(`${folder} is not listed in pages.js`);
+  const filled = body
+    .replace("<!-- cards -->", demos.map(cardOf).join("\n"))
+    .replace("<!-- headers -->", headerLines.join("\n"));
+  return `<!doctype html>
+<html lang="en">
+  <head>
+    <meta charset="utf-8" />
+    <meta name="viewport" content="width=device-width, initial-scale=1" />
+    <meta name="description" content="${page.summary}" />
+    <title>Offstage: ${page.title}</title>
+    <link rel="icon" href="data:," />
+    <link rel="stylesheet" href="./style.css" />
+    <script type="module" src="./main.ts"></script>
+  </head>
+  <body data-state="starting">
+    <nav>${pages.map((to) => linkOf(page, to)).join("")}</nav>
+${filled}  </body>
+</html>
+`;
+}
+
+/** @type {import("vite").Plugin} */
+const site = {
+  name: "site",
+  // Before Vite's own pass, which must find the script, the styles and the pictures.
+  transformIndexHtml: { order: "pre", handler: documentOf },
+  // Netlify and Cloudflare Pages read this file.
+  generateBundle() {
+    const source = `/*\n${headerLines.map((line) => `  ${line}\n`).join("")}`;
+    this.emitFile({ type: "asset", fileName: "_headers", source });
+  },
+};
+
+/** @type {import("vite").UserConfig} */
 export default {
-  server: { headers },
+  appType: "mpa",
   base: "./",
-  plugins: [{ name: "links", transformIndexHtml: addLinks }],
-  build: { rolldownOptions: { input: Object.keys(pages).map(fileOf) } },
+  server: { headers },
+  plugins: [site],
+  build: {
+    rolldownOptions: {
+      input: pages.map(({ folder }) => join(import.meta.dirname, folder, "index.html")),
+    },
+  },
 };

@@ -1,17 +1,15 @@
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
 import { test } from "node:test";
 
 import { openPage } from "./support/browser.js";
 import { needsChromium } from "./support/chromium.js";
-import { root } from "./support/server.js";
+import { isolation, root } from "./support/server.js";
 
-const openDemo = (t, query, options) =>
-  openPage(t, {
-    folder: `${root}build/web/demo`,
-    base: "/sub/",
-    path: `/sub/map/?${query}`,
-    ...options,
-  });
+const site = { folder: `${root}build/web/demo`, base: "/sub/" };
+
+const openMap = (t, query, options) =>
+  openPage(t, { ...site, path: `/sub/map/?${query}`, ...options });
 
 const reach = (page, state) =>
   page.waitForSelector(`body[data-state=${state}]`, { timeout: 180_000 });
@@ -45,9 +43,46 @@ function restartMidFill() {
   };
 }
 
-test("the demo", needsChromium, async (t) => {
+test("the front page shows each demo, and links to it", needsChromium, async (t) => {
+  const { page, server, errors } = await openPage(t, {
+    ...site,
+    headers: isolation,
+    path: "/sub/",
+  });
+  const home = page.url();
+  const strays = [];
+  page.on("requestfailed", (request) => strays.push(request.url()));
+  page.on("response", (response) => {
+    if (response.status() >= 400 || !response.url().startsWith(home)) strays.push(response.url());
+  });
+  await page.reload();
+
+  const cards = await page.$$eval(".card", (cards) =>
+    cards.map((card) => [card.href, card.querySelector("img").naturalWidth > 0]),
+  );
+  const demos = ["map", "fly", "connect4", "crowd", "viewer"];
+  assert.deepEqual(
+    cards,
+    demos.map((demo) => [`${server.origin}/sub/${demo}/`, true]),
+  );
+  for (const [link] of cards) {
+    assert.match(await (await fetch(link)).text(), /<a href="\.\/" aria-current="page">/, link);
+  }
+  assert.ok(await page.isHidden("#not-isolated"));
+
+  await page.setViewportSize({ width: 320, height: 640 });
+  assert.equal(await page.evaluate("document.documentElement.scrollWidth"), 320);
+  assert.deepEqual([...strays, ...errors], []);
+});
+
+test("the site asks its host for the isolation headers", () => {
+  const lines = Object.entries(isolation).map(([name, value]) => `  ${name}: ${value}\n`);
+  assert.equal(readFileSync(`${site.folder}/_headers`, "utf8"), `/*\n${lines.join("")}`);
+});
+
+test("the map demo", needsChromium, async (t) => {
   const before = `(${addTileHashes})(); (${restartMidFill})();`;
-  const { page, errors } = await openDemo(t, "run=workers&workers=2", { before });
+  const { page, errors } = await openMap(t, "run=workers&workers=2", { before });
   const inWorkers = await fullMap(page);
 
   await t.test("keeps no tile of the old world after a restart in mid-fill", async () => {
@@ -75,8 +110,8 @@ for (const [missing, cause] of [
   ["Worker", /Worker is not defined/],
   ["WebAssembly", /WebAssembly turned off/],
 ]) {
-  test(`the demo says so when there is no ${missing}`, needsChromium, async (t) => {
-    const { page, errors } = await openDemo(t, "workers=1", { before: `delete self.${missing}` });
+  test(`the map demo says so when there is no ${missing}`, needsChromium, async (t) => {
+    const { page, errors } = await openMap(t, "workers=1", { before: `delete self.${missing}` });
     await reach(page, "failed");
     assert.match(await page.getByRole("alert").innerText(), cause);
     assert.deepEqual(errors, []);

@@ -68,9 +68,10 @@ test("the Connect Four demo", needsChromium, async (t) => {
   await t.test("links to the site's other pages, and they link back", async () => {
     for (const [name, path] of [
       ["Map", "/sub/map/"],
+      ["Offstage", "/sub/"],
       ["Connect Four", site.path],
     ]) {
-      await page.getByRole("link", { name }).click();
+      await page.getByRole("navigation").getByRole("link", { name }).click();
       await page.locator("nav [aria-current]", { hasText: name }).waitFor();
       assert.equal(new URL(page.url()).pathname, path);
     }

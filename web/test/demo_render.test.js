@@ -59,9 +59,10 @@ function showsBlueSky() {
   return sky[2] > sky[0] + 30 && ground[1] > 20 && ground[1] < sky[1];
 }
 
-test("the render demos, as ./dev web serves them", needsChromium, async (t) => {
+test("the render demos, with the headers of ./dev web", needsChromium, async (t) => {
   const server = await preview({
     root: `${root}web/demo`,
+    base: "/sub/",
     build: { outDir: site },
     preview: { host: "127.0.0.1", port: 0 },
     logLevel: "warn",
@@ -159,10 +160,15 @@ test("the render demos, as ./dev web serves them", needsChromium, async (t) => {
 });
 
 test("the render demos name the headers that a host lacks", needsChromium, async (t) => {
-  const { page, server, errors } = await openPage(t, { folder: site, path: "/crowd/" });
-  const complaint = page.getByRole("alert").getByText("Cross-Origin-Embedder-Policy");
-  await complaint.waitFor(patient);
-  await page.goto(`${server.origin}/viewer/`);
-  await complaint.waitFor(patient);
+  const { page, server, errors } = await openPage(t, {
+    folder: site,
+    base: "/sub/",
+    path: "/sub/",
+  });
+  await page.getByText("This host does not isolate").waitFor();
+  for (const demo of ["fly", "crowd", "viewer"]) {
+    await page.goto(`${server.origin}/sub/${demo}/`);
+    await page.getByRole("alert").getByText("Cross-Origin-Embedder-Policy").waitFor(patient);
+  }
   assert.deepEqual(errors, []);
 });

@@ -17,13 +17,25 @@ let world = address.get("world") ?? "1";
 
 const map = new TileMap(find("#map"));
 const satellite = new Satellite(find("#satellite"));
-const reports = { workers: new Report(find("#workers")), main: new Report(find("#main")) };
+const reports = {
+  workers: addReport("workers", "In workers", "Switch to workers to compare"),
+  main: addReport("main", "On the main thread", "Switch to the main thread to compare"),
+};
 const pools: Partial<Record<Mode, Promise<Painters>>> = {};
 
 let filling = new AbortController();
 let shownPool: Painters | undefined;
 let recording: Report | undefined;
 let figuresShownAt = 0;
+
+function addReport(id: Mode, heading: string, hint: string): Report {
+  const { content } = find<HTMLTemplateElement>("#report");
+  const card = document.importNode(content.querySelector("section")!, true);
+  card.id = id;
+  card.querySelector("h2")!.textContent = heading;
+  card.querySelector("p")!.textContent = hint;
+  return new Report(find("main").appendChild(card));
+}
 
 function showState(state: "starting" | "filling" | "done" | "failed"): void {
   Object.assign(document.body.dataset, { state, mode });
