@@ -1,6 +1,7 @@
-// How throughput grows with the workers, beside oneTBB. One core is left to the submitting thread.
+// How throughput grows with the workers, beside oneTBB.
 
 #include <algorithm>
+#include <set>
 #include <string>
 
 #include "contenders.hpp"
@@ -47,11 +48,13 @@ void compare(Figures& figures, int workers, const Load& load) {
 
 int main(int argc, char** argv) {
   Figures figures(argc, argv);
-  const int most = std::max(tbb::this_task_arena::max_concurrency() - 1, 1);
-  for (const Load& load :
-       {Load{"empty", 0, 30'000}, Load{"tenUs", 10, 10'000}, Load{"oneMs", 1000, 100}}) {
-    for (int workers = 1; workers < most; workers *= 2) compare(figures, workers, load);
-    compare(figures, most, load);
+  // With a worker on every core, the submitting thread has to share one.
+  const int cores = tbb::this_task_arena::max_concurrency();
+  std::set<int> counts{std::max(cores - 1, 1), cores};
+  for (int workers = 1; workers < cores; workers *= 2) counts.insert(workers);
+  for (const Load& load : {Load{"empty", 0, 30'000}, Load{"oneUs", 1, 20'000},
+                           Load{"tenUs", 10, 10'000}, Load{"oneMs", 1000, 100}}) {
+    for (const int workers : counts) compare(figures, workers, load);
   }
   figures.print();
 }

@@ -16,11 +16,11 @@ inline void relax() {
 }
 
 /// This thread is about to write the cache line, which another core may hold.
-inline void prefetch_to_write(const void* line) {
+inline void prefetch_to_write([[maybe_unused]] const void* line) {
 #if defined(__x86_64__)
   // Compilers fetch only for reading, unless told of a processor newer than 2014.
   asm volatile("prefetchw (%0)" : : "r"(line));
-#else
+#elif defined(__GNUC__)
   __builtin_prefetch(line, 1);
 #endif
 }

@@ -1,40 +1,43 @@
 #pragma once
 
+#include <algorithm>
 #include <atomic>
-#include <mutex>
+#include <chrono>
+#include <thread>
 
 #include "platform/processor.hpp"
 
 namespace offstage::detail {
 
-/// A mutex for sections of nanoseconds. It spins before it sleeps, since going to sleep takes a
-/// hundred times longer than the holder will.
+/// A lock for sections of nanoseconds. Its holder never has to wake a waiter: with a mutex, those
+/// system calls halve the throughput of a dozen busy workers.
 class BriefLock {
  public:
   bool try_lock() {
-    if (held_.load(std::memory_order_relaxed) || !mutex_.try_lock()) return false;
-    held_.store(true, std::memory_order_relaxed);
-    return true;
+    return !held_.load(std::memory_order_relaxed) &&
+           !held_.exchange(true, std::memory_order_acquire);
   }
 
   void lock() {
-    for (int attempt = 0; attempt < spins; ++attempt, relax()) {
-      if (try_lock()) return;
+    for (int attempt = 0; !try_lock(); attempt = std::min(attempt + 1, spins + yields)) {
+      if (attempt < spins) {
+        for (int pause = 0; pause <= std::min(attempt, 7); ++pause) relax();
+      } else if (attempt < spins + yields) {
+        std::this_thread::yield();
+      } else {
+        // The holder has lost its core, perhaps to this thread.
+        std::this_thread::sleep_for(std::chrono::microseconds(20));
+      }
     }
-    mutex_.lock();
-    held_.store(true, std::memory_order_relaxed);
   }
 
-  void unlock() {
-    held_.store(false, std::memory_order_relaxed);
-    mutex_.unlock();
-  }
+  void unlock() { held_.store(false, std::memory_order_release); }
 
  private:
-  static constexpr int spins = 1000;
-  /// Spinners read this, so that they do not take the mutex's cache line from its holder.
+  static constexpr int spins = 256;
+  static constexpr int yields = 16;
+
   std::atomic<bool> held_ = false;
-  std::mutex mutex_;
 };
 
 }  // namespace offstage::detail

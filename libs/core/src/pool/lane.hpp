@@ -27,6 +27,8 @@ struct alignas(slot_alignment) Lane {
   std::uint16_t index = 0;
   State state = State::unavailable;
   bool given_up = false;
+  /// The job before its last one went to a lane of a lower index. Its worker may read this.
+  bool follows_senior = false;
   /// Oldest first. The first is running, and the rest were sent ahead.
   ParcelList held;
   std::size_t held_count = 0;

@@ -148,6 +148,9 @@ JobRecord* Scheduler::give_job(Lane& lane, double now, Otherwise otherwise) {
   JobRecord& job = queue_.front();
   queue_.remove(job);
   add_to_depth(-1);
+  taken_.store(taken() + 1, std::memory_order_relaxed);
+  lane.follows_senior = last_taker_ < lane.index;
+  if (last_taker_ != lane.index) last_taker_ = lane.index;
   roster_.set(lane, Lane::State::unavailable);
   job.place = Place::with_worker;
   job.worker = lane.index;
@@ -214,6 +217,11 @@ void Scheduler::requeue(Lane& lane, JobRecord& job, double now) {
   if (is_told_to_stop(job)) return guard.push(job);
   job.started_at = JobRecord::never;
   enqueue(job, &JobQueue::push_front);
+}
+
+void Scheduler::rest(Lane& lane) {
+  const Guard guard(*this);
+  roster_.set(lane, Lane::State::asleep);
 }
 
 void Scheduler::stand_down(Lane& lane) {

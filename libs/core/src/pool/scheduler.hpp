@@ -40,6 +40,9 @@ class Scheduler {
     return depth > 0 ? static_cast<std::size_t>(depth) : 0;
   }
 
+  /// Without the lock: how many jobs workers have taken.
+  std::uint64_t taken() const { return taken_.load(std::memory_order_relaxed); }
+
   // For submitters.
 
   /// For the owner, and a job with no time limit. It takes the lock only to wake a worker.
@@ -75,6 +78,8 @@ class Scheduler {
   JobRecord* finish_and_take(Lane& lane, JobRecord& job, double now);
   /// Puts a job that the lane held back at the head of its priority, unless it was told to stop.
   void requeue(Lane& lane, JobRecord& job, double now);
+  /// For a lane with no job. It waits for `Worker::wake`, though jobs may be queued.
+  void rest(Lane& lane);
   /// The lane takes no job until it asks again.
   void stand_down(Lane& lane);
   /// For good. With no lane left every job fails as `unavailable`, for `reason`.
@@ -97,6 +102,9 @@ class Scheduler {
   /// False once every lane has been given up.
   bool has_workers();
   bool closed() const { return closed_.load(); }
+
+  /// Whether a thread is standing by: see port/tiny_jobs.hpp.
+  alignas(slot_alignment) std::atomic<bool> has_stand_by = false;
 
  private:
   class Guard;
@@ -150,8 +158,11 @@ class Scheduler {
 
   /// The queue's depth, less all that has ever come through the intake.
   alignas(slot_alignment) std::atomic<std::int64_t> depth_less_pushed_ = 0;
+  std::atomic<std::uint64_t> taken_ = 0;
 
+  /// On a line of its own, so that those who wait for it take nothing from its holder.
   alignas(slot_alignment) BriefLock lock_;
+  alignas(slot_alignment) std::uint16_t last_taker_ = 0;
   bool timers_changed_ = false;
   double heard_until_ = forever.count();
   JobQueue queue_;

@@ -2,6 +2,7 @@
 
 #include "offstage/workers.hpp"
 #include "port/service_thread.hpp"
+#include "port/tiny_jobs.hpp"
 #include "port/worker_thread.hpp"
 
 namespace offstage {
@@ -33,13 +34,20 @@ class TaskThread final : public WorkerThread {
     log_ready();
     Scratch scratch;
     ThreadContext context(scratch);
-    while ((context.job = find_job()) != nullptr) {
-      while (context.job != nullptr) {
-        run(*context.job, context);
-        context.job =
-            seat.scheduler.finish_and_take(seat.lane, *context.job, seat.environment.now());
-      }
+    while ((context.job = find_job()) != nullptr) work(context);
+  }
+
+  /// Until there is no job at hand.
+  void work(ThreadContext& context) {
+    Scheduler& scheduler = seat.scheduler;
+    while (!tiny_jobs_.run(seat.lane, [&] { run(*context.job, context); })) {
+      context.job = scheduler.finish_and_take(seat.lane, *context.job, seat.environment.now());
+      if (context.job == nullptr) return;
     }
+    scheduler.finish(seat.lane, *context.job, seat.environment.now());
+    if (TinyJobs::stand_by(scheduler)) return;
+    scheduler.rest(seat.lane);
+    sleep();
   }
 
   void run(JobRecord& job, Context& context) {
@@ -71,6 +79,8 @@ class TaskThread final : public WorkerThread {
     }
     return nullptr;
   }
+
+  TinyJobs tiny_jobs_;
 };
 
 class Threads final : public WorkerFactory {
