@@ -13,7 +13,7 @@ const fromEmscripten = [...ambient.matchAll(/^declare \w+ (\w+)/gm)].map(([, nam
 ]);
 
 export default [
-  { ignores: [".env", "build", "web/dist", "web/demo/generated"] },
+  { ignores: [".env", "build", "web/cpp", "web/dist", "web/demo/generated"] },
   js.configs.recommended,
   ...typescript.configs.recommended.map((config) => ({ ...config, files: ["**/*.ts"] })),
   {

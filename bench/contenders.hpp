@@ -154,10 +154,6 @@ class TaskflowExecutor {
   tf::Executor executor_;
 };
 
-inline void expect(bool holds, const char* what) {
-  if (!holds) throw std::runtime_error(what);
-}
-
 /// Runs `jobs` jobs with `window` of them in flight, each by a call of `submit` with its number.
 /// Returns the seconds taken.
 double run_window(auto& contender, std::uint64_t jobs, std::uint64_t window, auto submit) {

@@ -1,6 +1,7 @@
 #include "figures.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <cstdio>
 #include <cstdlib>
 #include <nlohmann/json.hpp>
@@ -12,8 +13,9 @@
 namespace bench {
 
 double quantile(std::vector<double> samples, double share) {
-  const auto rank = static_cast<std::ptrdiff_t>(share * static_cast<double>(samples.size()));
-  const auto nth = samples.begin() + std::min(rank, std::ssize(samples) - 1);
+  const auto rank =
+      static_cast<std::ptrdiff_t>(std::ceil(share * static_cast<double>(samples.size())));
+  const auto nth = samples.begin() + std::clamp<std::ptrdiff_t>(rank, 1, std::ssize(samples)) - 1;
   std::ranges::nth_element(samples, nth);
   return *nth;
 }

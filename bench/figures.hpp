@@ -1,6 +1,7 @@
 #pragma once
 
 #include <chrono>
+#include <stdexcept>
 #include <string>
 #include <variant>
 #include <vector>
@@ -13,7 +14,11 @@ inline double seconds_since(Clock::time_point start) {
   return std::chrono::duration<double>(Clock::now() - start).count();
 }
 
-/// The sample below which `share` (0 to 1) of them lie.
+inline void expect(bool holds, const char* what) {
+  if (!holds) throw std::runtime_error(what);
+}
+
+/// The least sample that `share` (0 to 1) of them do not exceed.
 double quantile(std::vector<double> samples, double share);
 double median(std::vector<double> samples);
 

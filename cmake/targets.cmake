@@ -1,5 +1,12 @@
 # How every library and test of this project is declared.
 
+# The name of the folders that hold what differs between the two.
+if(EMSCRIPTEN)
+  set(offstage_platform web)
+else()
+  set(offstage_platform native)
+endif()
+
 # offstage_library(NAME SOURCES...): the static library offstage::NAME, with its headers in include/.
 function(offstage_library name)
   add_library(offstage_${name} STATIC ${ARGN})
@@ -12,6 +19,21 @@ function(offstage_library name)
     set_target_properties(offstage_${name} PROPERTIES POSITION_INDEPENDENT_CODE ON)
     target_compile_options(offstage_${name} PRIVATE -fno-semantic-interposition)
   endif()
+endfunction()
+
+# For a library that uses more of Boost's headers than PFR.
+function(offstage_use_boost target)
+  find_path(OFFSTAGE_BOOST_INCLUDE_DIR boost/hash2/sha2.hpp REQUIRED)
+  target_include_directories(${target} SYSTEM PRIVATE ${OFFSTAGE_BOOST_INCLUDE_DIR})
+endfunction()
+
+# offstage_js_libraries(TARGET FILES...): Emscripten links these into whatever links the target.
+function(offstage_js_libraries target)
+  foreach(script IN LISTS ARGN)
+    cmake_path(ABSOLUTE_PATH script NORMALIZE)
+    target_link_options(${target} PUBLIC --js-library=${script})
+    set_property(TARGET ${target} APPEND PROPERTY INTERFACE_LINK_DEPENDS ${script})
+  endforeach()
 endfunction()
 
 # offstage_embed_wgsl(HEADER NAMESPACE FILES...): writes HEADER into the current build folder, with
@@ -31,7 +53,11 @@ endfunction()
 if(OFFSTAGE_TESTS AND NOT EMSCRIPTEN)
   set(OFFSTAGE_NATIVE_TESTS ON)
   enable_testing()
-  find_package(GTest REQUIRED)
+  if(CMAKE_CROSSCOMPILING)
+    include(${CMAKE_CURRENT_LIST_DIR}/googletest.cmake)
+  else()
+    find_package(GTest REQUIRED)
+  endif()
   include(GoogleTest)
 endif()
 

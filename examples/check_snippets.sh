@@ -1,8 +1,11 @@
 #!/usr/bin/env bash
-# Fails on any line of C++ in the manual that no example has, so that its snippets keep compiling.
+# Fails on any line of C++ or CMake in the manual that no example has, so that its snippets keep
+# working. So it does for the first TypeScript that a reader meets.
 set -euo pipefail
-cd "$(dirname "$0")"
+cd "$(dirname "$0")/.."
 squeeze() { sed -E 's/^ +//; s/ +/ /g'; }
-snippets=$(awk '/^```/ { inside = $0 == "```cpp"; next } inside' \
-  ../docs/{composition,fly,games,gpu,gpu-tiles,measuring,rendering,search,services,streaming,tasks,testing,threading,warm-up}.md | squeeze)
-! grep -vxF -e '// ...' -f <(cat ./*.cpp crowd/main.cpp search/nim.cpp | squeeze) <<<"$snippets"
+quoted() { awk -v languages="^($1)$" '/^```/ { inside = substr($0, 4) ~ languages; next } inside' "${@:2}"; }
+
+snippets=$(quoted 'cpp|cmake' README.md docs/*.md && quoted ts web/README.md docs/getting-started.md)
+examples=$(find examples web/starter web/test/fixtures -type f -exec cat {} +)
+! squeeze <<<"$snippets" | grep -vxF -e '// ...' -f <(squeeze <<<"$examples")

@@ -22,7 +22,7 @@ int main() {
   Flight flight(pool, source, link);
   if (!flight.start().get()) return 1;
   const SurfaceParameters moon = make_surface(seed_from_text("example"), BodyKind::moon);
-  if (!flight.visit({.surface = moon, .altitude = 5000, .seconds = 1})) return 1;
+  if (!flight.visit({.surface = moon, .altitude = 5000, .duration = 1s})) return 1;
 
   while (!flight.status().settled) {
     if (flight.status().error) return 1;

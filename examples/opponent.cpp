@@ -27,14 +27,14 @@ int main() {
 
     const ConnectFour::Setup setup = ConnectFour::to_setup(state);
     if (ConnectFour::mover(state) == 0) {
-      searcher.submit<Rate<ConnectFour>>({setup, legal[0], {.max_sims = 5'000}})
+      searcher.submit<Rate<ConnectFour>>({setup, legal[0], {.maxSims = 5'000}})
           .then([&](offstage::Result<Rating> rating) {
             if (rating.value().delta.value() < -0.05F) ++blunders;
           });
       ConnectFour::apply(state, legal[0], random);
     } else {
       is_thinking = true;
-      searcher.submit<Search<ConnectFour>>({setup, {.budget_s = 2, .max_sims = 20'000}})
+      searcher.submit<Search<ConnectFour>>({setup, {.budgetS = 2, .maxSims = 20'000}})
           .then([&](offstage::Result<Choice> choice) {
             ConnectFour::apply(state, choice.value().action, random);
             is_thinking = false;

@@ -57,6 +57,6 @@ int main() {
 
   renderer.draw_frame();
   const render::Picture picture = renderer.read_picture().get().value();
-  const auto red_at_top = [&](std::size_t x) { return picture.rgba[4 * x]; };
+  const auto red_at_top = [&](std::size_t x) { return picture.data[4 * x]; };
   return red_at_top(40) == 255 && red_at_top(120) == 0 ? 0 : 1;
 }

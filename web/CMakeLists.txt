@@ -1,4 +1,4 @@
-# Fills dist/, which is the npm package.
+# Fills dist/ and cpp/, which with starter/ are the npm package.
 set(dist ${CMAKE_CURRENT_SOURCE_DIR}/dist)
 set(tools ${PROJECT_SOURCE_DIR}/node_modules/.bin)
 
@@ -27,9 +27,19 @@ add_custom_command(OUTPUT ${dist}/index.js ${dist}/search/index.js ${dist}/rende
   COMMAND ${tools}/rolldown src/index.ts --external ./core_wasm.js --minify --sourcemap
           --file dist/index.js
   COMMAND ${tools}/rolldown src/search/index.ts --file dist/search/index.js
-  COMMAND ${tools}/rolldown src/render/index.ts --file dist/render/index.js)
+  COMMAND ${tools}/rolldown src/render/index.ts --file dist/render/index.js
+  COMMAND ${tools}/rolldown src/vite.ts --platform node --file dist/vite.js)
+
+file(GLOB_RECURSE carried CONFIGURE_DEPENDS ../cmake/* ../libs/core/* ../libs/process/*)
+add_custom_command(OUTPUT cpp.installed DEPENDS ${carried} ../CMakeLists.txt ../LICENSE VERBATIM
+  WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}
+  COMMAND ${CMAKE_COMMAND} -E rm -rf cpp
+  COMMAND ${CMAKE_COMMAND} --install ${PROJECT_BINARY_DIR} --prefix cpp
+  COMMAND ${CMAKE_COMMAND} -E copy ../LICENSE .
+  COMMAND ${CMAKE_COMMAND} -E touch ${CMAKE_CURRENT_BINARY_DIR}/cpp.installed)
+
 add_custom_target(npm_package ALL
-  DEPENDS ${dist}/index.js core_wasm universe azul search_worker render_worker)
+  DEPENDS ${dist}/index.js cpp.installed core_wasm universe azul search_worker render_worker)
 
 add_subdirectory(demo)
 if(OFFSTAGE_TESTS)

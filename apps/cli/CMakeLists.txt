@@ -1,12 +1,11 @@
 find_package(CLI11 REQUIRED)
-find_package(nlohmann_json REQUIRED)
 
 # CLI11's own functions are compiled once, and not into every command's file.
 add_library(offstage_cli11 STATIC src/cli11.cpp)
 target_compile_features(offstage_cli11 PUBLIC cxx_std_23)
 target_compile_definitions(offstage_cli11 PUBLIC CLI11_COMPILE)
 target_compile_options(offstage_cli11 PRIVATE -O0)
-target_link_libraries(offstage_cli11 PUBLIC CLI11::CLI11)
+target_link_libraries(offstage_cli11 PUBLIC $<BUILD_INTERFACE:CLI11::CLI11>)
 
 offstage_library(cli
   src/cli.cpp
@@ -24,23 +23,32 @@ target_include_directories(offstage_cli PRIVATE ${PROJECT_SOURCE_DIR}/libs/core/
 target_link_libraries(offstage_cli
   PUBLIC offstage::core
   PRIVATE offstage::json offstage::process offstage_cli11)
+if(NOT "search_cli" IN_LIST offstage_chosen)
+  return()
+endif()
 
 # Apart, so that offstage::cli does not link it.
 find_package(indicators REQUIRED)
 add_library(offstage_terminal STATIC src/progress.cpp src/terminal_posix.cpp)
-target_link_libraries(offstage_terminal PUBLIC offstage::core PRIVATE indicators::indicators)
+target_link_libraries(offstage_terminal
+  PUBLIC offstage::core PRIVATE $<BUILD_INTERFACE:indicators::indicators>)
+add_subdirectory(src/search)
+if(NOT offstage_all)
+  return()
+endif()
 
 add_subdirectory(src/world)
 add_subdirectory(src/bake)
 add_subdirectory(src/fly)
 add_subdirectory(src/render)
-add_subdirectory(src/search)
 
 add_executable(offstage src/main.cpp)
+target_compile_definitions(offstage PRIVATE OFFSTAGE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(offstage PRIVATE
   offstage_bake offstage_fly offstage_render_cli offstage_search_cli offstage::games)
 
-if(OFFSTAGE_TESTS)
+if(OFFSTAGE_NATIVE_TESTS)
+  find_package(nlohmann_json REQUIRED)
   # A user's program, with a registry of its own.
   add_executable(sample_tool test/sample_tool.cpp)
   target_link_libraries(sample_tool PRIVATE offstage::cli)

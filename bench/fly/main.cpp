@@ -42,7 +42,9 @@ TourReport descend(bool is_synchronous) {
   Tour tour(supply, {.size = full_size, .source = is_synchronous ? &on_this_thread : nullptr});
   tour.boot();
   tour.plunge(cli::fly::stopover(seed));
-  tour.land({.surface = make_surface(seed, BodyKind::ocean), .altitude = 2, .seconds = 6});
+  tour.land({.surface = make_surface(seed, BodyKind::ocean),
+             .altitude = 2,
+             .duration = std::chrono::seconds(6)});
   return tour.report();
 }
 
@@ -100,8 +102,9 @@ void add_memory(bench::Figures& figures) {
   std::vector<double> resident;
   for (std::uint32_t visit = 0; visit <= 10; ++visit) {
     const auto kind = static_cast<BodyKind>((visit + 1) % 4);
-    tour.land(
-        {.surface = make_surface(derive(seed, "visit", visit), kind), .altitude = 2, .seconds = 1});
+    tour.land({.surface = make_surface(derive(seed, "visit", visit), kind),
+               .altitude = 2,
+               .duration = std::chrono::seconds(1)});
     resident.push_back(status_mib("VmRSS:"));
   }
   figures.add("residentAfter2MiB", resident[2], "Landed, after two retargets");
@@ -143,7 +146,7 @@ double standing_seconds(BodyKind kind, const planet::FlightOptions& options) {
     tour.land({.surface = make_surface(derive(seed, "stand", round), kind),
                .site = {{20, 30}},
                .altitude = 2,
-               .seconds = 0});
+               .duration = std::chrono::seconds(0)});
     const TourReport report = tour.report();
     if (report.producer != "gpu") throw std::runtime_error("the GPU stopped making tiles");
     seconds.push_back(report.converge_seconds);

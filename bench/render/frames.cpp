@@ -45,7 +45,7 @@ class Worker {
   Worker() {
     renderer.pause();
     transforms_ = create_arrays(renderer, draws_in_frame, Geometry::shared_arrays);
-    need(renderer.show(scene_graph(draws_in_frame, Geometry::shared_arrays)).get());
+    or_throw(renderer.show(scene_graph(draws_in_frame, Geometry::shared_arrays)).get());
   }
 
   /// Of the render thread.
@@ -54,7 +54,7 @@ class Worker {
   /// Plays, and ends with the GPU idle. Each frame uploads all the transforms, published anew or
   /// not.
   std::uint64_t run(int frames, bool publishing) {
-    const std::uint64_t before = need(renderer.counters().get()).frames;
+    const std::uint64_t before = or_throw(renderer.counters().get()).frames;
     const float last = renderer.signals().frame_count + static_cast<float>(frames - 1);
     renderer.play();
     for (float seen = 0; seen < last; std::this_thread::sleep_for(publishing ? 100us : 2ms)) {
@@ -64,8 +64,8 @@ class Worker {
       renderer.publish();
     }
     renderer.pause();
-    need(renderer.draw_frame().get());
-    return need(renderer.counters().get()).frames - before;
+    or_throw(renderer.draw_frame().get());
+    return or_throw(renderer.counters().get()).frames - before;
   }
 
  private:
@@ -88,15 +88,15 @@ class Worker {
 
 void measure_single_frames(Renderer& renderer, int count, Figures& figures) {
   std::vector<double> times(count);
-  for (double& time : times) time = milliseconds_of([&] { need(renderer.draw_frame().get()); });
+  for (double& time : times) time = milliseconds_of([&] { or_throw(renderer.draw_frame().get()); });
   figures.add("frameLatencyP50Ms", median(times),
               "one frame, from the request until the GPU is done");
   figures.add("frameLatencyP99Ms", quantile(times, 0.99), "");
 
   std::optional<Profile> profile;
   renderer.on_profile([&](Profile sample) { profile = std::move(sample); });
-  if (!need(renderer.set_profiler(true).get())) return;
-  for (; !profile; renderer.pump()) need(renderer.draw_frame().get());
+  if (!or_throw(renderer.set_profiler(true).get())) return;
+  for (; !profile; renderer.pump()) or_throw(renderer.draw_frame().get());
   figures.add("gpuFrameMs", profile->milliseconds, "by the profiler");
 }
 
@@ -107,15 +107,15 @@ void measure_frames(Figures& figures) {
   Worker worker;
   std::array raws{RawLoop(draws_in_frame, direct), RawLoop(draws_in_frame, bundled),
                   RawLoop(draws_in_frame, automatic_layouts)};
-  const DeviceInfo device = need(worker.renderer.ready().get());
+  const DeviceInfo device = or_throw(worker.renderer.ready().get());
   const int frames = device.software ? 16 : 200;
   worker.run(2, false);
-  const Picture picture = need(worker.renderer.read_picture().get());
+  const Picture picture = or_throw(worker.renderer.read_picture().get());
   for (RawLoop& raw : raws) {
     raw.run(2);
-    expect(raw.picture() == picture.rgba, "the loops drew different pictures");
+    expect(raw.picture() == picture.data, "the loops drew different pictures");
   }
-  expect(std::ranges::count(picture.rgba, 0) < std::ssize(picture.rgba) * 3 / 4,
+  expect(std::ranges::count(picture.data, 0) < std::ssize(picture.data) * 3 / 4,
          "nothing was drawn");
   expect(worker.clock() != CLOCK_MONOTONIC, "the render thread was not seen");
 

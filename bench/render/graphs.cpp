@@ -9,10 +9,10 @@ using namespace offstage::render;
 
 void measure_compiles(Figures& figures) {
   Renderer renderer({.log = {}});
-  need(renderer.pause().get());
+  or_throw(renderer.pause().get());
   const auto compile = [&](std::string text) {
-    const double took = milliseconds_of([&] { need(renderer.compile(std::move(text)).get()); });
-    need(renderer.delete_graph("scene").get());
+    const double took = milliseconds_of([&] { or_throw(renderer.compile(std::move(text)).get()); });
+    or_throw(renderer.delete_graph("scene").get());
     return took;
   };
   const std::string small = to_text(scene_graph(1000, Geometry::own_arrays));
@@ -46,14 +46,14 @@ void measure_switches(Figures& figures) {
     renderer.pause();
     create_arrays(renderer, meshes + 1, Geometry::own_arrays);
     const auto switch_to = [&](const Graph& graph) {
-      need(renderer.compile(graph).get());
-      const double took = milliseconds_of([&] { need(renderer.switch_to(graph.id).get()); });
-      expect(need(renderer.draw_frame().get()), "a frame failed");
+      or_throw(renderer.compile(graph).get());
+      const double took = milliseconds_of([&] { or_throw(renderer.switch_to(graph.id).get()); });
+      expect(or_throw(renderer.draw_frame().get()), "a frame failed");
       return took;
     };
     firsts.push_back(switch_to(smaller));
     seconds.push_back(switch_to(larger));
-    rebuilt += need(renderer.counters().get()).pipelines - materials;
+    rebuilt += or_throw(renderer.counters().get()).pipelines - materials;
   }
   figures.add("reswitchVsFirst", median(seconds) / median(firsts),
               "1,000 meshes with two buffers each and 16 materials, and then one mesh more");

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <stdexcept>
+#include <offstage/detail/or_throw.hpp>
 #include <utility>
 
 #include "figures.hpp"
@@ -8,19 +8,11 @@
 
 namespace bench {
 
+using offstage::detail::or_throw;
+
 void measure_compiles(Figures& figures);
 void measure_switches(Figures& figures);
 void measure_frames(Figures& figures);
-
-inline void expect(bool holds, const char* what) {
-  if (!holds) throw std::runtime_error(what);
-}
-
-template <class T>
-T need(offstage::Result<T> result) {
-  if (!result) throw std::runtime_error(result.error().message);
-  return *std::move(result);
-}
 
 double milliseconds_of(auto&& work) {
   const auto start = Clock::now();

@@ -44,7 +44,7 @@ gpu::Texture target(const gpu::Device& device, WGPUTextureFormat format, std::ui
 
 RawLoop::RawLoop(std::uint32_t meshes, Style style)
     : style_(style),
-      device_(need(gpu::wait(inbox_, gpu::Device::request(inbox_, {.log = {}})))),
+      device_(or_throw(gpu::wait(inbox_, gpu::Device::request(inbox_, {.log = {}})))),
       transforms_(transforms_of(meshes)),
       transform_buffer_(filled(device_, WGPUBufferUsage_Storage, transforms_)),
       faces_(filled(device_, WGPUBufferUsage_Index, indices)),
@@ -69,14 +69,14 @@ void RawLoop::make_materials() {
   const WGPUBindGroupLayoutEntry slot{.visibility = WGPUShaderStage_Vertex,
                                       .buffer = {.type = WGPUBufferBindingType_ReadOnlyStorage}};
   const WGPUBindGroupLayoutDescriptor slots{.entryCount = 1, .entries = &slot};
-  const OFFSTAGE_GPU_REF(BindGroupLayout)
+  const OFFSTAGE_DETAIL_REF(BindGroupLayout)
       owned(wgpuDeviceCreateBindGroupLayout(device_.raw(), &slots));
   WGPUBindGroupLayout group_layout = owned;
   const bool is_shared = style_ != Style::automatic_layouts;
   if (is_shared) add_group(group_layout);
   const WGPUPipelineLayoutDescriptor groups{.bindGroupLayoutCount = 1,
                                             .bindGroupLayouts = &group_layout};
-  const OFFSTAGE_GPU_REF(PipelineLayout)
+  const OFFSTAGE_DETAIL_REF(PipelineLayout)
       layout(wgpuDeviceCreatePipelineLayout(device_.raw(), &groups));
 
   const WGPUVertexAttribute corner{.format = WGPUVertexFormat_Float32x4};
@@ -89,7 +89,7 @@ void RawLoop::make_materials() {
     const std::string code = material_code(material);
     const WGPUShaderSourceWGSL source{{.sType = WGPUSType_ShaderSourceWGSL}, text(code)};
     const WGPUShaderModuleDescriptor shader{.nextInChain = &source.chain};
-    const OFFSTAGE_GPU_REF(ShaderModule)
+    const OFFSTAGE_DETAIL_REF(ShaderModule)
         module(wgpuDeviceCreateShaderModule(device_.raw(), &shader));
     const WGPUFragmentState fragment{
         .module = module, .entryPoint = text("fragment"), .targetCount = 1, .targets = &color};
@@ -105,7 +105,7 @@ void RawLoop::make_materials() {
         .fragment = &fragment};
     pipelines_.emplace_back(wgpuDeviceCreateRenderPipeline(device_.raw(), &pipeline));
     if (is_shared) continue;
-    add_group(OFFSTAGE_GPU_REF(BindGroupLayout)(
+    add_group(OFFSTAGE_DETAIL_REF(BindGroupLayout)(
         wgpuRenderPipelineGetBindGroupLayout(pipelines_.back(), 0)));
   }
 }
@@ -115,7 +115,7 @@ void RawLoop::record_bundle() {
                                                 .colorFormats = &color_format,
                                                 .depthStencilFormat = depth_format,
                                                 .sampleCount = 1};
-  const OFFSTAGE_GPU_REF(RenderBundleEncoder)
+  const OFFSTAGE_DETAIL_REF(RenderBundleEncoder)
       encoder(wgpuDeviceCreateRenderBundleEncoder(device_.raw(), &shape));
   DRAW_MESHES(RenderBundleEncoder, encoder)
   bundle_ = gpu::RenderBundle(wgpuRenderBundleEncoderFinish(encoder, nullptr));
@@ -147,7 +147,7 @@ WGPUCommandBuffer RawLoop::encode() const {
 }
 
 void RawLoop::run(int frames) {
-  const OFFSTAGE_GPU_REF(Queue) queue(wgpuDeviceGetQueue(device_.raw()));
+  const OFFSTAGE_DETAIL_REF(Queue) queue(wgpuDeviceGetQueue(device_.raw()));
   std::array<WGPUSubmissionIndex, 2> in_flight{};
   for (int frame = 0; frame < frames; ++frame) {
     if (frame >= 2) wgpuDevicePoll(device_.raw(), true, &in_flight[frame % 2]);
@@ -161,7 +161,7 @@ void RawLoop::run(int frames) {
 }
 
 std::vector<std::uint8_t> RawLoop::picture() const {
-  return need(need(gpu::wait(inbox_, gpu::read_texture(device_, color_))).rgba8());
+  return or_throw(or_throw(gpu::wait(inbox_, gpu::read_texture(device_, color_))).rgba8());
 }
 
 }  // namespace bench

@@ -44,7 +44,7 @@ class RawLoop {
   gpu::Texture color_;
   gpu::View color_view_;
   gpu::View depth_view_;
-  std::vector<OFFSTAGE_GPU_REF(RenderPipeline)> pipelines_;
+  std::vector<OFFSTAGE_DETAIL_REF(RenderPipeline)> pipelines_;
   std::vector<gpu::BindGroup> groups_;
   gpu::RenderBundle bundle_;
 };

@@ -17,7 +17,7 @@ std::string suffix_of(std::uint32_t mesh, Geometry geometry) {
 template <class T>
 Rows create(Renderer& renderer, std::string name, std::span<const T> items) {
   const auto count = static_cast<std::uint32_t>(items.size());
-  Rows rows = need(renderer.create_rows({std::move(name), count, sizeof(T)}).get());
+  Rows rows = or_throw(renderer.create_rows({std::move(name), count, sizeof(T)}).get());
   std::ranges::copy(items, rows.write<T>().begin());
   return rows;
 }

@@ -53,7 +53,7 @@ async function measureCancels(client, setups) {
     const analysis = client.request("analyze", { setup, budgetS: 60 });
     await new Promise((resolve) => setTimeout(resolve, (round * 37) % 53));
     const began = performance.now();
-    client.cancel();
+    client.interrupt();
     await analysis;
     waits.push(performance.now() - began);
   }

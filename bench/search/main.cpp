@@ -13,10 +13,10 @@ using namespace offstage::search;
 
 void measure_strength(const Inputs& inputs, Figures& figures) {
   constexpr int pairs = 400;
-  const Limits limits{.max_evals = 400};
+  const Limits limits{.maxEvals = 400};
   detail::Match match{
       .game = std::string(Azul::name), .a = {.limits = limits}, .b = {.limits = limits}};
-  match.a.init.model_url = match.b.init.model_url = inputs.model;
+  match.a.init.modelUrl = match.b.init.modelUrl = inputs.model;
   match.b.init.settings.preset = Preset::reference;
   offstage::Pool pool{offstage::threads(offstage::registry<detail::PlayMatchGame<Azul>>()),
                       {.workers = static_cast<int>(std::thread::hardware_concurrency())}};

@@ -18,7 +18,7 @@ void measure_cancels(const Inputs& inputs, Figures& figures) {
   std::vector<double> waits;
   for (std::size_t round = 0; round < 500; ++round) {
     const Azul::Setup& setup = inputs.positions[round % inputs.positions.size()];
-    auto job = service.submit<Analyze<Azul>>({setup, {.budget_s = 60}});
+    auto job = service.submit<Analyze<Azul>>({setup, {.budgetS = 60}});
     std::this_thread::sleep_for(std::chrono::microseconds(random.below(80'000)));
     const auto began = Clock::now();
     service.interrupt();
@@ -37,10 +37,10 @@ void measure_memory(const Inputs& inputs, Figures& figures) {
   detail::finish(session.coach({inputs.model}, quiet)).value();
   const auto position =
       detail::Position::from_setup(*session.rules(), &inputs.positions[0]).value();
-  detail::finish(session.analyze(position, {.max_sims = 600'000}, quiet)).value();
+  detail::finish(session.analyze(position, {.maxSims = 600'000}, quiet)).value();
 
   auto search = offstage::detail::StepAccess::release(
-      session.search(position, {.max_sims = 10'000'000}, quiet));
+      session.search(position, {.maxSims = 10'000'000}, quiet));
   double longest = 0;
   for (bool is_over = false; !is_over;) {
     const auto began = Clock::now();

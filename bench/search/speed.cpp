@@ -20,8 +20,8 @@ class Meter {
     const auto began = Clock::now();
     const Work work = finish(session_.search(position, limits, quiet_)).value().work;
     seconds_ += seconds_since(began);
-    open_sims_ += static_cast<double>(work.sims - work.proven_sims);
-    proven_sims_ += static_cast<double>(work.proven_sims);
+    open_sims_ += static_cast<double>(work.sims - work.provenSims);
+    proven_sims_ += static_cast<double>(work.provenSims);
     evals_ += static_cast<double>(work.evals);
   }
 
@@ -49,10 +49,10 @@ void measure_speed(const Inputs& inputs, Figures& figures) {
   double raw_rate = 0;
   for (const Azul::Setup& setup : inputs.positions) {
     raw_rate += raw(0.2) / static_cast<double>(inputs.positions.size());
-    one.search(setup, {.budget_s = 0.5});
-    two.search(setup, {.budget_s = 0.5});
-    reference.search(setup, {.budget_s = 0.2});
-    blind.search(setup, {.max_sims = 200'000});
+    one.search(setup, {.budgetS = 0.5});
+    two.search(setup, {.budgetS = 0.5});
+    reference.search(setup, {.budgetS = 0.2});
+    blind.search(setup, {.maxSims = 200'000});
   }
   figures.add("rawEvalsPerSecond", raw_rate, "ONNX Runtime alone, at its best batch size");
   figures.add("simsPerSecond", one.sims_rate(), "one thread, but for those in proven nodes");

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cstdio>
+#include <offstage/detail/or_throw.hpp>
 #include <random>
 #include <stdexcept>
 
@@ -19,13 +20,9 @@ using namespace offstage::gpu;
 
 constexpr int materials = 200;
 constexpr Milliseconds period(1000.0 / 60);
-constexpr WGPUTextureFormat canvas_format = WGPUTextureFormat_RGBA8Unorm;
+using offstage::detail::or_throw;
 
-template <class T>
-T must(Result<T> result) {
-  if (!result) throw std::runtime_error(result.error().message);
-  return std::move(result).value();
-}
+constexpr WGPUTextureFormat canvas_format = WGPUTextureFormat_RGBA8Unorm;
 
 /// In milliseconds.
 struct FrameTimes {
@@ -38,7 +35,7 @@ struct FrameTimes {
 class Loop {
  public:
   Loop(int builders, bool is_small)
-      : device_(must(wait(inbox_, Device::request(inbox_, {.builders = builders})))) {
+      : device_(or_throw(wait(inbox_, Device::request(inbox_, {.builders = builders})))) {
     // A software adapter would spend its time on the pixels.
     const std::uint32_t scale = is_small || device_.adapter().software() ? 20 : 100;
     constexpr std::uint64_t usage = WGPUTextureUsage_RenderAttachment | WGPUTextureUsage_CopySrc;
@@ -52,7 +49,7 @@ class Loop {
   const Device& device() const { return device_; }
   const Output& output() const { return output_; }
   const View& canvas() const { return canvas_; }
-  Image picture() const { return must(wait(inbox_, read_texture(device_, picture_))); }
+  Image picture() const { return or_throw(wait(inbox_, read_texture(device_, picture_))); }
 
   /// Pumps until the frame is due, and draws it. True if the gate left nothing out.
   bool frame(std::span<const Draw> draws, FrameTimes& times) {

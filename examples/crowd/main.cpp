@@ -74,7 +74,7 @@ void save(render::Picture picture, const std::string& path) {
   const auto width = static_cast<int>(picture.width);
   SDL_Surface* surface =
       SDL_CreateSurfaceFrom(width, static_cast<int>(picture.height), SDL_PIXELFORMAT_RGBA32,
-                            picture.rgba.data(), 4 * width);
+                            picture.data.data(), 4 * width);
   const bool saved = SDL_SavePNG(surface, path.c_str());
   SDL_DestroySurface(surface);
   if (!saved) throw std::runtime_error(SDL_GetError());

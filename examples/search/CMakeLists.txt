@@ -1,3 +1,5 @@
+add_compile_options(-O2) # A game's rules are the search's inner loop.
+
 add_executable(hearts main.cpp)
 target_link_libraries(hearts PRIVATE offstage::search_cli)
 

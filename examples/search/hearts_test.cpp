@@ -23,12 +23,11 @@ Action any_move(const Hearts::State& state, Random& random) {
 class HeartsSearch : public testing::Test {
  protected:
   Choice choose(const Hearts::State& state) {
-    return searcher_.submit(Search<Hearts>{state, {.max_sims = 200, .seed = 1}}).get().value();
+    return searcher_.submit(Search<Hearts>{state, {.maxSims = 200, .seed = 1}}).get().value();
   }
 
  private:
-  Service<Searcher<Hearts>> searcher_{
-      threads(service<Searcher<Hearts>>(Settings{.memory_mib = 8}))};
+  Service<Searcher<Hearts>> searcher_{threads(service<Searcher<Hearts>>(Settings{.memoryMiB = 8}))};
 };
 
 TEST_F(HeartsSearch, BeatsTwoRandomPlayers) {

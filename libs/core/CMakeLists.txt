@@ -3,6 +3,7 @@ offstage_library(core
   src/result.cpp
   src/shared.cpp
   src/test_kit.cpp
+  src/text.cpp
   src/compose/promise.cpp
   src/compose/relay.cpp
   src/compose/source_chain.cpp
@@ -35,7 +36,7 @@ offstage_library(core
   src/task/registry.cpp
   src/task/run.cpp)
 
-if(CMAKE_SYSTEM_NAME STREQUAL Linux)
+if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
   target_sources(offstage_core PRIVATE
     src/platform/remote_fence_linux.cpp src/platform/thread_setup_linux.cpp)
 else()
@@ -49,7 +50,6 @@ if(EMSCRIPTEN)
 else()
   target_sources(offstage_core PRIVATE
     src/platform/alarm_thread.cpp src/platform/clock_native.cpp src/platform/native.cpp)
-  find_package(Threads REQUIRED)
   target_link_libraries(offstage_core PUBLIC Threads::Threads)
 endif()
 

@@ -11,9 +11,10 @@ offstage_library(gpu_tiles
   src/tiles/packed_body.cpp
   src/tiles/queue.cpp
   src/tiles/worker.cpp)
-target_include_directories(offstage_gpu_tiles PRIVATE ${CMAKE_CURRENT_BINARY_DIR} ../core/src)
+target_include_directories(offstage_gpu_tiles PRIVATE
+  ${CMAKE_CURRENT_BINARY_DIR} ../core/src src/${offstage_platform})
 target_link_libraries(offstage_gpu_tiles
-  PUBLIC offstage::universe PRIVATE offstage::gpu offstage_universe_internals)
+  PUBLIC offstage::universe PRIVATE offstage::gpu $<BUILD_INTERFACE:offstage_universe_internals>)
 
 offstage_library(planet
   src/flight/flight.cpp
@@ -23,7 +24,7 @@ offstage_library(planet
   src/scene/graph.cpp
   src/scene/look.cpp
   src/scene/scene.cpp)
-target_include_directories(offstage_planet PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+target_include_directories(offstage_planet PRIVATE ${CMAKE_CURRENT_BINARY_DIR} ../universe/src)
 target_link_libraries(offstage_planet
   PUBLIC offstage::atmosphere offstage::render_plan offstage::universe)
 if(NOT EMSCRIPTEN)

@@ -10,6 +10,6 @@ offstage_library(process
 target_include_directories(offstage_process PRIVATE ${PROJECT_SOURCE_DIR}/libs/core/src)
 target_link_libraries(offstage_process PUBLIC offstage::core)
 
-if(OFFSTAGE_TESTS)
+if(OFFSTAGE_NATIVE_TESTS)
   add_subdirectory(test)
 endif()

@@ -9,7 +9,9 @@ offstage_library(render_plan
   src/rows/mailbox.cpp
   src/rows/memory.cpp
   src/rows/publisher.cpp
-  src/rows/row_store.cpp)
+  src/rows/row_set.cpp
+  src/rows/row_store.cpp
+  src/rows/rows.cpp)
 target_link_libraries(offstage_render_plan PUBLIC offstage::core)
 offstage_test(render_plan_test test/graph_test.cpp test/plan_test.cpp test/rows_test.cpp
   LINK offstage::render_plan)
@@ -17,7 +19,7 @@ offstage_test(render_plan_test test/graph_test.cpp test/plan_test.cpp test/rows_
 if(OFFSTAGE_NATIVE_TESTS)
   add_subdirectory(fuzz)
 endif()
-if(OFFSTAGE_CORE_ONLY)
+if(NOT "render" IN_LIST offstage_chosen)
   return()
 endif()
 
@@ -44,7 +46,14 @@ if(NOT EMSCRIPTEN)
     src/native/renderer.cpp
     src/native/service.cpp
     src/native/surface.cpp)
+else()
+  set_source_files_properties(src/rows/mailbox.cpp PROPERTIES COMPILE_OPTIONS -matomics)
+endif()
+if("render_sdl" IN_LIST offstage_chosen)
   add_subdirectory(sdl)
+endif()
+if(NOT offstage_all)
+  return()
 endif()
 
 # Apart, so that users of the typed client link no JSON. Its header is src/protocol.hpp.
@@ -54,7 +63,6 @@ target_include_directories(offstage_render_protocol SYSTEM PUBLIC ${OFFSTAGE_JSO
 target_link_libraries(offstage_render_protocol PUBLIC offstage::render)
 
 if(EMSCRIPTEN)
-  set_source_files_properties(src/rows/mailbox.cpp PROPERTIES COMPILE_OPTIONS -matomics)
   add_subdirectory(src/web)
 endif()
 

@@ -22,7 +22,8 @@ target_link_libraries(offstage_search PUBLIC offstage::core)
 target_compile_options(offstage_search PUBLIC -ffp-contract=off PRIVATE -fno-math-errno)
 
 # Apart, so that users of the typed service link no JSON. Its header is src/protocol.hpp.
-offstage_library(search_protocol src/protocol.cpp src/protocol_fields.cpp src/protocol_requests.cpp)
+offstage_library(search_protocol
+  src/protocol.cpp src/protocol_fields.cpp src/protocol_requests.cpp src/spelling.cpp)
 target_include_directories(offstage_search_protocol PRIVATE ${PROJECT_SOURCE_DIR}/libs/core/src)
 target_link_libraries(offstage_search_protocol PUBLIC offstage::search PRIVATE offstage::json)
 

@@ -42,7 +42,7 @@ if(EMSCRIPTEN)
   target_include_directories(offstage_universe_internals SYSTEM INTERFACE ${OFFSTAGE_HWY_INCLUDE_DIR})
   target_compile_definitions(offstage_universe_internals INTERFACE HWY_COMPILE_ONLY_STATIC)
 else()
-  find_package(hwy REQUIRED)
+  target_link_libraries(offstage_universe PRIVATE hwy::hwy)
   target_link_libraries(offstage_universe_internals INTERFACE hwy::hwy)
   target_compile_definitions(offstage_universe_internals INTERFACE HWY_COMPILE_ALL_ATTAINABLE)
 endif()
@@ -53,21 +53,21 @@ target_compile_definitions(offstage_universe_internals INTERFACE
   HWY_BROKEN_EMU128=1
   "HWY_DISABLED_TARGETS=(~(HWY_AVX3|HWY_AVX2|HWY_SSE4|HWY_NEON_WITHOUT_AES|HWY_WASM|HWY_SCALAR))")
 
-target_link_libraries(offstage_universe PUBLIC offstage::core PRIVATE offstage_universe_internals)
+target_link_libraries(offstage_universe
+  PUBLIC offstage::core PRIVATE $<BUILD_INTERFACE:offstage_universe_internals>)
+offstage_use_boost(offstage_universe)
+if(NOT "tile_store" IN_LIST offstage_chosen)
+  return()
+endif()
 
 # Apart, so that only a program that keeps tiles links a database.
 if(EMSCRIPTEN)
   offstage_library(tile_store src/cache/web/indexed_db_store.cpp)
-  set(script ${CMAKE_CURRENT_SOURCE_DIR}/js/tile_store.js)
   target_link_libraries(offstage_tile_store PRIVATE embind)
-  target_link_options(offstage_tile_store PUBLIC --js-library=${script})
-  set_property(TARGET offstage_tile_store APPEND PROPERTY INTERFACE_LINK_DEPENDS ${script})
+  offstage_js_libraries(offstage_tile_store js/tile_store.js)
 else()
   offstage_library(tile_store src/cache/sqlite_store.cpp)
-  find_path(OFFSTAGE_SQLITE_INCLUDE_DIR sqlite3.h REQUIRED)
-  find_library(OFFSTAGE_SQLITE_LIBRARY sqlite3 REQUIRED)
-  target_include_directories(offstage_tile_store SYSTEM PUBLIC ${OFFSTAGE_SQLITE_INCLUDE_DIR})
-  target_link_libraries(offstage_tile_store PUBLIC ${OFFSTAGE_SQLITE_LIBRARY})
+  target_link_libraries(offstage_tile_store PUBLIC offstage::sqlite)
 endif()
 target_link_libraries(offstage_tile_store PUBLIC offstage::universe)
 

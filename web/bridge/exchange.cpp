@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
+#include "offstage/detail/text.hpp"
 #include "web/js_object.hpp"
-#include "wire/fault.hpp"
 #include "wire/reader.hpp"
 
 namespace offstage::bridge {

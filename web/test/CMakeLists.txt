@@ -32,25 +32,14 @@ _offstage_es_module(cached_tiles)
 target_link_options(cached_tiles PRIVATE -sSTACK_SIZE=1MB)
 set_target_properties(cached_tiles PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${site})
 
-# No package has GoogleTest built for WebAssembly, but Debian's `googletest` has its source.
-find_path(OFFSTAGE_GOOGLETEST_SOURCE googlemock/src/gmock-all.cc
-  PATHS ENV GOOGLETEST_SOURCE /usr/src/googletest NO_CMAKE_FIND_ROOT_PATH)
-if(NOT OFFSTAGE_GOOGLETEST_SOURCE)
+include(${PROJECT_SOURCE_DIR}/cmake/googletest.cmake)
+if(NOT TARGET GTest::gmock)
   return()
 endif()
-set(source ${OFFSTAGE_GOOGLETEST_SOURCE})
-add_library(googletest STATIC
-  ${source}/googletest/src/gtest-all.cc ${source}/googlemock/src/gmock-all.cc)
-target_include_directories(googletest SYSTEM
-  PUBLIC ${source}/googletest/include ${source}/googlemock/include
-  PRIVATE ${source}/googletest ${source}/googlemock)
-target_compile_features(googletest PUBLIC cxx_std_23)
-target_compile_definitions(googletest PUBLIC GTEST_HAS_PTHREAD=0)
-target_compile_options(googletest PRIVATE -w -fwasm-exceptions)
 
 file(GLOB suite CONFIGURE_DEPENDS ${core_tests}/conformance/*.cpp)
 add_executable(conformance fixtures/conformance.cpp ${suite})
-target_link_libraries(conformance PRIVATE core_test_support googletest)
+target_link_libraries(conformance PRIVATE core_test_support GTest::gmock)
 _offstage_es_module(conformance)
 # The suite blocks on its jobs, which JSPI lets it do.
 target_link_options(conformance PRIVATE -sJSPI -Wno-experimental -sEXIT_RUNTIME -sSTACK_SIZE=1MB)
@@ -60,7 +49,7 @@ set(gpu_tests ${PROJECT_SOURCE_DIR}/libs/gpu/test)
 file(GLOB suite CONFIGURE_DEPENDS ${gpu_tests}/*.cpp)
 add_executable(gpu_suite ${gpu_tests}/web/main.cpp ${suite})
 target_include_directories(gpu_suite PRIVATE ${gpu_tests})
-target_link_libraries(gpu_suite PRIVATE offstage::gpu_harness googletest)
+target_link_libraries(gpu_suite PRIVATE offstage::gpu_harness GTest::gmock)
 _offstage_es_module(gpu_suite)
 target_link_options(gpu_suite PRIVATE -sSTACK_SIZE=1MB)
 set_target_properties(gpu_suite PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${site})

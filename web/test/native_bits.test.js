@@ -50,7 +50,7 @@ test("stars and worlds from WebAssembly have the native bits", async (t) => {
   const pool = await openPool({ workers: 1 }, universe);
   t.after(closeAll);
   const parse = (text) =>
-    JSON.parse(text, (key, value) => (key === "colour" ? bitsOf(value) : value));
+    JSON.parse(text, (key, value) => (key === "color" ? bitsOf(value) : value));
   const { tasks } = JSON.parse(offstage(["tasks", "--json"]));
   const surveys = tasks.filter(({ name }) => /^universe\.(survey|find|generateCell)/.test(name));
   assert.equal(surveys.length, 5);

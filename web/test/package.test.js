@@ -1,26 +1,19 @@
 // The npm package as its users get it: packed, and installed in a project outside the checkout.
 
 import assert from "node:assert/strict";
-import { execFile } from "node:child_process";
-import { cpSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { cpSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { after, before, test } from "node:test";
-import { promisify } from "node:util";
+import { before, test } from "node:test";
 
 import { createServer } from "vite";
 
 import { openPage, visit } from "./support/browser.js";
 import { needsChromium } from "./support/chromium.js";
+import { makeProject } from "./support/project.js";
 import { root } from "./support/server.js";
 
-const project = realpathSync(mkdtempSync(join(tmpdir(), "offstage-user-")));
+const { project, run, pack } = makeProject();
 const tool = (name) => `${root}node_modules/.bin/${name}`;
-
-const run = (program, ...words) =>
-  promisify(execFile)(program, words, { cwd: project }).catch(({ message, stdout }) =>
-    assert.fail(message + stdout),
-  );
 
 /** What the project's work.js reports. */
 const expected = "Float32Array of 81, with relief; column 2 wins";
@@ -34,11 +27,8 @@ async function checkPage({ page, errors }) {
 before(async () => {
   cpSync(`${root}web/test/user_project`, project, { recursive: true });
   writeFileSync(join(project, "package.json"), JSON.stringify({ type: "module" }));
-  const offline = ["--offline", "--cache", join(project, ".npm")];
-  const { stdout } = await run("npm", "pack", `${root}web`, "--json", ...offline);
-  await run("npm", "install", `./${JSON.parse(stdout)[0].filename}`, "--no-audit", ...offline);
+  await run("npm", "install", await pack(), "--no-audit", "--offline");
 });
-after(() => rmSync(project, { recursive: true }));
 
 test("the package works in a Node script", async () => {
   const script = `import { describeWork } from "./work.js"; console.log(await describeWork());`;

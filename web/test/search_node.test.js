@@ -106,7 +106,7 @@ test("the search client gives interim messages, results and errors to their requ
   await assert.rejects(client.request("init", { game: "chess" }), /chess/);
   await client.request("init", { game: "connect4" });
   const { setup } = await client.request("position", {});
-  const thinking = client.request("search", { setup, budgetS: 3600 }, () => client.cancel());
+  const thinking = client.request("search", { setup, budgetS: 3600 }, () => client.interrupt());
   assert.ok((await thinking).search.sims >= 64);
 
   const open = client.request("search", { setup, budgetS: 3600 });
@@ -125,10 +125,10 @@ test("the typed service runs nets in a worker", async (t) => {
   t.after(() => service.terminate());
 
   await t.test("and goes on after a search is cancelled or interrupted", async () => {
-    await service.run("search.init", { model_url: modelUrl, backends });
+    await service.run("search.init", { modelUrl: modelUrl, backends });
     const { setup } = await opening(startInNode(t));
     const think = (onProgress) =>
-      service.run("search.search", { setup, limits: { budget_s: 3600 } }, { onProgress });
+      service.run("search.search", { setup, limits: { budgetS: 3600 } }, { onProgress });
     const job = think(() => job.cancel());
     await assert.rejects(job, { code: "canceled" });
     assert.equal((await think(() => service.interrupt())).backend, "wasm");
@@ -136,8 +136,8 @@ test("the typed service runs nets in a worker", async (t) => {
 
   await t.test("with the oracle's priors, values and margins", needsAzulData, async () => {
     for (const net of azulNets) {
-      const model_url = pathToFileURL(`${azulData}nets/${net}/model.onnx`).href;
-      await service.run("search.init", { model_url, backends });
+      const modelUrl = pathToFileURL(`${azulData}nets/${net}/model.onnx`).href;
+      await service.run("search.init", { modelUrl, backends });
       for (const { setup, priors, value, margin } of oracleOf(net)) {
         const hunch = await service.run("search.policy", { setup });
         assertNear(hunch.value, value, net);

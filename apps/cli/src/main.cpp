@@ -15,7 +15,7 @@ int main(int argc, char** argv) {
   Registry tasks = registry<games::AzulApply>();
   std::ignore = tasks.add(planet::tasks());
   std::ignore = tasks.add(game_set.tasks);
-  cli::Program program("Keeps heavy work off the frame thread.");
+  cli::Program program("Keeps heavy work off the frame thread.", "offstage " OFFSTAGE_VERSION);
   cli::add_registry_commands(program, tasks);
   cli::add_bake(program, tasks);
   cli::add_fly(program, tasks);

@@ -1,6 +1,5 @@
 #include "pool_flags.hpp"
 
-#include <algorithm>
 #include <array>
 #include <filesystem>
 #include <string_view>
@@ -8,25 +7,16 @@
 
 #include "offstage/process.hpp"
 #include "trace_file.hpp"
-#include "wire/fault.hpp"
 
 namespace offstage::cli {
 namespace {
 
 constexpr auto port_names = std::to_array<std::string_view>({"inline", "thread", "process"});
 
-std::string check_port(const std::string& name) {
-  return std::ranges::contains(port_names, name) ? ""
-                                                 : detail::unknown_name("port", name, port_names);
-}
-
 }  // namespace
 
 void PoolFlags::add_to(Program& program, CLI::App& command, std::vector<const CLI::Option*> files) {
-  command.add_option("--port", port, "Where tasks run")
-      ->type_name("inline|thread|process")
-      ->check(check_port)
-      ->capture_default_str();
+  one_of(command.add_option("--port", port, "Where tasks run"), "port", port_names);
   command.add_option("--workers", workers, "How many workers run them")
       ->transform(whole_number(1, 1024))
       ->capture_default_str();

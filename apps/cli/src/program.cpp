@@ -1,13 +1,14 @@
 #include "program.hpp"
+#include "offstage/detail/text.hpp"
 
+#include <algorithm>
 #include <charconv>
 #include <cstdio>
 #include <exception>
 #include <filesystem>
+#include <ranges>
 #include <utility>
 #include <vector>
-
-#include "wire/fault.hpp"
 
 namespace offstage::cli {
 namespace {
@@ -48,7 +49,18 @@ CLI::Validator whole_number(int least, int most) {
   return {normalise, range};
 }
 
-Program::Program(const std::string& description) : app_(description) {
+CLI::Option* one_of(CLI::Option* flag, std::string_view what,
+                    std::span<const std::string_view> names) {
+  const auto check = [=](const std::string& name) {
+    return std::ranges::contains(names, name) ? "" : detail::unknown_name(what, name, names);
+  };
+  return flag->type_name(names | std::views::join_with('|') | std::ranges::to<std::string>())
+      ->check(check)
+      ->capture_default_str();
+}
+
+Program::Program(const std::string& description, const std::string& version) : app_(description) {
+  if (!version.empty()) app_.set_version_flag("--version", version);
   app_.require_subcommand(0, 1);
 }
 
@@ -93,6 +105,9 @@ Result<Exit> Program::dispatch(int argc, const char* const* argv) {
     app_.parse(argc, argv);
   } catch (const CLI::CallForHelp&) {
     print(app_.help());
+    return Exit::success;
+  } catch (const CLI::CallForVersion& version) {
+    print(std::string(version.what()) + "\n");
     return Exit::success;
   } catch (const CLI::ParseError& error) {
     return failure(explain(error));

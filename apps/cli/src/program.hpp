@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <functional>
 #include <map>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -23,13 +24,18 @@ enum class Exit : std::uint8_t {
 /// The `transform` of an integer flag. It takes decimal digits, where CLI11 reads "010" as octal.
 CLI::Validator whole_number(int least, int most);
 
+/// Has the flag take only these, which must outlive it. `what` is a word for any one of them.
+CLI::Option* one_of(CLI::Option* flag, std::string_view what,
+                    std::span<const std::string_view> names);
+
 /// A command line made of commands. It words the errors and picks the exit status for all of them.
 class Program {
  public:
   /// An error that it returns is printed, and is a `wrong_call`. One that it throws is a `failure`.
   using Action = std::function<Result<Exit>()>;
 
-  explicit Program(const std::string& description);
+  /// With a `version`, `--version` prints it.
+  explicit Program(const std::string& description, const std::string& version = "");
 
   /// Returns the command, to add flags to. `action` runs once they all have their values.
   CLI::App& add(const std::string& name, const std::string& description, Action action);

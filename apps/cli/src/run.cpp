@@ -8,9 +8,9 @@
 #include "commands.hpp"
 #include "offstage/detail/erased.hpp"
 #include "offstage/detail/json.hpp"
+#include "offstage/detail/text.hpp"
 #include "pool_flags.hpp"
 #include "request_feed.hpp"
-#include "wire/fault.hpp"
 
 namespace offstage::cli {
 namespace {

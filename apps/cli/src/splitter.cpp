@@ -4,12 +4,14 @@
 #include <utility>
 
 #include "offstage/detail/json.hpp"
+#include "offstage/detail/text.hpp"
 
 namespace offstage::json {
 namespace {
 
+using offstage::detail::byte_order_mark;
+
 constexpr std::string_view spaces = " \t";
-constexpr std::string_view byte_order_mark = "\xef\xbb\xbf";
 
 std::size_t indent_of(std::string_view line) { return line.find_first_not_of(spaces); }
 

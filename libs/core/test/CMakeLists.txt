@@ -10,7 +10,7 @@ add_library(conformance OBJECT ${conformance_sources})
 target_link_libraries(conformance PUBLIC core_test_support GTest::gmock)
 target_compile_options(conformance PRIVATE -O0)
 
-find_package(nlohmann_json REQUIRED)
+find_path(OFFSTAGE_JSON_INCLUDE_DIR nlohmann/json.hpp REQUIRED)
 offstage_test(core_test
   api_test.cpp
   coroutine_test.cpp
@@ -22,8 +22,10 @@ offstage_test(core_test
   source_test.cpp
   tangle_test.cpp
   test_kit_test.cpp
+  tiny_jobs_test.cpp
   trace_test.cpp
-  LINK conformance nlohmann_json::nlohmann_json)
+  LINK conformance)
+target_include_directories(core_test SYSTEM PRIVATE ${OFFSTAGE_JSON_INCLUDE_DIR})
 offstage_test(allocation_test allocation_test.cpp LINK core_test_support)
 
 add_executable(bare_headers bare_headers.cpp)

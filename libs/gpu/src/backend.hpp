@@ -14,13 +14,13 @@
 
 namespace offstage::gpu::detail {
 
-using Instance = OFFSTAGE_GPU_REF(Instance);
-using Adapter = OFFSTAGE_GPU_REF(Adapter);
-using RawDevice = OFFSTAGE_GPU_REF(Device);
-using Queue = OFFSTAGE_GPU_REF(Queue);
-using ShaderModule = OFFSTAGE_GPU_REF(ShaderModule);
-using RenderPipeline = OFFSTAGE_GPU_REF(RenderPipeline);
-using ComputePipeline = OFFSTAGE_GPU_REF(ComputePipeline);
+using Instance = OFFSTAGE_DETAIL_REF(Instance);
+using Adapter = OFFSTAGE_DETAIL_REF(Adapter);
+using RawDevice = OFFSTAGE_DETAIL_REF(Device);
+using Queue = OFFSTAGE_DETAIL_REF(Queue);
+using ShaderModule = OFFSTAGE_DETAIL_REF(ShaderModule);
+using RenderPipeline = OFFSTAGE_DETAIL_REF(RenderPipeline);
+using ComputePipeline = OFFSTAGE_DETAIL_REF(ComputePipeline);
 
 struct FoundAdapter {
   Instance instance;

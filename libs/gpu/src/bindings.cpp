@@ -4,7 +4,7 @@ namespace offstage::gpu {
 namespace detail {
 namespace {
 
-using BindGroupLayout = OFFSTAGE_GPU_REF(BindGroupLayout);
+using BindGroupLayout = OFFSTAGE_DETAIL_REF(BindGroupLayout);
 
 std::optional<WGPUBindGroupEntry> entry_of(const Binding& binding) {
   WGPUBindGroupEntry entry{.binding = binding.binding, .size = WGPU_WHOLE_SIZE};
@@ -43,10 +43,11 @@ Result<std::vector<BindGroup>> make_groups(const DeviceState& device, const Pipe
     const BindGroupLayout layout(built.render
                                      ? wgpuRenderPipelineGetBindGroupLayout(built.render, index)
                                      : wgpuComputePipelineGetBindGroupLayout(built.compute, index));
-    const WGPUBindGroupDescriptor descriptor{.label = text(pipeline.key.program.state().label()),
-                                             .layout = layout,
-                                             .entryCount = group.size(),
-                                             .entries = group.data()};
+    const WGPUBindGroupDescriptor descriptor{
+        .label = text(pipeline.key.program.detail_state().label()),
+        .layout = layout,
+        .entryCount = group.size(),
+        .entries = group.data()};
     groups.emplace_back(wgpuDeviceCreateBindGroup(device.device, &descriptor));
   }
   if (sink.first()) return failure(*sink.first());
@@ -58,14 +59,14 @@ Result<std::vector<BindGroup>> make_groups(const DeviceState& device, const Pipe
 const std::vector<BindGroup>* groups_for(const DeviceState& device, PipelineEntry& pipeline,
                                          const Bindings& bindings) {
   static const std::vector<BindGroup> none;
-  if (bindings.state() == nullptr) return &none;
-  auto& [list, made] = *bindings.state();
+  if (bindings.detail_state() == nullptr) return &none;
+  auto& [list, made] = *bindings.detail_state();
   const std::weak_ptr<PipelineEntry> key = pipeline.weak_from_this();
   if (const auto found = made.find(key); found != made.end()) return &found->second;
 
   auto groups = make_groups(device, pipeline, list);
   if (!groups) {
-    device.refuse("for \"" + pipeline.key.program.state().label() + "\", " +
+    device.refuse("for \"" + pipeline.key.program.detail_state().label() + "\", " +
                   groups.error().message);
     return nullptr;
   }

@@ -89,15 +89,15 @@ Job<Done> capture(const Inbox& /*inbox*/, std::weak_ptr<DeviceState> weak,
 
 bool encode(Commands& commands, PipelineEntry& pipeline, const Dispatch& dispatch,
             Timestamps timestamps) {
-  const DeviceState& device = commands.device().state();
+  const DeviceState& device = commands.device().detail_state();
   const Slice& indirect = dispatch.indirect;
   if (!pipeline.built.compute || (indirect.buffer && !is_inside(indirect))) {
-    return device.refuse<bool>("a dispatch of \"" + dispatch.program.state().label() +
+    return device.refuse<bool>("a dispatch of \"" + dispatch.program.detail_state().label() +
                                "\" is given a render program, or a slice outside its buffer");
   }
   const std::uint32_t most = device.limits.maxComputeWorkgroupsPerDimension;
   if (!indirect.buffer && std::ranges::max(dispatch.workgroups) > most) {
-    return device.refuse<bool>("a dispatch of \"" + dispatch.program.state().label() +
+    return device.refuse<bool>("a dispatch of \"" + dispatch.program.detail_state().label() +
                                "\" has more than " + std::to_string(most) +
                                " workgroups on a side");
   }
@@ -107,7 +107,7 @@ bool encode(Commands& commands, PipelineEntry& pipeline, const Dispatch& dispatc
   const auto writes = writes_of<WGPUComputePassTimestampWrites>(timestamps);
   const WGPUComputePassDescriptor descriptor{.timestampWrites =
                                                  timestamps.queries != nullptr ? &writes : nullptr};
-  const OFFSTAGE_GPU_REF(ComputePassEncoder)
+  const OFFSTAGE_DETAIL_REF(ComputePassEncoder)
       pass(wgpuCommandEncoderBeginComputePass(commands.raw(), &descriptor));
   wgpuComputePassEncoderSetPipeline(pass, pipeline.built.compute);
   for (std::uint32_t index = 0; index < groups->size(); ++index) {
@@ -152,7 +152,8 @@ WGPUCommandEncoder Commands::raw() {
 
 void Commands::encode_pass(const Target& target, const std::function<void(Pass&)>& draw,
                            Timestamps timestamps) {
-  if (const char* const fault = detail::fault_in(target)) return device_.state().refuse(fault);
+  if (const char* const fault = detail::fault_in(target))
+    return device_.detail_state().refuse(fault);
   const auto end = [](WGPURenderPassEncoder pass) {
     wgpuRenderPassEncoderEnd(pass);
     wgpuRenderPassEncoderRelease(pass);
@@ -165,12 +166,12 @@ void Commands::encode_pass(const Target& target, const std::function<void(Pass&)
 }
 
 bool Commands::dispatch(const Dispatch& dispatch, Timestamps timestamps) {
-  auto* const pipeline = device_.state().cache.admit(dispatch.program, {}, missed_);
+  auto* const pipeline = device_.detail_state().cache.admit(dispatch.program, {}, missed_);
   return pipeline != nullptr && detail::encode(*this, *pipeline, dispatch, timestamps);
 }
 
 void Commands::submit() {
-  const detail::DeviceState& device = device_.state();
+  const detail::DeviceState& device = device_.detail_state();
   // wgpu aborts if it is given invalid commands, or any after a loss.
   const detail::CommandBuffer commands = detail::finish(device, raw());
   encoder_ = {};
@@ -189,7 +190,7 @@ Job<void> submit_when_ready(const Device& device, std::function<void(Commands&)>
   };
   return detail::without_value(
       device.inbox(),
-      detail::capture(device.inbox(), device.state().weak_from_this(), std::move(attempt)));
+      detail::capture(device.inbox(), device.detail_state().weak_from_this(), std::move(attempt)));
 }
 
 }  // namespace offstage::gpu

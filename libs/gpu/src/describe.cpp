@@ -82,14 +82,14 @@ void describe(const PipelineKey& key, WGPUShaderModule module,
               const std::function<void(const WGPURenderPipelineDescriptor&)>& render,
               const std::function<void(const WGPUComputePipelineDescriptor&)>& compute) {
   const auto& [program, shape] = key;
-  if (const auto* const spec = std::get_if<ComputeSpec>(&program.state().spec)) {
+  if (const auto* const spec = std::get_if<ComputeSpec>(&program.detail_state().spec)) {
     const auto constants = constants_of(spec->constants);
     return compute(
         {.label = text(spec->label),
          .compute = stage<WGPUProgrammableStageDescriptor>(module, spec->entry, constants)});
   }
 
-  const auto& spec = std::get<RenderSpec>(program.state().spec);
+  const auto& spec = std::get<RenderSpec>(program.detail_state().spec);
   const auto constants = constants_of(spec.constants);
   const VertexBuffers buffers(spec.vertex_layouts);
   auto vertex = stage<WGPUVertexState>(module, spec.vertex, constants);

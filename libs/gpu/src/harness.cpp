@@ -45,7 +45,7 @@ struct HarnessState {
   HarnessState(const HarnessState&) = delete;
   ~HarnessState() {
     release_holds();
-    device.state().cache.intercept = nullptr;
+    device.detail_state().cache.intercept = nullptr;
   }
 
   Job<Built> hold_if_armed(Job<Built> build);
@@ -89,7 +89,7 @@ Job<Done> conclude(Device device, std::shared_ptr<Warnings> warnings, Job<void> 
     silent = lines.empty() ? silent + 1 : 0;
     if (!lines.empty()) note(failure(lines.front()));
   }
-  device.state().reports->forget_last_error();
+  device.detail_state().reports->forget_last_error();
   co_return outcome.transform([] { return Done(); });
 }
 
@@ -132,7 +132,8 @@ Job<Harness> Harness::open(const Inbox& inbox, const HarnessOptions& options) {
 
   Harness harness(std::make_shared<detail::HarnessState>(*device, warnings, kept));
   detail::HarnessState& state = *harness.state_;
-  device->state().cache.intercept = std::bind_front(&detail::HarnessState::hold_if_armed, &state);
+  device->detail_state().cache.intercept =
+      std::bind_front(&detail::HarnessState::hold_if_armed, &state);
   Job<void> prepared = harness.run([&] {
     state.texture = make_texture(
         *device, {.label = "canvas",
@@ -171,7 +172,8 @@ Job<void> Harness::build(const Program& program) {
 
 Job<void> Harness::warm(Work work) {
   return run([&] {
-    return detail::boot_with_no_frames(inbox(), std::move(work), device().state().options.log);
+    return detail::boot_with_no_frames(inbox(), std::move(work),
+                                       device().detail_state().options.log);
   });
 }
 

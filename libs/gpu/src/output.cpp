@@ -121,7 +121,8 @@ void Output::post(Commands& commands, const View& scene, const View& canvas,
                   Timestamps timestamps) {
   if (scene.width != canvas.width || scene.height != canvas.height || scene.samples != 1 ||
       canvas.samples != 1) {
-    return device_.state().refuse("a post pass needs views of the same size, with one sample");
+    return device_.detail_state().refuse(
+        "a post pass needs views of the same size, with one sample");
   }
   const ToneCurve curve = state_.tone_curve.value_or(ToneCurve());
   const std::array controls{within(curve.exposure, 0, 1e6F), within(curve.headroom, 1, 1e4F),

@@ -66,7 +66,8 @@ template <class Calls>
 bool encode_with(auto encoder, const DeviceState& device, Bound& bound, PipelineEntry& pipeline,
                  const Draw& draw) {
   if (const char* const fault = fault_in(draw, pipeline)) {
-    return device.refuse<bool>("a draw of \"" + draw.program.state().label() + "\" " + fault);
+    return device.refuse<bool>("a draw of \"" + draw.program.detail_state().label() + "\" " +
+                               fault);
   }
   if (bound.pipeline.get() != &pipeline) {
     Calls::set_pipeline(encoder, pipeline.built.render);
@@ -95,14 +96,14 @@ bool encode_with(auto encoder, const DeviceState& device, Bound& bound, Pipeline
 
 /// wgpu aborts on an invalid bundle, but only reports the same draws in a pass.
 bool are_valid(const Device& device, const PassShape& shape, const std::vector<Draw>& draws) {
-  const ErrorSink sink(*device.state().reports);
+  const ErrorSink sink(*device.detail_state().reports);
   Commands rehearsal(device);
   rehearsal.render(scratch_target(device, shape), [&](Pass& pass) {
     for (const Draw& draw : draws) pass.draw(draw);
   });
-  finish(device.state(), rehearsal.raw());
+  finish(device.detail_state(), rehearsal.raw());
   // After a loss every bundle is invalid, and no error says so.
-  return !sink.first() && !device.state().reports->is_lost();
+  return !sink.first() && !device.detail_state().reports->is_lost();
 }
 
 /// Null if the draws are invalid, and must be made one by one for that to be reported.
@@ -113,9 +114,9 @@ RenderBundle record(const Device& device, const PassShape& shape, const std::vec
                                                      .colorFormats = colors.data(),
                                                      .depthStencilFormat = shape.depth,
                                                      .sampleCount = shape.samples};
-  const OFFSTAGE_GPU_REF(RenderBundleEncoder)
+  const OFFSTAGE_DETAIL_REF(RenderBundleEncoder)
       encoder(wgpuDeviceCreateRenderBundleEncoder(device.raw(), &descriptor));
-  DeviceState& state = device.state();
+  DeviceState& state = device.detail_state();
   Bound bound;
   for (const Draw& draw : draws) {
     if (!draw.visible) continue;
@@ -128,7 +129,7 @@ RenderBundle record(const Device& device, const PassShape& shape, const std::vec
 }  // namespace
 
 Target scratch_target(const Device& device, const PassShape& shape) {
-  std::vector<Target>& targets = device.state().scratch;
+  std::vector<Target>& targets = device.detail_state().scratch;
   const auto found = std::ranges::find(targets, shape, &Target::shape);
   if (found != targets.end()) return *found;
   const auto pixel = [&](WGPUTextureFormat format) {
@@ -145,7 +146,8 @@ Target scratch_target(const Device& device, const PassShape& shape) {
 }
 
 bool encode(PassState& pass, PipelineEntry& pipeline, const Draw& draw) {
-  return encode_with<PassCalls>(pass.encoder, pass.device.state(), pass.bound, pipeline, draw);
+  return encode_with<PassCalls>(pass.encoder, pass.device.detail_state(), pass.bound, pipeline,
+                                draw);
 }
 
 }  // namespace detail
@@ -158,13 +160,13 @@ bool Pass::draw(const Draw& draw) {
   if (!draw.visible) return false;
   detail::PipelineEntry* pipeline = state_->bound.pipeline.get();
   if (pipeline == nullptr || draw.program != state_->bound.program) {
-    pipeline = state_->device.state().cache.admit(draw.program, shape(), state_->missed);
+    pipeline = state_->device.detail_state().cache.admit(draw.program, shape(), state_->missed);
   }
   return pipeline != nullptr && encode(*state_, *pipeline, draw);
 }
 
 void Pass::draw(Bundle& bundle) {
-  detail::DeviceState& device = state_->device.state();
+  detail::DeviceState& device = state_->device.detail_state();
   if (bundle.device_ != device.reports->id() || bundle.shape_ != shape()) {
     const bool is_ready = std::ranges::all_of(bundle.draws_, [&](const Draw& each) {
       return !each.visible ||

@@ -32,7 +32,7 @@ bool encode(PassState& pass, PipelineEntry& pipeline, const Draw& draw);
 bool encode(Commands& commands, PipelineEntry& pipeline, const Dispatch& dispatch,
             Timestamps timestamps = {});
 
-using CommandBuffer = OFFSTAGE_GPU_REF(CommandBuffer);
+using CommandBuffer = OFFSTAGE_DETAIL_REF(CommandBuffer);
 
 /// Null if the commands are invalid, which has then been reported.
 CommandBuffer finish(const DeviceState& device, WGPUCommandEncoder encoder);

@@ -12,7 +12,7 @@ PipelineCache::~PipelineCache() { abandon({ErrorCode::unavailable, "the device w
 
 PipelineEntry& PipelineCache::request(const Program& program, const PassShape& shape) {
   static constexpr PassShape no_pass;
-  const PassShape& wanted = program.state().is_compute() ? no_pass : shape;
+  const PassShape& wanted = program.detail_state().is_compute() ? no_pass : shape;
   const auto found = entries_.find({&program, &wanted});
   if (found != entries_.end()) return *found->second;
 
@@ -51,7 +51,7 @@ void PipelineCache::settle(PipelineEntry& entry, Result<Built> result) {
     entry.state = PipelineState::failed;
     entry.error = std::move(result.error());
     if (entry.error.code != ErrorCode::unavailable) {
-      const std::string& label = entry.key.program.state().label();
+      const std::string& label = entry.key.program.detail_state().label();
       entry.error.message = "the pipeline \"" + label + "\" failed: " + entry.error.message;
       reports_.warn(entry.error.message);
     }

@@ -54,7 +54,7 @@ class PipelineCache {
     }
   };
   struct Hash {
-    std::size_t operator()(const Lookup& key) const { return key.program->state().hash; }
+    std::size_t operator()(const Lookup& key) const { return key.program->detail_state().hash; }
   };
 
   void build(PipelineEntry& entry);

@@ -1,74 +1,15 @@
-#include <bit>
-#include <boost/hash2/fnv1a.hpp>
 #include <cmath>
-#include <ranges>
 #include <utility>
 
+#include "encoding.hpp"
 #include "formats.hpp"
-#include "offstage/detail/type_of.hpp"
+#include "offstage/detail/text.hpp"
 #include "program_state.hpp"
 #include "text.hpp"
-#include "wire/codec.hpp"
 
 namespace offstage::gpu {
 namespace detail {
-
-struct Listed {
-  Spec spec;
-  std::vector<WGPUTextureFormat> colors;
-  std::optional<WGPUTextureFormat> depth;
-  std::uint32_t samples;
-};
-
 namespace {
-
-namespace core = offstage::detail;
-
-/// A list is this mark, a version byte, a checksum of the rest, and the entries as MessagePack.
-constexpr std::string_view list_mark = "offstage pipelines\n";
-constexpr std::byte list_version{1};
-
-using Checksum = std::array<std::byte, 8>;
-
-/// 64-bit FNV-1a, with its low byte first.
-Checksum checksum_of(std::span<const std::byte> bytes) {
-  boost::hash2::fnv1a_64 hash;
-  hash.update(bytes.data(), bytes.size());
-  static_assert(std::endian::native == std::endian::little);
-  return std::bit_cast<Checksum>(hash.result());
-}
-
-/// The entries of a list that is whole.
-Result<std::span<const std::byte>> unwrap(std::span<const std::byte> list) {
-  const auto mark = std::as_bytes(std::span(list_mark));
-  const std::size_t header = mark.size() + 1 + sizeof(Checksum);
-  if (!std::ranges::equal(list | std::views::take(mark.size()), mark)) {
-    return failure("it does not begin as one does");
-  }
-  if (list.size() > mark.size() && list[mark.size()] != list_version) {
-    return failure("it is of version " + std::to_string(static_cast<int>(list[mark.size()])) +
-                   ", and this program reads version 1");
-  }
-  if (list.size() < header || !std::ranges::equal(list.subspan(mark.size() + 1, sizeof(Checksum)),
-                                                  checksum_of(list.subspan(header)))) {
-    return failure("it is damaged or cut short");
-  }
-  return list.subspan(header);
-}
-
-template <class T>
-std::vector<std::byte> encode(T& value) {
-  auto payload = core::encode(core::type_of<T>(), &value, core::SharedAs::value);
-  return payload ? std::move(payload->bytes) : std::vector<std::byte>();
-}
-
-template <class T>
-Result<T> decode(std::span<const std::byte> bytes) {
-  T value{};
-  return core::decode(core::type_of<T>(), bytes, {}, nullptr, &value).transform([&] {
-    return std::move(value);
-  });
-}
 
 template <class Spec>
 std::string fault_in_shader(const Spec& spec) {
@@ -98,8 +39,7 @@ std::string fault_in(const RenderSpec& spec) {
 
 template <class Spec>
 std::shared_ptr<const ProgramState> check(Spec spec) {
-  constexpr std::string_view byte_order_mark = "\xef\xbb\xbf";
-  if (spec.code.starts_with(byte_order_mark)) spec.code.erase(0, byte_order_mark.size());
+  spec.code = std::string(offstage::detail::without_mark(spec.code));
   std::string label = clean_label(std::exchange(spec.label, {}));
   std::string fault = fault_in(spec);
   if (spec.code.size() > Program::max_code_bytes) spec.code = std::string();
@@ -127,7 +67,8 @@ const std::string& ProgramState::code() const {
 
 std::string fault_of(const PipelineKey& key) {
   const auto& [program, shape] = key;
-  if (!program.state().fault.empty() || program.state().is_compute()) return program.state().fault;
+  if (!program.detail_state().fault.empty() || program.detail_state().is_compute())
+    return program.detail_state().fault;
   if (shape.samples != 1 && shape.samples != 4) return "a pass has 1 sample or 4";
   const auto colors = colors_of(shape);
   const auto undefined = std::ranges::count(shape.colors, WGPUTextureFormat_Undefined);
@@ -142,49 +83,17 @@ std::string fault_of(const PipelineKey& key) {
   return {};
 }
 
-std::vector<std::byte> encode_list(std::span<const PipelineKey> keys) {
-  std::vector<Listed> entries;
-  for (const auto& [program, shape] : keys) {
-    const auto colors = colors_of(shape);
-    entries.push_back({program.state().spec, {colors.begin(), colors.end()}, {}, shape.samples});
-    if (shape.depth != WGPUTextureFormat_Undefined) entries.back().depth = shape.depth;
-  }
-  const std::vector<std::byte> body = encode(entries);
-  std::vector<std::byte> list;
-  list.append_range(std::as_bytes(std::span(list_mark)));
-  list.push_back(list_version);
-  list.append_range(checksum_of(body));
-  list.append_range(body);
-  return list;
-}
-
-Result<std::vector<PipelineKey>> decode_list(std::span<const std::byte> bytes) {
-  const auto refuse = [](const std::string& why) {
-    return failure(ErrorCode::bad_payload, "the list of pipelines cannot be used: " + why);
-  };
-  auto entries = unwrap(bytes).and_then(decode<std::vector<Listed>>);
-  if (!entries) return refuse(entries.error().message);
-  std::vector<PipelineKey> keys;
-  for (auto& [spec, colors, depth, samples] : *entries) {
-    PassShape shape{.depth = depth.value_or(WGPUTextureFormat_Undefined), .samples = samples};
-    if (colors.size() > shape.colors.size()) return refuse("a pass has more than 8 colours");
-    std::ranges::copy(colors, shape.colors.begin());
-    keys.push_back({std::visit([](auto& each) { return Program(std::move(each)); }, spec), shape});
-  }
-  return keys;
-}
-
 }  // namespace detail
 
 Program::Program(RenderSpec spec) : state_(detail::check(std::move(spec))) {}
 Program::Program(ComputeSpec spec) : state_(detail::check(std::move(spec))) {}
 
 bool Program::operator==(const Program& other) const {
-  return state_ == other.state_ ||
-         (state().hash == other.state().hash && state().key == other.state().key);
+  return state_ == other.state_ || (detail_state().hash == other.detail_state().hash &&
+                                    detail_state().key == other.detail_state().key);
 }
 
-const detail::ProgramState& Program::state() const {
+const detail::ProgramState& Program::detail_state() const {
   static const detail::ProgramState empty{.fault = "the program is empty"};
   return state_ ? *state_ : empty;
 }

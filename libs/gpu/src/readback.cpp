@@ -34,10 +34,11 @@ Job<T> read(const Device& device, std::uint64_t size,
     Commands commands(device);
     copy(commands.raw(), staging);
     commands.submit();
-    device.state().backend.map(staging, size, detail::Backend::Afterwards::discard,
-                               [promise, unpack = std::move(unpack)](const Result<Bytes>& bytes) {
-                                 if (!promise->canceled()) promise->settle(bytes.transform(unpack));
-                               });
+    device.detail_state().backend.map(
+        staging, size, detail::Backend::Afterwards::discard,
+        [promise, unpack = std::move(unpack)](const Result<Bytes>& bytes) {
+          if (!promise->canceled()) promise->settle(bytes.transform(unpack));
+        });
   });
   return detail::unless_failed(device.inbox(), std::move(checked), std::move(job));
 }
@@ -96,7 +97,7 @@ Job<LentBytes> Reader::read(Commands& commands, const Buffer& buffer, std::uint6
   const auto refuse = [&](const auto& error) {
     return detail::settled_job<LentBytes>(device_.inbox(), error);
   };
-  if (device_.lost()) return refuse(device_.state().reports->lost_failure());
+  if (device_.lost()) return refuse(device_.detail_state().reports->lost_failure());
   if (commands.device().raw() != device_.raw()) {
     return refuse(failure("the commands are another device's"));
   }
@@ -121,7 +122,7 @@ Job<LentBytes> Reader::read(Commands& commands, const Buffer& buffer, std::uint6
     if (std::exchange(staging->is_mapped, false)) wgpuBufferUnmap(staging->buffer);
     wgpuCommandEncoderCopyBufferToBuffer(commands.raw(), buffer, 0, staging->buffer, 0, size);
     commands.submit();
-    device_.state().backend.map(
+    device_.detail_state().backend.map(
         staging->buffer, size, detail::Backend::Afterwards::keep,
         [promise, loan](const Result<Bytes>& bytes) {
           loan->is_mapped = bytes.has_value();

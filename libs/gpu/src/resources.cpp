@@ -23,7 +23,7 @@ bool are_named(Enums... values) {
 Buffer make_buffer(const Device& device, const BufferOptions& options) {
   const std::string label = detail::clean_label(options.label);
   const auto refuse = [&](const std::string& why) {
-    return device.state().refuse<Buffer>("the buffer \"" + label + "\" " + why);
+    return device.detail_state().refuse<Buffer>("the buffer \"" + label + "\" " + why);
   };
   constexpr std::uint64_t usages = WGPUBufferUsage_CopySrc | WGPUBufferUsage_CopyDst |
                                    WGPUBufferUsage_Index | WGPUBufferUsage_Vertex |
@@ -42,7 +42,7 @@ Buffer make_buffer(const Device& device, const BufferOptions& options) {
 
 void write_buffer(const Device& device, const Buffer& buffer, std::span<const std::byte> bytes,
                   std::uint64_t offset) {
-  const detail::DeviceState& state = device.state();
+  const detail::DeviceState& state = device.detail_state();
   if (!buffer) return state.refuse("a write has no buffer");
   const std::uint64_t size = wgpuBufferGetSize(buffer);
   if (offset > size || bytes.size() > size - offset) {
@@ -59,7 +59,7 @@ void write_buffer(const Device& device, const Buffer& buffer, std::span<const st
 Texture make_texture(const Device& device, const TextureOptions& options) {
   const std::string label = detail::clean_label(options.label);
   const auto refuse = [&](const std::string& why) {
-    return device.state().refuse<Texture>("the texture \"" + label + "\" " + why);
+    return device.detail_state().refuse<Texture>("the texture \"" + label + "\" " + why);
   };
   constexpr std::uint64_t usages =
       WGPUTextureUsage_CopySrc | WGPUTextureUsage_CopyDst | WGPUTextureUsage_TextureBinding |
@@ -89,7 +89,7 @@ Texture make_texture(const Device& device, const TextureOptions& options) {
 
 Result<detail::CopyRegion> detail::locate(const Device& device, const Texture& texture,
                                           const Region& region) {
-  if (device.lost()) return device.state().reports->lost_failure();
+  if (device.lost()) return device.detail_state().reports->lost_failure();
   if (!texture) return failure("a copy has no texture");
   const WGPUTextureFormat format = wgpuTextureGetFormat(texture);
   if (texel_bytes(format) == 0 || wgpuTextureGetSampleCount(texture) != 1) {
@@ -116,20 +116,20 @@ Result<detail::CopyRegion> detail::locate(const Device& device, const Texture& t
 void write_texture(const Device& device, const Texture& texture, std::span<const std::byte> texels,
                    const Region& region) {
   const auto to = detail::locate(device, texture, region);
-  if (!to) return device.state().refuse(to.error().message);
+  if (!to) return device.detail_state().refuse(to.error().message);
   if (texels.size() != to->bytes()) {
-    return device.state().refuse("the region takes " + std::to_string(to->bytes()) +
-                                 " bytes, and not " + std::to_string(texels.size()));
+    return device.detail_state().refuse("the region takes " + std::to_string(to->bytes()) +
+                                        " bytes, and not " + std::to_string(texels.size()));
   }
   const detail::TexelLayout layout{.bytesPerRow = to->row_bytes, .rowsPerImage = to->size.height};
-  wgpuQueueWriteTexture(device.state().queue, &to->place, texels.data(), texels.size(), &layout,
-                        &to->size);
+  wgpuQueueWriteTexture(device.detail_state().queue, &to->place, texels.data(), texels.size(),
+                        &layout, &to->size);
 }
 
 View make_view(const Device& device, const Texture& texture, const ViewOptions& options) {
-  if (!texture) return device.state().refuse<View>("a view has no texture");
+  if (!texture) return device.detail_state().refuse<View>("a view has no texture");
   if (!are_named(options.aspect, options.dimension.value_or(WGPUTextureViewDimension_2D))) {
-    return device.state().refuse<View>("a view has an unknown aspect or dimension");
+    return device.detail_state().refuse<View>("a view has an unknown aspect or dimension");
   }
   const auto or_rest = [](std::uint32_t count) { return count != 0 ? count : ~0U; };
   const WGPUTextureViewDescriptor descriptor{
@@ -151,10 +151,10 @@ Sampler make_sampler(const Device& device, const SamplerOptions& options) {
                  options.minify, options.mipmap,
                  options.compare.value_or(WGPUCompareFunction_Never)) ||
       !std::isfinite(options.lod_min) || !std::isfinite(options.lod_max)) {
-    return device.state().refuse<Sampler>(
+    return device.detail_state().refuse<Sampler>(
         "a sampler has an unknown mode, or a limit that is not finite");
   }
-  return device.state().backend.sampler(
+  return device.detail_state().backend.sampler(
       {.addressModeU = options.address_u,
        .addressModeV = options.address_v,
        .addressModeW = options.address_w,
@@ -169,7 +169,7 @@ Sampler make_sampler(const Device& device, const SamplerOptions& options) {
 
 QuerySet make_timestamps(const Device& device, std::uint32_t count) {
   if (!device.has(WGPUFeatureName_TimestampQuery) || count == 0 || count > 4096) {
-    return device.state().refuse<QuerySet>(
+    return device.detail_state().refuse<QuerySet>(
         "timestamps need the feature timestamp-query, and a count from 1 to 4096");
   }
   const WGPUQuerySetDescriptor descriptor{.type = WGPUQueryType_Timestamp, .count = count};

@@ -12,16 +12,17 @@ namespace {
 using Rehearsal = std::function<void(Commands&, PipelineEntry&)>;
 
 Job<Done> warm(Device device, PipelineKey key, Bindings bindings, Rehearsal rehearse) {
-  const auto entry = device.state().cache.request(key.program, key.shape).shared_from_this();
+  const auto entry = device.detail_state().cache.request(key.program, key.shape).shared_from_this();
   if (const auto built = co_await Pipeline(entry).built(); !built) {
     // The compiler's message has been logged.
-    co_return failure(built.error().code, "\"" + key.program.state().label() + "\" was not built");
+    co_return failure(built.error().code,
+                      "\"" + key.program.detail_state().label() + "\" was not built");
   }
   if (!rehearse) co_return Done();
 
   const bool is_first = !std::exchange(entry->rehearsed, true);
   Result<void> outcome = co_await device.check([&] {
-    if (groups_for(device.state(), *entry, bindings) == nullptr || !is_first) return;
+    if (groups_for(device.detail_state(), *entry, bindings) == nullptr || !is_first) return;
     Commands commands(device);
     rehearse(commands, *entry);
     commands.submit();

@@ -71,12 +71,12 @@ struct FlightRig {
 
   gpu::Image picture() {
     const render::Picture shown = renderer.read_picture().get().value();
-    const auto bytes = std::as_bytes(std::span(shown.rgba));
+    const auto bytes = std::as_bytes(std::span(shown.data));
     return {.width = shown.width, .height = shown.height, .texels = {bytes.begin(), bytes.end()}};
   }
 
   gpu::Image picture_of(Destination destination) {
-    destination.seconds = 0;
+    destination.duration = {};
     EXPECT_TRUE(flight.visit(std::move(destination)));
     settle();
     EXPECT_TRUE(renderer.draw_frame().get().value());

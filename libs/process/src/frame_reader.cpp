@@ -9,7 +9,7 @@
 #include <utility>
 
 #include "frame.hpp"
-#include "wire/fault.hpp"
+#include "offstage/detail/text.hpp"
 #include "wire/limits.hpp"
 
 namespace offstage::detail {

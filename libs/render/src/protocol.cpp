@@ -229,7 +229,7 @@ class Protocol::Call {
     } else if (type == "read-picture") {
       submit(ReadPicture(), [](Replier& to, const Picture& picture) {
         to.succeed({{"width", picture.width}, {"height", picture.height}},
-                   std::as_bytes(std::span(picture.rgba)));
+                   std::as_bytes(std::span(picture.data)));
       });
     } else if (type == "get-counters") {
       submit(GetCounters(), [](Replier& to, const Counters& all) { to.succeed(json_of(all)); });

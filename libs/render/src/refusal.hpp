@@ -3,14 +3,14 @@
 #include <string>
 #include <string_view>
 #include <utility>
-#include <variant>
 
+#include "offstage/detail/outcome.hpp"
+#include "offstage/detail/text.hpp"
 #include "offstage/result.hpp"
 
 namespace offstage::render::detail {
 
-/// The value of a request or a coroutine that has none, but may fail.
-using Done = std::monostate;
+using offstage::detail::Done;
 
 /// A failure with one of the protocol's codes, which travels as the Error's `detail`.
 inline std::unexpected<Error> refuse(std::string_view code, std::string message) {
@@ -19,10 +19,7 @@ inline std::unexpected<Error> refuse(std::string_view code, std::string message)
 
 /// A user's name, for a message. A long one is cut short, between characters.
 inline std::string quote(std::string_view name) {
-  std::size_t length = 120;
-  if (name.size() <= length) return '"' + std::string(name) + '"';
-  while (length > 0 && (name[length] & 0xC0) == 0x80) --length;
-  return '"' + std::string(name.substr(0, length)) + "...\"";
+  return '"' + offstage::detail::shortened(name, 120) + '"';
 }
 
 }  // namespace offstage::render::detail

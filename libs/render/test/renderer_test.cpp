@@ -74,7 +74,7 @@ TEST_F(Client, AFrameNeverShowsHalfAnUpdate) {
       for (const Rows& rows : {left, right}) std::ranges::fill(rows.write<Color>(), color);
       renderer.publish();
     }
-    const std::string seen = letters(picture.get()->rgba);
+    const std::string seen = letters(picture.get()->data);
     ASSERT_THAT(seen, testing::AnyOf("rrrr", "gggg"));
     changes += std::exchange(last, seen) != seen ? 1 : 0;
   }
@@ -383,7 +383,7 @@ TEST_F(Client, OnDemandDrawsAfterEachChange) {
   renderer.publish();
   wait_for_ticks(renderer, 5);
   EXPECT_EQ(counters().frames, 2);
-  EXPECT_EQ(letters(renderer.read_picture().get()->rgba), "gbbb");
+  EXPECT_EQ(letters(renderer.read_picture().get()->data), "gbbb");
 }
 
 TEST_F(Client, ASteadyFrameAllocatesNothingOnAnyThread) {

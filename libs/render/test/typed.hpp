@@ -33,7 +33,7 @@ class Typed : public testing::Test {
 
   std::vector<std::uint8_t> pixels() {
     EXPECT_TRUE(renderer.draw_frame().get().value());
-    return renderer.read_picture().get().value().rgba;
+    return renderer.read_picture().get().value().data;
   }
   std::string frame() { return letters(pixels()); }
 

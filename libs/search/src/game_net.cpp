@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "offstage/detail/text.hpp"
 #include "portable_math.hpp"
-#include "wire/fault.hpp"
 
 namespace offstage::search::detail {
 namespace {

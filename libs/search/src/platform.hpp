@@ -5,15 +5,14 @@
 #include <memory>
 #include <span>
 #include <string>
-#include <variant>
 #include <vector>
 
+#include "offstage/detail/outcome.hpp"
 #include "offstage/search/detail/session.hpp"
 
 namespace offstage::search::detail {
 
-/// For Steps that give nothing but may fail.
-using Done = std::monostate;
+using offstage::detail::Done;
 
 /// Model files past this size are refused, without being read to their end.
 inline constexpr std::size_t max_model_bytes = std::size_t{1} << 30;

@@ -40,7 +40,7 @@ Steps<Work> Player::think(const Position& position, Aim aim, Limits limits, List
     tree_->reset(random_.bits());
   }
   if (limits.seed) reset(*limits.seed);
-  if (!tuning_.is_extended && limits.max_sims == 0) limits.max_sims = default_sims;
+  if (!tuning_.is_extended && limits.maxSims == 0) limits.maxSims = default_sims;
   tree_->set_root(position, aim);
   Thinking thinking(*tree_, *evaluator_, limits, limits.seed ? 1 : settings_.threads,
                     settings_.batch);
@@ -75,7 +75,7 @@ Steps<Analysis> Player::analyze(Position position, std::optional<Action> focus, 
       moves, {}, [](const Move& move) { return std::pair(move.visits != 0, move.q); });
   if (best.visits != 0) {
     analysis.best = best.action;
-    analysis.best_text = position.describe(best.action);
+    analysis.bestText = position.describe(best.action);
   }
   co_return analysis;
 }

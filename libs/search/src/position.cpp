@@ -1,8 +1,7 @@
 #include "offstage/search/detail/position.hpp"
+#include "offstage/detail/text.hpp"
 
 #include <algorithm>
-
-#include "wire/fault.hpp"
 
 namespace offstage::search::detail {
 

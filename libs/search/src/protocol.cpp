@@ -106,8 +106,8 @@ class Protocol::Inner final : Listener {
     send("loading", Object().add("received", received).add("total", total));
   }
 
-  void progress(std::uint64_t sims, double elapsed_s) override {
-    send("progress", Object().add("sims", sims).add("elapsedS", elapsed_s));
+  void progress(std::uint64_t sims, double elapsedS) override {
+    send("progress", Object().add("sims", sims).add("elapsedS", elapsedS));
   }
 
   std::vector<const Rules*> games_;

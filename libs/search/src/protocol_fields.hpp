@@ -9,16 +9,12 @@
 #include <vector>
 
 #include "offstage/detail/json.hpp"
+#include "offstage/detail/or_throw.hpp"
 #include "offstage/detail/type_of.hpp"
 
 namespace offstage::search::detail {
 
-/// The value, or else the error's message as a `std::runtime_error`.
-template <class T>
-T or_throw(Result<T> result) {
-  if (!result) throw std::runtime_error(result.error().message);
-  return *std::move(result);
-}
+using offstage::detail::or_throw;
 
 /// What a JSON text holds, if it is a string.
 std::optional<std::string> string_in(std::string_view text);
@@ -65,27 +61,6 @@ class Fields {
   void read(std::string_view name, const offstage::detail::Type& type, void* value) const;
 
   std::vector<std::pair<std::string, std::string>> fields_;
-};
-
-/// The fields of a JSON object that is being written.
-class Object {
- public:
-  /// `text` is JSON already.
-  Object& raw(std::string_view name, std::string_view text);
-
-  template <class T>
-  Object& add(std::string_view name, const T& value) {
-    return raw(name, or_throw(json::write(offstage::detail::type_of<T>(), &value)));
-  }
-  Object& add(std::string_view name, const Object& inner) { return raw(name, inner.text()); }
-
-  /// Appends all of another's fields.
-  Object& merge(const Object& other);
-
-  std::string text() const { return "{" + fields_ + "}"; }
-
- private:
-  std::string fields_;
 };
 
 }  // namespace offstage::search::detail

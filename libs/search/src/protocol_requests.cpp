@@ -6,7 +6,7 @@
 #include <limits>
 #include <random>
 
-#include "wire/fault.hpp"
+#include "offstage/detail/text.hpp"
 #include "wire/value.hpp"
 
 namespace offstage::search::detail {
@@ -34,13 +34,12 @@ const Rules& read_game(const Call& call) {
 }
 
 Settings read_settings(const Fields& fields, Settings settings) {
-  constexpr std::array<std::string_view, 2> presets{"standard", "reference"};
-  if (const auto preset = read_choice(fields, "preset", presets)) {
+  if (const auto preset = read_choice(fields, "preset", preset_names)) {
     settings.preset = static_cast<Preset>(*preset);
   }
   settings.threads = fields.get<int>("threads").value_or(settings.threads);
   settings.batch = fields.get<int>("batch").value_or(settings.batch);
-  settings.memory_mib = fields.get<int>("memoryMiB").value_or(settings.memory_mib);
+  settings.memoryMiB = fields.get<int>("memoryMiB").value_or(settings.memoryMiB);
   return settings;
 }
 
@@ -88,9 +87,9 @@ Limits read_limits(const Fields& fields) {
   fields.expect({"budgetS", "maxSims", "maxEvals", "seed"});
   const double budget = fields.get<double>("budgetS").value_or(0);
   if (!std::isfinite(budget)) throw std::runtime_error("budgetS: expected a finite number");
-  return {.budget_s = std::max(budget, 0.0),
-          .max_sims = read_count(fields, "maxSims"),
-          .max_evals = read_count(fields, "maxEvals"),
+  return {.budgetS = std::max(budget, 0.0),
+          .maxSims = read_count(fields, "maxSims"),
+          .maxEvals = read_count(fields, "maxEvals"),
           .seed = fields.get<std::uint64_t>("seed")};
 }
 
@@ -116,7 +115,7 @@ Action read_action(const Fields& fields) {
 }
 
 Object effort(const Work& work) {
-  return Object().add("sims", work.sims).add("elapsedS", work.elapsed_s);
+  return Object().add("sims", work.sims).add("elapsedS", work.elapsedS);
 }
 
 /// What every answer to `rate` and `analyze` begins with.
@@ -166,7 +165,7 @@ Steps<Reply> coach(Call call) {
   call.fields.expect({"modelUrl"});
   const Coach request{read_model_url(call.fields)};
   const Ready ready = or_throw(co_await call.session.coach(request, call.listener));
-  if (request.model_url.empty()) co_return Reply{Object().add("coach", false)};
+  if (request.modelUrl.empty()) co_return Reply{Object().add("coach", false)};
   co_return Reply{Object().add("coach", true).add("bytes", ready.bytes)};
 }
 
@@ -184,7 +183,7 @@ Steps<Reply> search(Call call) {
     report.add("backend", choice.backend).add("batch", choice.batch).add("rate", choice.rate);
   }
   if (wants_stats) {
-    report.add("provenSims", choice.work.proven_sims).add("evals", choice.work.evals);
+    report.add("provenSims", choice.work.provenSims).add("evals", choice.work.evals);
   }
   co_return Reply{Object().add("action", choice.action).add("search", report)};
 }
@@ -214,7 +213,7 @@ Steps<Reply> rate(Call call) {
     const Move& best = move_of(analysis.moves, analysis.best.value());
     report.add("delta", *rating.delta).add("your_q", yours.q).add("best_q", best.q);
     report.add("visits", yours.visits).add("best_visits", best.visits);
-    report.add("best_text", analysis.best_text).add("explored", explored(analysis).size());
+    report.add("best_text", analysis.bestText).add("explored", explored(analysis).size());
   }
   co_return Reply{Object().add("coach", report)};
 }
@@ -230,7 +229,7 @@ Steps<Reply> analyze(Call call) {
     report.add("forced", true).raw("children", "[]");
   } else {
     report.add("children", explored(analysis)).add("best_action", analysis.best);
-    report.raw("best_text", analysis.best ? json::quote(analysis.best_text) : "null");
+    report.raw("best_text", analysis.best ? json::quote(analysis.bestText) : "null");
   }
   co_return Reply{Object().add("analysis", report)};
 }

@@ -5,6 +5,7 @@
 
 #include "offstage/search/detail/session.hpp"
 #include "protocol_fields.hpp"
+#include "protocol_object.hpp"
 
 namespace offstage::search::detail {
 

@@ -19,7 +19,7 @@ std::unexpected<Error> no_moves() {
 
 /// For each of so many players.
 std::size_t tree_bytes(const Settings& settings, std::size_t players) {
-  return static_cast<std::size_t>(settings.memory_mib) * ((std::size_t{5} << 20) / 8) / players;
+  return static_cast<std::size_t>(settings.memoryMiB) * ((std::size_t{5} << 20) / 8) / players;
 }
 
 /// As they will be used.
@@ -29,11 +29,12 @@ Result<Settings> checked(Settings settings, const Rules& rules, const Platform& 
     int value, least, most;
   };
   const auto least_mib =
-      static_cast<int>(Store::least_bytes(rules) / tree_bytes({.memory_mib = 1}, 2)) + 1;
+      static_cast<int>(Store::least_bytes(rules) / tree_bytes({.memoryMiB = 1}, 2)) + 1;
   for (const auto& [name, value, least, most] :
        {Bound{"the preset", static_cast<int>(settings.preset), 0, 1},
-        Bound{"threads", settings.threads, 1, 256}, Bound{"batch", settings.batch, 0, 4'096},
-        Bound{"the memory in MiB", settings.memory_mib, std::max(least_mib, 4),
+        Bound{"threads", settings.threads, 1, max_threads},
+        Bound{"batch", settings.batch, 0, max_batch},
+        Bound{"the memory in MiB", settings.memoryMiB, std::max(least_mib, 4),
               sizeof(std::size_t) < 8 ? 1'024 : 16'384}}) {
     if (value >= least && value <= most) continue;
     return refusal(name + " must be from " + std::to_string(least) + " to " + std::to_string(most) +
@@ -89,11 +90,11 @@ Steps<Ready> Session::init(const Rules& rules, Init request, Listener& listener)
     if (backend.ep.empty()) backend.ep = backend.name;
   }
   Ready ready;
-  if (request.model_url.empty()) {
+  if (request.modelUrl.empty()) {
     use_builtin(rules, *settings);
   } else {
     if (const auto takes = takes_nets(rules); !takes) co_return std::unexpected(takes.error());
-    auto model = co_await platform_.fetch(request.model_url, listener);
+    auto model = co_await platform_.fetch(request.modelUrl, listener);
     if (!model) co_return std::unexpected(model.error());
     ready.bytes = model->size();
     main_.reset();
@@ -113,14 +114,14 @@ Steps<Ready> Session::init(const Rules& rules, Init request, Listener& listener)
 }
 
 Steps<Ready> Session::coach(Coach request, Listener& listener) {
-  if (request.model_url.empty()) {
+  if (request.modelUrl.empty()) {
     coach_.reset();
     if (main_) main_->resize(tree_bytes(settings_, 1));
     co_return Ready{};
   }
   if (!main_) co_return failure(ErrorCode::unavailable, "the opponent's net must load first");
   if (const auto takes = takes_nets(*rules_); !takes) co_return std::unexpected(takes.error());
-  auto model = co_await platform_.fetch(request.model_url, listener);
+  auto model = co_await platform_.fetch(request.modelUrl, listener);
   if (!model) co_return std::unexpected(model.error());
   Ready ready{.bytes = model->size()};
 
@@ -151,8 +152,8 @@ Steps<Choice> Session::search(Position position, Limits limits, Listener& listen
   if (!main) co_return std::unexpected(main.error());
   auto choice = co_await (*main)->choose(std::move(position), limits, listener);
   if (!choice) co_return choice;
-  if (const Work& work = choice->work; work.sims > 32 && work.elapsed_s > 0.2) {
-    rate_ = static_cast<double>(work.sims) / work.elapsed_s;
+  if (const Work& work = choice->work; work.sims > 32 && work.elapsedS > 0.2) {
+    rate_ = static_cast<double>(work.sims) / work.elapsedS;
   }
   choice->rate = rate_;
   co_return choice;

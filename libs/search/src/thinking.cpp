@@ -22,8 +22,8 @@ constexpr std::uint64_t progress_sims = 64;
 constexpr std::uint64_t unlimited = std::numeric_limits<std::uint64_t>::max();
 
 std::uint64_t sims_limit(const Limits& limits) {
-  if (limits.max_sims != 0) return limits.max_sims;
-  return limits.budget_s > 0 ? unlimited : default_sims;
+  if (limits.maxSims != 0) return limits.maxSims;
+  return limits.budgetS > 0 ? unlimited : default_sims;
 }
 
 /// A tree that is full can take no more simulations, but may answer from those that it kept.
@@ -43,9 +43,9 @@ Thinking::Thinking(Tree& tree, Evaluator& evaluator, const Limits& limits, int t
       evaluator_(evaluator),
       threads_(threads),
       batch_(batch),
-      budget_ms_(limits.budget_s > 0 ? limits.budget_s * 1000 : forever.count()),
+      budget_ms_(limits.budgetS > 0 ? limits.budgetS * 1000 : forever.count()),
       max_sims_(sims_limit(limits)),
-      max_evals_(limits.max_evals != 0 ? limits.max_evals : unlimited),
+      max_evals_(limits.maxEvals != 0 ? limits.maxEvals : unlimited),
       range_(batch_range(evaluator, threads, batch)) {}
 
 Thinking::~Thinking() {
@@ -181,7 +181,7 @@ Steps<Work> Thinking::run(Listener& listener) {
     }
   }
   Work work = tree_.work();
-  work.elapsed_s = (steady_milliseconds() - began) / 1000;
+  work.elapsedS = (steady_milliseconds() - began) / 1000;
   co_return work;
 }
 

@@ -54,15 +54,15 @@ Standing standing_from(const std::vector<int>& results) {
 TEST(Contender, ReadsEveryKey) {
   const Contender read =
       with("model=a=é b.onnx, preset=reference,sims=5,evals=6,ms=250,batch=8,backend=cuda,");
-  EXPECT_EQ(read.init.model_url, "a=é b.onnx");
+  EXPECT_EQ(read.init.modelUrl, "a=é b.onnx");
   EXPECT_EQ(read.init.backends.at(0).name, "cuda");
   EXPECT_EQ(read.init.settings.preset, Preset::reference);
   EXPECT_EQ(read.init.settings.batch, 8);
-  EXPECT_EQ(read.limits.max_sims, 5);
-  EXPECT_EQ(read.limits.max_evals, 6);
-  EXPECT_EQ(read.limits.budget_s, 0.25);
-  EXPECT_EQ(with("").limits.max_sims, 800);
-  EXPECT_EQ(with("ms=1").limits.max_sims, 0);
+  EXPECT_EQ(read.limits.maxSims, 5);
+  EXPECT_EQ(read.limits.maxEvals, 6);
+  EXPECT_EQ(read.limits.budgetS, 0.25);
+  EXPECT_EQ(with("").limits.maxSims, 800);
+  EXPECT_EQ(with("ms=1").limits.maxSims, 0);
 }
 
 TEST(Contender, SaysWhatIsWrong) {

@@ -17,10 +17,10 @@ Position after(Position position, Action action) {
 TEST(KeptTree, GivesAHeadStartThatIsNotCountedAsWork) {
   Table table(rules_of<Maze>);
   const Position start = position_of<Maze>();
-  const Analysis analysis = *table.analyze(start, {.max_sims = 3'000});
+  const Analysis analysis = *table.analyze(start, {.maxSims = 3'000});
   const Move& best = analysis.moves[*analysis.best];
 
-  const Choice reply = *table.search(after(start, best.action), {.max_sims = 100});
+  const Choice reply = *table.search(after(start, best.action), {.maxSims = 100});
   EXPECT_EQ(reply.work.sims, 100);
   EXPECT_LE(reply.work.nodes, 101);
   // One of the move's visits evaluated the new root.
@@ -29,20 +29,20 @@ TEST(KeptTree, GivesAHeadStartThatIsNotCountedAsWork) {
 
 TEST(KeptTree, IsNotUsedForAnotherPosition) {
   Table table(rules_of<Maze>);
-  ASSERT_TRUE(table.search(position_of<Maze>(), {.max_sims = 500}));
-  const Choice other = *table.search(position_of<Maze>({.sums = {1, 2}}), {.max_sims = 100});
+  ASSERT_TRUE(table.search(position_of<Maze>(), {.maxSims = 500}));
+  const Choice other = *table.search(position_of<Maze>({.sums = {1, 2}}), {.maxSims = 100});
   EXPECT_EQ(total_visits(other.moves), 100);
 }
 
 TEST(KeptTree, DoesNotFavourAMoveForHavingBeenRated) {
   for (std::uint32_t game = 0; game < 6; ++game) {
     const Position position = position_of<Maze>({{game, 1}});
-    const Choice fresh = *Table(rules_of<Maze>).search(position, {.max_sims = 4'000});
+    const Choice fresh = *Table(rules_of<Maze>).search(position, {.maxSims = 4'000});
     const Action weak = std::ranges::min_element(fresh.moves, {}, &Move::visits)->action;
 
     Table table(rules_of<Maze>);
-    ASSERT_TRUE(finish(table.session.rate(position, weak, {.max_sims = 4'000}, table.listener)));
-    const Choice choice = *table.search(position, {.max_sims = 10});
+    ASSERT_TRUE(finish(table.session.rate(position, weak, {.maxSims = 4'000}, table.listener)));
+    const Choice choice = *table.search(position, {.maxSims = 10});
     EXPECT_LT(choice.moves[weak].visits, 300) << "of the 1,000 that it was given";
     EXPECT_GT(total_visits(choice.moves), 1'000);
   }
@@ -75,28 +75,28 @@ struct Snap : Plain<Deck> {
 TEST(KeptTree, ReplaysTheDealsThatItsLinesWereMadeFor) {
   Table table(rules_of<Snap>);
   for (int request = 1; request <= 3; ++request) {
-    const Choice choice = *table.search(position_of<Snap>(), {.max_sims = 200});
+    const Choice choice = *table.search(position_of<Snap>(), {.maxSims = 200});
     EXPECT_EQ(total_visits(choice.moves), 200 * request);
   }
 }
 
 TEST(Cache, ServesTranspositionsAndOutlivesTheTree) {
   Table table(rules_of<Maze>);
-  const Work first = table.search(position_of<Maze>(), {.max_sims = 5'000})->work;
+  const Work first = table.search(position_of<Maze>(), {.maxSims = 5'000})->work;
   EXPECT_LT(first.evals, first.nodes);
-  ASSERT_TRUE(table.search(position_of<Maze>({.sums = {1, 2}}), {.max_sims = 100}));
-  const Choice again = *table.search(position_of<Maze>(), {.max_sims = 5'000});
+  ASSERT_TRUE(table.search(position_of<Maze>({.sums = {1, 2}}), {.maxSims = 100}));
+  const Choice again = *table.search(position_of<Maze>(), {.maxSims = 5'000});
   EXPECT_EQ(total_visits(again.moves), 5'000);
   EXPECT_LT(again.work.evals, first.evals / 20);
 }
 
 TEST(Seed, MakesASearchIndependentOfAllBeforeIt) {
-  const Settings small{.threads = 3, .memory_mib = 4};
-  const Limits limits{.max_sims = 60'000, .seed = 5};
+  const Settings small{.threads = 3, .memoryMiB = 4};
+  const Limits limits{.maxSims = 60'000, .seed = 5};
   const Choice fresh = *Table(rules_of<Maze>, small).search(position_of<Maze>(), limits);
 
   Table used(rules_of<Maze>, small);
-  ASSERT_TRUE(used.search(position_of<Maze>(), {.max_sims = 50'000}));
+  ASSERT_TRUE(used.search(position_of<Maze>(), {.maxSims = 50'000}));
   const Choice again = *used.search(position_of<Maze>(), limits);
   EXPECT_EQ(visits_of(again.moves), visits_of(fresh.moves));
   EXPECT_EQ(again.work.evals, fresh.work.evals);
@@ -104,10 +104,10 @@ TEST(Seed, MakesASearchIndependentOfAllBeforeIt) {
 }
 
 TEST(Pruning, LetsASearchOutgrowItsMemoryManyTimes) {
-  const Limits limits{.max_sims = 300'000};
+  const Limits limits{.maxSims = 300'000};
   const Choice roomy = *Table(rules_of<Maze>).search(position_of<Maze>(), limits);
   for (const int threads : {1, 3}) {
-    Table table(rules_of<Maze>, {.threads = threads, .memory_mib = 4});
+    Table table(rules_of<Maze>, {.threads = threads, .memoryMiB = 4});
     const Choice cramped = *table.search(position_of<Maze>(), limits);
     EXPECT_EQ(total_visits(cramped.moves), 300'000);
     // A node takes 80 bytes, and its branch 32.
@@ -117,21 +117,21 @@ TEST(Pruning, LetsASearchOutgrowItsMemoryManyTimes) {
 }
 
 TEST(Pruning, DropsWhatDoesNotFitTheCap) {
-  const auto evals_of_a_repeat = [](int memory_mib) {
-    Table table(rules_of<Maze>, {.memory_mib = memory_mib});
-    EXPECT_TRUE(table.search(position_of<Maze>(), {.max_sims = 300'000}));
+  const auto evals_of_a_repeat = [](int memoryMiB) {
+    Table table(rules_of<Maze>, {.memoryMiB = memoryMiB});
+    EXPECT_TRUE(table.search(position_of<Maze>(), {.maxSims = 300'000}));
     // What fitted is still cached, and is not evaluated again.
-    EXPECT_TRUE(table.search(position_of<Maze>({{1, 2}}), {.max_sims = 1}));
-    return table.search(position_of<Maze>(), {.max_sims = 300'000})->work.evals;
+    EXPECT_TRUE(table.search(position_of<Maze>({{1, 2}}), {.maxSims = 1}));
+    return table.search(position_of<Maze>(), {.maxSims = 300'000})->work.evals;
   };
   EXPECT_GT(evals_of_a_repeat(4), 3 * evals_of_a_repeat(256));
 }
 
 TEST(Pruning, KeepsProofsTrue) {
   const Position position = position_of<Maze>({.sums = {5, 6}, .left = 8});
-  const Limits limits{.max_sims = 5'000'000};
+  const Limits limits{.maxSims = 5'000'000};
   const Analysis roomy = *Table(rules_of<Maze>).analyze(position, limits);
-  const Analysis cramped = *Table(rules_of<Maze>, {.memory_mib = 4}).analyze(position, limits);
+  const Analysis cramped = *Table(rules_of<Maze>, {.memoryMiB = 4}).analyze(position, limits);
   EXPECT_GT(cramped.work.nodes * 112, 4 << 20);
   for (const Move& move : cramped.moves) {
     EXPECT_TRUE(move.proven);
@@ -140,15 +140,15 @@ TEST(Pruning, KeepsProofsTrue) {
 }
 
 TEST(Pruning, MayBeLeftHalfDoneAtAnyStep) {
-  Table table(rules_of<Maze>, {.memory_mib = 8});
+  Table table(rules_of<Maze>, {.memoryMiB = 8});
   Position position = position_of<Maze>();
   Random random(1);
   for (int request = 0; request < 300; ++request) {
     auto search = offstage::detail::StepAccess::release(
-        table.session.search(position, {.budget_s = 3'600}, table.listener));
+        table.session.search(position, {.budgetS = 3'600}, table.listener));
     for (int steps = random.below(4); steps > 0; --steps) search.advance();
     search = {};
-    const Choice choice = *table.search(position, {.max_sims = 50});
+    const Choice choice = *table.search(position, {.maxSims = 50});
     ASSERT_EQ(choice.work.sims, 50);
     if (random.below(8) == 0) position = after(position, choice.action);
   }

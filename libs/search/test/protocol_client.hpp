@@ -29,7 +29,7 @@ struct Client {
   explicit Client(std::vector<const Rules*> games, const Platform& platform = this_platform())
       : protocol(
             std::move(games), [this](std::string_view line) { lines.emplace_back(line); },
-            {.memory_mib = 16}, platform) {}
+            {.memoryMiB = 16}, platform) {}
 
   /// Serves all that was received, and takes the messages so far.
   std::vector<Json> drain() {

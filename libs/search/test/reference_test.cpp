@@ -119,7 +119,7 @@ TEST(Reference, VisitsWhatItsDescriptionDoes) {
     // The short ones reach their ends.
     const Trail trail{.sums = {game * 7'919, game}, .left = game % 2 == 0 ? 40 : 4};
     const PlainSearch plain(trail, 600, 16);
-    const Choice choice = *table.search(position_of<Maze>(trail), {.max_sims = 600});
+    const Choice choice = *table.search(position_of<Maze>(trail), {.maxSims = 600});
 
     SCOPED_TRACE(game);
     EXPECT_EQ(choice.work.nodes, plain.nodes);
@@ -139,7 +139,7 @@ TEST(Reference, KeepsNothingAndProvesNothing) {
   Table table(rules_of<TicTacToe>, {.preset = Preset::reference});
   const Position about_to_win = position_of<TicTacToe>({{0003, 0030}});
   for (int request = 0; request < 2; ++request) {
-    const Choice choice = *table.search(about_to_win, {.max_sims = 500});
+    const Choice choice = *table.search(about_to_win, {.maxSims = 500});
     EXPECT_EQ(choice.action, 2);
     EXPECT_EQ(total_visits(choice.moves), 500);
     EXPECT_FALSE(choice.moves[0].proven);
@@ -148,12 +148,12 @@ TEST(Reference, KeepsNothingAndProvesNothing) {
 
 TEST(Reference, StopsAtItsUsualCountWhateverTheTime) {
   Table table(rules_of<Maze>, {.preset = Preset::reference});
-  EXPECT_EQ(table.search(position_of<Maze>(), {.budget_s = 3'600})->work.sims, 200'000);
+  EXPECT_EQ(table.search(position_of<Maze>(), {.budgetS = 3'600})->work.sims, 200'000);
 }
 
 TEST(Reference, DealsAlikeInEverySearch) {
   Table table(rules_of<Bet>, {.preset = Preset::reference});
-  const auto spread = [&] { return table.search(position_of<Bet>(), {.max_sims = 6})->moves[2].q; };
+  const auto spread = [&] { return table.search(position_of<Bet>(), {.maxSims = 6})->moves[2].q; };
   const float first = spread();
   EXPECT_GT(first, 0);
   EXPECT_EQ(spread(), first);
@@ -162,7 +162,7 @@ TEST(Reference, DealsAlikeInEverySearch) {
 TEST(Reference, KeepsFourOutcomesOfAChanceMove) {
   Table table(rules_of<Bet>, {.preset = Preset::reference});
   // The root, the sure prize, the die's two results and four of the spread.
-  EXPECT_EQ(table.search(position_of<Bet>(), {.max_sims = 5'000, .seed = 1})->work.nodes, 8);
+  EXPECT_EQ(table.search(position_of<Bet>(), {.maxSims = 5'000, .seed = 1})->work.nodes, 8);
 }
 
 }  // namespace

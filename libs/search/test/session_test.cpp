@@ -26,12 +26,12 @@ INSTANTIATE_TEST_SUITE_P(Search, OnThreads, testing::Values(1, 4));
 TEST_P(OnThreads, MeetsItsLimitsExactly) {
   ASSERT_TRUE(table.init({"net", {}, settings()}));
   for (const std::uint32_t limit : {1, 2, 17, 1'000, 5'000}) {
-    const Choice by_sims = *table.search(position_of<Maze>({{limit, 0}}), {.max_sims = limit});
+    const Choice by_sims = *table.search(position_of<Maze>({{limit, 0}}), {.maxSims = limit});
     EXPECT_EQ(by_sims.work.sims, limit);
     EXPECT_EQ(total_visits(by_sims.moves), limit);
 
     table.platform.batches.clear();
-    const Work work = table.search(position_of<Maze>({{0, limit}}), {.max_evals = limit})->work;
+    const Work work = table.search(position_of<Maze>({{0, limit}}), {.maxEvals = limit})->work;
     EXPECT_EQ(work.evals, limit);
     EXPECT_EQ(std::reduce(table.platform.batches.begin(), table.platform.batches.end()), limit);
   }
@@ -42,7 +42,7 @@ TEST_P(OnThreads, FallsToTheNextBackendInMidSearch) {
     table.platform.lives["gpu"] = life;
     table.platform.opened.clear();
     EXPECT_EQ(table.init({"net", {{"gpu"}, {"broken"}, {"cpu"}}, settings()})->backend, "gpu");
-    const Choice choice = *table.search(position_of<Maze>(), {.max_sims = 3'000});
+    const Choice choice = *table.search(position_of<Maze>(), {.maxSims = 3'000});
     EXPECT_EQ(choice.backend, "cpu");
     EXPECT_EQ(choice.batch, 64);
     EXPECT_EQ(total_visits(choice.moves), 3'000);
@@ -57,7 +57,7 @@ TEST_P(OnThreads, SaysSoWhenItsLastBackendFailsAndLosesNoWork) {
               testing::MatchesRegex("no usable onnxruntime backend — cpu: .*the device was lost; "
                                     "broken: it is broken"));
   table.platform.lives["cpu"] = 1'000'000;
-  EXPECT_GT(total_visits(table.search(position_of<Maze>(), {.max_sims = 500})->moves), 550);
+  EXPECT_GT(total_visits(table.search(position_of<Maze>(), {.maxSims = 500})->moves), 550);
 }
 
 TEST_P(OnThreads, MayBeDroppedWhileItsNetIsAtWork) {
@@ -68,7 +68,7 @@ TEST_P(OnThreads, MayBeDroppedWhileItsNetIsAtWork) {
         offstage::detail::StepAccess::release(table.session.search(position, {}, table.listener));
     for (std::uint32_t step = 0; step < steps; ++step) search.advance();
     search = {};
-    EXPECT_EQ(table.search(position, {.max_sims = 300})->work.sims, 300);
+    EXPECT_EQ(table.search(position, {.maxSims = 300})->work.sims, 300);
   }
 }
 
@@ -102,7 +102,7 @@ TEST_P(OnThreads, NamesWhatAGameGotWrongAndGoesOn) {
     const Position position = position_of<Faulty>({{fault, 0}});
     EXPECT_THAT(table.search(position, {}).error().message, HasSubstr(words));
     Faulty::fault = Faulty::none;
-    EXPECT_EQ(total_visits(table.search(position, {.max_sims = 2'000})->moves), 2'000);
+    EXPECT_EQ(total_visits(table.search(position, {.maxSims = 2'000})->moves), 2'000);
   }
 }
 
@@ -110,7 +110,7 @@ TEST(Session, RampsItsBatchesUpToTheCeiling) {
   Table table;
   ASSERT_EQ(table.init({"net", {{"wasm"}}})->batch, 16);
   table.platform.batches.clear();
-  ASSERT_TRUE(table.search(position_of<Maze>(), {.max_sims = 2'000}));
+  ASSERT_TRUE(table.search(position_of<Maze>(), {.maxSims = 2'000}));
   const auto& batches = table.platform.batches;
   EXPECT_THAT(std::span(batches).first(16), testing::Each(1));
   EXPECT_EQ(std::ranges::max(batches), 16);
@@ -136,10 +136,10 @@ TEST(Session, KeepsItsNetThroughAFailedDownloadOrBadSettings) {
   EXPECT_FALSE(table.init({"missing"}));
   EXPECT_EQ(table.init({"net", {}, {.threads = 0}}).error().message,
             "threads must be from 1 to 256, not 0");
-  EXPECT_TRUE(table.search(position_of<Maze>(), {.max_sims = 9}));
+  EXPECT_TRUE(table.search(position_of<Maze>(), {.maxSims = 9}));
 
   EXPECT_FALSE(table.init({"net", {{"broken"}}}));
-  EXPECT_FALSE(table.search(position_of<Maze>(), {.max_sims = 9}));
+  EXPECT_FALSE(table.search(position_of<Maze>(), {.maxSims = 9}));
 }
 
 TEST(Session, AdvisesWithTheCoachAndPlaysWithTheMainEvaluator) {
@@ -152,7 +152,7 @@ TEST(Session, AdvisesWithTheCoachAndPlaysWithTheMainEvaluator) {
   EXPECT_TRUE(has_margin());
 
   table.platform.batches.clear();
-  EXPECT_EQ(table.search(position_of<Maze>(), {.max_sims = 50})->backend, "builtin");
+  EXPECT_EQ(table.search(position_of<Maze>(), {.maxSims = 50})->backend, "builtin");
   EXPECT_THAT(table.platform.batches, testing::IsEmpty());
   ASSERT_TRUE(finish(table.session.coach({}, table.listener)));
   EXPECT_FALSE(has_margin());
@@ -160,11 +160,11 @@ TEST(Session, AdvisesWithTheCoachAndPlaysWithTheMainEvaluator) {
 
 TEST(Session, GivesWeakMovesAGradeAndTheRatedOneAQuarterOfItsVisits) {
   Table table(rules_of<Maze>);
-  const Analysis analysis = *table.analyze(position_of<Maze>(), {.max_sims = 6'400});
+  const Analysis analysis = *table.analyze(position_of<Maze>(), {.maxSims = 6'400});
   const Move& weakest = *std::ranges::min_element(analysis.moves, {}, &Move::visits);
   EXPECT_GE(weakest.visits, 10);
   const Rating rating = *finish(table.session.rate(position_of<Maze>(), weakest.action,
-                                                   {.max_sims = 4'000, .seed = 1}, table.listener));
+                                                   {.maxSims = 4'000, .seed = 1}, table.listener));
   const auto& moves = rating.analysis.moves;
   EXPECT_GE(moves[weakest.action].visits, 1'000);
   EXPECT_EQ(rating.delta, moves[weakest.action].q - moves[*rating.analysis.best].q);
@@ -174,7 +174,7 @@ TEST(Session, GradesTheRatedMoveInItsSecondSimulation) {
   for (Action action = 0; action < Maze::actions; ++action) {
     Table table(rules_of<Maze>);
     EXPECT_TRUE(
-        finish(table.session.rate(position_of<Maze>(), action, {.max_sims = 2}, table.listener))
+        finish(table.session.rate(position_of<Maze>(), action, {.maxSims = 2}, table.listener))
             ->delta);
   }
 }
@@ -189,7 +189,7 @@ TEST(Session, DrawsItsMoveOnlyOnceTheGameIsStalled) {
     std::set<Action> played;
     for (std::uint64_t seed = 0; seed < 30; ++seed) {
       const Position position = position_of<StalledMaze>({.left = left});
-      played.insert(table.search(position, {.max_sims = 50, .seed = seed})->action);
+      played.insert(table.search(position, {.maxSims = 50, .seed = seed})->action);
     }
     return played.size();
   };
@@ -213,13 +213,13 @@ TEST(Session, FindsHooksThatAreTemplatesOrOverloaded) {
   const Rules& rules = rules_of<GenericShells>;
   EXPECT_NE(rules.notation, nullptr);
   EXPECT_EQ(rules.board, nullptr);
-  EXPECT_EQ(Table(rules).search(position_of<GenericShells>(), {.max_sims = 3'000})->action,
+  EXPECT_EQ(Table(rules).search(position_of<GenericShells>(), {.maxSims = 3'000})->action,
             Shells::pass);
 }
 
 TEST(Searcher, GivesTheSameVisitsOnEachPort) {
   using Served = Searcher<Maze>;
-  const Search<Maze> request{{}, {.max_sims = 3'000, .seed = 11}};
+  const Search<Maze> request{{}, {.maxSims = 3'000, .seed = 11}};
   offstage::Service<Served> threaded{offstage::threads(offstage::service<Served>())};
   offstage::Service<Served> encoded{offstage::inlined(offstage::service<Served>())};
   const Choice choice = *threaded.submit(request).get();
@@ -230,10 +230,10 @@ TEST(Searcher, GivesTheSameVisitsOnEachPort) {
 TEST(Searcher, AnInterruptEndsTheSearchesBeforeItAndNoLaterOne) {
   using Served = Searcher<Maze>;
   offstage::Service<Served> served{offstage::threads(offstage::service<Served>())};
-  auto running = served.submit<Analyze<Maze>>({{}, {.budget_s = 3'600}});
-  auto waiting = served.submit<Search<Maze>>({{}, {.budget_s = 3'600}});
+  auto running = served.submit<Analyze<Maze>>({{}, {.budgetS = 3'600}});
+  auto waiting = served.submit<Search<Maze>>({{}, {.budgetS = 3'600}});
   served.interrupt();
-  auto later = served.submit<Search<Maze>>({{}, {.max_sims = 20'000}});
+  auto later = served.submit<Search<Maze>>({{}, {.maxSims = 20'000}});
   EXPECT_TRUE(running.get()->best);
   EXPECT_GT(waiting.get()->work.sims, 0);
   EXPECT_EQ(later.get()->work.sims, 20'000);

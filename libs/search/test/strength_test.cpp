@@ -66,11 +66,11 @@ TEST(Proofs, GiveEachOfThreePlayersItsOwnValue) {
 
 TEST(Proofs, EndASearchEarly) {
   Table table(rules_of<TicTacToe>);
-  const Choice choice = *table.search(position_of<TicTacToe>({{0003, 0030}}), {.budget_s = 3'600});
+  const Choice choice = *table.search(position_of<TicTacToe>({{0003, 0030}}), {.budgetS = 3'600});
   EXPECT_EQ(choice.action, 2);
   EXPECT_EQ(choice.value, 1);
   EXPECT_LT(choice.work.sims, 100);
-  EXPECT_GT(choice.work.proven_sims, 0);
+  EXPECT_GT(choice.work.provenSims, 0);
 }
 
 TEST(Proofs, WithAMarginNetTheWidestWinIsPlayed) {
@@ -93,8 +93,7 @@ TEST(Proofs, WithAMarginNetTheWidestWinIsPlayed) {
 TEST(Chance, ComesWithItsTrueOddsAndIsNeverProven) {
   Table table(rules_of<Bet>);
   for (std::uint64_t seed = 0; seed < 5; ++seed) {
-    const Analysis analysis =
-        *table.analyze(position_of<Bet>(), {.max_sims = 20'000, .seed = seed});
+    const Analysis analysis = *table.analyze(position_of<Bet>(), {.maxSims = 20'000, .seed = seed});
     EXPECT_EQ(analysis.best, 1);
     EXPECT_TRUE(analysis.moves[0].proven);
     EXPECT_FALSE(analysis.moves[1].proven);
@@ -106,7 +105,7 @@ TEST(Chance, ComesWithItsTrueOddsAndIsNeverProven) {
 TEST(Chance, WidensAsVisitsGrow) {
   Table table(rules_of<Bet>);
   const auto nodes = [&](std::uint32_t sims) {
-    return finish(table.session.rate(position_of<Bet>(), 2, {.max_sims = sims, .seed = 1},
+    return finish(table.session.rate(position_of<Bet>(), 2, {.maxSims = sims, .seed = 1},
                                      table.listener))
         ->analysis.work.nodes;
   };
@@ -116,7 +115,7 @@ TEST(Chance, WidensAsVisitsGrow) {
 
 TEST(Secrets, AreNotSeen) {
   Table table(rules_of<Shells>);
-  const Limits limits{.max_sims = 2'000, .seed = 3};
+  const Limits limits{.maxSims = 2'000, .seed = 3};
   const Choice first = *table.search(position_of<Shells>({.pea = 0}), limits);
   EXPECT_EQ(first.action, Shells::pass);
   EXPECT_NEAR(first.moves[0].q, -1 / 3.0, 0.15);
@@ -143,7 +142,7 @@ struct Circle : Plain<Wager> {
 
 TEST(Search, EndsInAGameThatNeverDoes) {
   Table table(rules_of<Circle>);
-  const Choice choice = *table.search(position_of<Circle>(), {.max_sims = 3'000});
+  const Choice choice = *table.search(position_of<Circle>(), {.maxSims = 3'000});
   EXPECT_EQ(choice.work.sims, 3'000);
   EXPECT_LT(choice.work.nodes, 1'100);
 }

@@ -86,6 +86,10 @@ Result<void> validate(const SurfaceParameters& surface) {
   });
 }
 
+Result<void> validate(LatLon place) {
+  return check({{"the latitude", place.lat, -90, 90}, {"the longitude", place.lon, -180, 180}});
+}
+
 Result<void> validate(const HeightfieldRequest& request) {
   const auto [face, level, i, j] = request.region;
   const double last_cell = (1 << std::clamp(level, 0, max_level)) - 1;

@@ -66,7 +66,7 @@ Region neighbour(const Region& region, int di, int dj) {
   return locate(inside, region.level).region;
 }
 
-std::vector<Region> neighbours(const Region& region) {
+std::vector<Region> neighbors(const Region& region) {
   std::vector<Region> found;
   found.reserve(8);
   for (const int dj : {-1, 0, 1}) {

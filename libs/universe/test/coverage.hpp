@@ -34,7 +34,7 @@ class Coverage {
     if (has_twins_) return "a tile twice";
     for (const Region& tile : tiles_) {
       if (tile.level > 0 && holder(parent(tile))) return "an overlap";
-      for (const Region& other : neighbours(tile)) {
+      for (const Region& other : neighbors(tile)) {
         if (holder(other).value_or(tile).level < tile.level - 1) return "a two-level step";
       }
     }

@@ -136,7 +136,7 @@ TEST(Determinism, SharedEdgesAgreeAcrossFacesToo) {
     for (const int level : {5, 12, 18, max_level}) {
       const Region corner{.face = 0, .level = level};
       int meetings = 0;
-      for (const Region& other : neighbours(corner)) {
+      for (const Region& other : neighbors(corner)) {
         meetings += count_agreements(surface, {corner, other});
       }
       EXPECT_EQ(meetings, 4 * 17 + 3) << level;

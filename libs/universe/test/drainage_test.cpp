@@ -51,7 +51,7 @@ TEST(Drainage, EveryNodeReachesTheSeaOrASinkAndNoBedRises) {
       };
       const bool is_sea = surface.seaLevel && nodes[n].ground <= *sea_datum(surface);
       ASSERT_TRUE(n != start || is_sea ||
-                  std::ranges::none_of(neighbours(cell_region(n)), is_lower));
+                  std::ranges::none_of(neighbors(cell_region(n)), is_lower));
     }
     EXPECT_GT(graph->waterways.size(), 100);
   }

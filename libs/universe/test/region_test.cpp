@@ -48,10 +48,10 @@ TEST(Region, ChildrenAreTheQuartersOfTheirParent) {
 }
 
 void expect_mutual_neighbours(const Region& region, std::size_t count) {
-  const std::vector<Region> found = neighbours(region);
+  const std::vector<Region> found = neighbors(region);
   EXPECT_EQ(found.size(), count);
   for (const Region& other : found) {
-    EXPECT_TRUE(std::ranges::contains(neighbours(other), region));
+    EXPECT_TRUE(std::ranges::contains(neighbors(other), region));
     EXPECT_LT(length(direction(other, 0.5, 0.5) - direction(region, 0.5, 0.5)),
               2 * nominal_side(region.level, 1));
   }

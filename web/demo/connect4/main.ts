@@ -92,7 +92,7 @@ async function play(worker: SearchClient<Setup>, signal: AbortSignal): Promise<v
     let hasChosen = false;
     const choice = board.choose(legal).finally(() => {
       hasChosen = true;
-      worker.cancel();
+      worker.interrupt();
     });
     for (const budgetS of hintBudgetsS) {
       const { analysis } = await ask("analyze", { setup, budgetS });
@@ -132,7 +132,7 @@ async function resume(kept: Turn[]): Promise<void> {
   turns = kept;
   try {
     client ??= new SearchClient();
-    client.cancel();
+    client.interrupt();
     await play(client, signal);
   } catch (error) {
     if (signal.aborted) return;

@@ -1,6 +1,6 @@
 import type { DeviceChange, Message, Profile } from "./protocol.js";
 
-/** Branch on `code`, which is one of the protocol's, `WORKER_ERROR` or `DISPOSED`. */
+/** Branch on `code`, which is one of the protocol's, `WORKER_ERROR` or `TERMINATED`. */
 export class RenderError extends Error {
   override readonly name = "RenderError";
   readonly code: string;

@@ -11,7 +11,7 @@ export interface RendererOptions {
   onDemand?: boolean;
   /** Copies each frame, so that `readPicture` gives the one that was last shown. */
   keepPicture?: boolean;
-  /** One that you have started from `offstage/dist/render/worker.js`. It is the renderer's to end. */
+  /** One that you have started from `offstage/render/worker`. It is the renderer's to end. */
   worker?: Worker;
 }
 
@@ -217,9 +217,9 @@ export class Renderer {
   }
 
   /** Ends the worker. Open and later requests reject. */
-  dispose(): void {
+  terminate(): void {
     globalThis.document?.removeEventListener("visibilitychange", this.#followPage);
-    this.#link.close(new RenderError("DISPOSED", "the renderer was disposed of"));
+    this.#link.close(new RenderError("TERMINATED", "the renderer was terminated"));
   }
 
   /** A worker's animation frames go on in a hidden tab. */

@@ -1,6 +1,20 @@
 import type { Exchanges, Interim, Reply, RequestType } from "./protocol.js";
 
-export type * from "./protocol.js";
+export type {
+  Analysis,
+  Backend,
+  Effort,
+  Exchanges,
+  Init,
+  Interim,
+  Position,
+  Rating,
+  Ready,
+  Reply,
+  Request as SearchRequest,
+  RequestType,
+  SearchReport,
+} from "./protocol.js";
 
 /** A browser's `Worker`, or Node's. */
 export interface SearchWorker {
@@ -64,7 +78,7 @@ export class SearchClient<Setup = unknown> {
   }
 
   /** Ends every search that has been requested so far. Each still resolves, with what it has. */
-  cancel(): void {
+  interrupt(): void {
     this.#worker.postMessage({ type: "cancel" });
   }
 

@@ -14,7 +14,7 @@ const shows = (canvas, ...colors) =>
 let current;
 
 async function start(width, options) {
-  current?.dispose();
+  current?.terminate();
   const canvas = addCanvas(width, 1);
   current = await createRenderer(canvas, { arenaBytes: 1 << 20, ...options });
   return { canvas, renderer: current };
@@ -292,9 +292,9 @@ export const cases = {
   async "disposal rejects open and later requests"() {
     const { renderer } = await start(1);
     const open = renderer.counters();
-    renderer.dispose();
+    renderer.terminate();
     for (const request of [open, renderer.play()]) {
-      assert.include(await failureOf(request), { code: "DISPOSED" });
+      assert.include(await failureOf(request), { code: "TERMINATED" });
     }
   },
 };
@@ -303,6 +303,6 @@ export async function runCase(name) {
   try {
     await cases[name]();
   } finally {
-    current?.dispose();
+    current?.terminate();
   }
 }

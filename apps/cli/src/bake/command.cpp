@@ -4,7 +4,6 @@
 #include <format>
 #include <memory>
 #include <optional>
-#include <stdexcept>
 #include <string>
 #include <vector>
 
@@ -12,6 +11,7 @@
 #include "bake/probe.hpp"
 #include "bake/relief_map.hpp"
 #include "bake/tile_loop.hpp"
+#include "offstage/detail/or_throw.hpp"
 #include "output_file.hpp"
 #include "pool_flags.hpp"
 #include "world/cache_report.hpp"
@@ -19,7 +19,6 @@
 namespace offstage::cli::bake {
 namespace {
 
-using universe::BodyKind;
 using universe::SurfaceParameters;
 
 struct Flags {
@@ -103,8 +102,6 @@ std::string as_summary(const LoopReport& report, const std::vector<Probe>& probe
 }
 
 Result<Exit> run(const Registry& registry, const Flags& flags) {
-  const Result<BodyKind> kind = flags.world.kind();
-  if (!kind) return std::unexpected(kind.error());
   Result<std::vector<Probe>> probes = parse_probes(flags);
   if (!probes) return std::unexpected(probes.error());
   if (const Result<void> output = flags.world.check_files(); !output) {
@@ -119,18 +116,17 @@ Result<Exit> run(const Registry& registry, const Flags& flags) {
     for (Probe& probe : *probes) probe.read(tile);
     if (cube) cube->add(tile);
   };
-  const Result<LoopReport> report =
-      run_tile_loop(registry, flags.pool, *surface, flags.level, read, flags.world);
-  if (!report) throw std::runtime_error(report.error().message);
+  const LoopReport report = detail::or_throw(
+      run_tile_loop(registry, flags.pool, *surface, flags.level, read, flags.world));
 
   if (cube) {
     cube->join_faces();
-    const std::string png = draw_relief_map(*cube, *kind, universe::sea_datum(*surface),
-                                            map_width(flags.level), parallel_workers(flags.pool));
-    const Result<void> written = replace_file(*flags.world.out, png);
-    if (!written) throw std::runtime_error(written.error().message);
+    const std::string png =
+        draw_relief_map(*cube, flags.world.kind(), universe::sea_datum(*surface),
+                        map_width(flags.level), parallel_workers(flags.pool));
+    detail::or_throw(replace_file(*flags.world.out, png));
   }
-  print(flags.json ? as_json(*report, *probes) : as_summary(*report, *probes, flags));
+  print(flags.json ? as_json(report, *probes) : as_summary(report, *probes, flags));
   return Exit::success;
 }
 

@@ -5,9 +5,9 @@
 #include <format>
 #include <memory>
 #include <sstream>
-#include <stdexcept>
 
 #include "fly/cockpit.hpp"
+#include "offstage/detail/or_throw.hpp"
 #include "offstage/render/sdl_window.hpp"
 #include "output_file.hpp"
 #include "world/cache_report.hpp"
@@ -16,7 +16,7 @@
 namespace offstage::cli::fly {
 namespace {
 
-constexpr double scripted_seconds = 6;
+constexpr std::chrono::seconds scripted_descent{6};
 
 struct Flags {
   WorldFlags world{.producer = "auto"};
@@ -92,7 +92,7 @@ Outcome take_flight(const Registry& registry, const Flags& flags, render::Size s
   if (window) {
     fly_by_hand(tour, supply, *window, seed, std::move(destination));
   } else {
-    destination.seconds = scripted_seconds;
+    destination.duration = scripted_descent;
     tour.boot();
     tour.plunge(stopover(seed));
     tour.land(std::move(destination));
@@ -141,9 +141,8 @@ Result<Exit> run(const Registry& registry, const Flags& flags) {
 
   const Outcome outcome = take_flight(registry, flags, *size, *std::move(destination));
   if (const auto& picture = outcome.picture) {
-    const Result<void> written =
-        replace_file(*flags.world.out, encode_png(picture->width, picture->rgba));
-    if (!written) throw std::runtime_error(written.error().message);
+    offstage::detail::or_throw(
+        replace_file(*flags.world.out, encode_png(picture->width, picture->data)));
   }
   print(flags.json ? as_json(outcome) : as_summary(outcome, flags));
   return Exit::success;

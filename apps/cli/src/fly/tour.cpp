@@ -1,4 +1,5 @@
 #include "fly/tour.hpp"
+#include "offstage/detail/or_throw.hpp"
 
 #include <algorithm>
 #include <ctime>
@@ -9,16 +10,12 @@
 namespace offstage::cli::fly {
 namespace {
 
+using offstage::detail::or_throw;
+
 constexpr Milliseconds sixtieth{1000.0 / 60};
 /// A software adapter takes every core for a second to draw a frame, so unseen it draws few.
 constexpr double software_frame_ms = 3000;
 constexpr double patience_ms = 300'000;
-
-template <class T>
-T value_of(Result<T> result) {
-  if (!result) throw std::runtime_error(result.error().message);
-  return std::move(result).value();
-}
 
 planet::FlightOptions fitted(const Tour::Options& options, bool is_software) {
   planet::FlightOptions flight = options.flight;
@@ -44,7 +41,7 @@ Tour::Tour(TileSupply& supply, const Options& options)
                  .window = options.window,
                  .arena_bytes = 4U << 20U,
                  .inbox = &supply.inbox()}),
-      is_software_(value_of(renderer_.ready().get()).software),
+      is_software_(or_throw(renderer_.ready().get()).software),
       pump_budget_(options.has_inline_pool ? 0.8 * sixtieth : Milliseconds(0.2)),
       flight_(supply.pool, source_, link_, fitted(options, is_software_)) {}
 
@@ -53,7 +50,7 @@ void Tour::visit(planet::Destination destination) {
   const bool is_retarget = flight_.streamer().shell().has_value();
   flight_.leave();
   if (is_retarget) stale_jobs_ += supply_.queued();
-  value_of(flight_.visit(std::move(destination)));
+  or_throw(flight_.visit(std::move(destination)));
   visit_began_ = steady_milliseconds();
   converge_seconds_.reset();
 }
@@ -82,8 +79,8 @@ void Tour::frame(Milliseconds period, const std::function<planet::Controls()>& f
 void Tour::boot() {
   if (is_software_) renderer_.pause();
   Job<void> started = flight_.start();
-  value_of(supply_.ready().get());
-  value_of(started.get());
+  or_throw(supply_.ready().get());
+  or_throw(started.get());
   next_picture_ = steady_milliseconds() + software_frame_ms;
 }
 
@@ -118,8 +115,8 @@ void Tour::land(planet::Destination destination) {
 }
 
 render::Picture Tour::picture() {
-  value_of(renderer_.draw_frame().get());
-  return value_of(renderer_.read_picture().get());
+  or_throw(renderer_.draw_frame().get());
+  return or_throw(renderer_.read_picture().get());
 }
 
 TourReport Tour::report() {
@@ -131,7 +128,7 @@ TourReport Tour::report() {
           .holes = stats.holes,
           .dropped_jobs = dropped_jobs_,
           .stale_jobs = stale_jobs_,
-          .renderer = value_of(renderer_.counters().get()),
+          .renderer = or_throw(renderer_.counters().get()),
           .cpu_ms = Percentiles::of(cpu_ms_),
           .wall_ms = Percentiles::of(wall_ms_)};
 }
@@ -139,7 +136,7 @@ TourReport Tour::report() {
 planet::Destination stopover(const universe::Seed& seed) {
   return {.name = "a moon on the way",
           .surface = make_surface(derive(seed, "stopover"), universe::BodyKind::moon),
-          .seconds = 3};
+          .duration = std::chrono::seconds(3)};
 }
 
 }  // namespace offstage::cli::fly

@@ -1,6 +1,7 @@
 # Part of the offstage executable only, so that offstage::cli needs neither a GPU nor SDL.
 add_library(offstage_render_cli STATIC
   command.cpp
+  json_input.cpp
   pattern.cpp
   script.cpp
   session.cpp

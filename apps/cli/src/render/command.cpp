@@ -81,7 +81,7 @@ Result<Exit> run_script(const RenderFlags& flags) {
   window.reset();
 
   if (outcome.picture) {
-    const std::string png = encode_png(outcome.picture->width, outcome.picture->rgba);
+    const std::string png = encode_png(outcome.picture->width, outcome.picture->data);
     if (const Result<void> written = replace_file(*flags.out, png); !written) {
       outcome.faults += (outcome.faults.empty() ? "" : "\n") + written.error().message;
     }

@@ -2,125 +2,19 @@
 
 #include <algorithm>
 #include <array>
-#include <cerrno>
-#include <cmath>
-#include <cstdio>
 #include <format>
 #include <ranges>
 #include <set>
-#include <stdexcept>
-#include <system_error>
 
+#include "offstage/detail/text.hpp"
 #include "offstage/render/graph.hpp"
-#include "wire/fault.hpp"
 
 namespace offstage::cli::script {
 namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::size_t max_script_bytes = std::size_t{16} << 20U;
-constexpr int max_depth = 64;
 constexpr std::uint32_t longest_side = 8192;
-
-using Unusable = std::invalid_argument;
-
-/// Stops soon after `limit` bytes.
-std::string read_file(const fs::path& path, std::size_t limit) {
-  const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(std::fopen(path.c_str(), "rb"),
-                                                             std::fclose);
-  const auto check = [&] {
-    if (file && std::ferror(file.get()) == 0) return;
-    const std::string cause = std::generic_category().message(errno);
-    throw Unusable(std::format("cannot read \"{}\": {}", path.string(), cause));
-  };
-  check();
-  std::string text;
-  for (std::array<char, 1 << 16> chunk; text.size() <= limit && std::feof(file.get()) == 0;) {
-    text.append(chunk.data(), std::fread(chunk.data(), 1, chunk.size(), file.get()));
-    check();
-  }
-  return text;
-}
-
-bool is_deeper(const Json& value, int depth) {
-  if (!value.is_structured()) return false;
-  return depth == 0 ||
-         std::ranges::any_of(value, [&](const Json& item) { return is_deeper(item, depth - 1); });
-}
-
-Json parse(const std::string& text) {
-  if (text.size() > max_script_bytes) throw Unusable("a script may be 16 MiB long at most");
-  try {
-    Json document = Json::parse(text);
-    if (is_deeper(document, max_depth)) throw Unusable("it is nested more than 64 levels deep");
-    return document;
-  } catch (const Json::exception& error) {
-    // Without the library's tag, or its quote of what may be any bytes.
-    std::string_view why = error.what();
-    why.remove_prefix(why.find("] ") + 2);
-    throw Unusable(std::format("it is not JSON in UTF-8: {}", why.substr(0, why.find("; last"))));
-  }
-}
-
-const Json& expect(bool holds, const Json& value, std::string_view what, std::string_view kind) {
-  if (holds) return value;  // NOLINT(bugprone-return-const-ref-*): it is a part of the script
-  throw Unusable(std::format("{} must be {}, not {}", what, kind, excerpt(value)));
-}
-
-std::uint32_t whole(const Json& value, std::string_view what, std::uint32_t least = 0,
-                    std::uint32_t most = ~0U) {
-  const double number = value.is_number() ? value.get<double>() : -1;
-  expect(number >= least && number <= most && number == std::floor(number), value, what,
-         std::format("a whole number from {} to {}", least, most));
-  return static_cast<std::uint32_t>(number);
-}
-
-std::string text(const Json& value, std::string_view what) {
-  return expect(value.is_string(), value, what, "a string");
-}
-
-const Json& list(const Json& value, std::string_view what) {
-  return expect(value.is_array() && !value.empty(), value, what, "a list that is not empty");
-}
-
-std::vector<std::string> texts(const Json& value, std::string_view what) {
-  const std::string each = std::format("each of {}", what);
-  std::vector<std::string> items;
-  for (const Json& item : list(value, what)) items.push_back(text(item, each));
-  return items;
-}
-
-/// An object, and the names that have been asked of it.
-class Members {
- public:
-  Members(const Json& value, std::string_view what)
-      : object_(expect(value.is_object(), value, what, "an object")) {}
-
-  /// Null if there is none.
-  const Json* find(std::string_view name) {
-    known_.push_back(name);
-    const auto found = object_.find(name);
-    return found == object_.end() ? nullptr : &*found;
-  }
-
-  const Json& operator[](std::string_view name) {
-    if (const Json* value = find(name)) return *value;
-    throw Unusable(std::format("\"{}\" is missing", name));
-  }
-
-  void warn_of_others(const std::string& step, std::vector<std::string>& warnings) const {
-    for (const auto& member : object_.items()) {
-      if (std::ranges::contains(known_, member.key())) continue;
-      warnings.push_back(step + ": ignoring " +
-                         detail::unknown_name("member", member.key(), known_));
-    }
-  }
-
- private:
-  const Json& object_;
-  std::vector<std::string_view> known_;
-};
 
 render::Picture picture_of(Members& members) {
   std::map<std::string, std::array<std::uint8_t, 4>, std::less<>> colors;
@@ -145,7 +39,7 @@ render::Picture picture_of(Members& members) {
         throw Unusable(std::format("the palette lacks {}, which is in row {} of the map",
                                    detail::quoted(std::string_view(bytes)), picture.height));
       }
-      picture.rgba.insert(picture.rgba.end(), color->second.begin(), color->second.end());
+      picture.data.insert(picture.data.end(), color->second.begin(), color->second.end());
       ++width;
     }
     if (picture.height == 1) picture.width = width;
@@ -310,14 +204,6 @@ Result<Script> read_script(const fs::path& path) {
   } catch (const Unusable& fault) {
     return failure(where + fault.what());
   }
-}
-
-std::string excerpt(const Json& value) {
-  std::string whole_text = value.dump(-1, ' ', false, Json::error_handler_t::replace);
-  std::size_t length = 200;
-  if (whole_text.size() <= length) return whole_text;
-  while ((whole_text[length] & 0xC0) == 0x80) --length;
-  return whole_text.substr(0, length) + "...";
 }
 
 }  // namespace offstage::cli::script

@@ -6,18 +6,16 @@
 #include <filesystem>
 #include <map>
 #include <memory>
-#include <nlohmann/json.hpp>
 #include <optional>
 #include <string>
 #include <variant>
 #include <vector>
 
 #include "offstage/render/reports.hpp"
+#include "render/json_input.hpp"
 #include "render/pattern.hpp"
 
 namespace offstage::cli::script {
-
-using Json = nlohmann::json;
 
 struct Request {
   /// The fields and the type.
@@ -78,8 +76,5 @@ struct Script {
 
 /// Reads and checks the whole script, and the graphs that it names. An error names the step.
 Result<Script> read_script(const std::filesystem::path& path);
-
-/// A value for a message: on one line, and cut short if it is long.
-std::string excerpt(const Json& value);
 
 }  // namespace offstage::cli::script

@@ -7,7 +7,7 @@
 
 #include "engine.hpp"
 #include "native/native.hpp"
-#include "wire/fault.hpp"
+#include "offstage/detail/text.hpp"
 
 namespace offstage::cli::script {
 namespace {
@@ -65,7 +65,7 @@ Session::RequestId Session::send(const Request& request) {
   if (request.graph) message["serialized"] = *request.graph;
   render::detail::Attachments attachments;
   if (const auto& image = request.image) {
-    attachments.image = render::detail::bitmap_of({image->width, image->height}, image->rgba);
+    attachments.image = render::detail::bitmap_of({image->width, image->height}, image->data);
   }
   return post(std::move(message), std::move(attachments), request.hold);
 }

@@ -1,4 +1,5 @@
 #include "render/steps.hpp"
+#include "offstage/detail/text.hpp"
 
 #include <algorithm>
 #include <array>
@@ -6,8 +7,6 @@
 #include <cstring>
 #include <format>
 #include <limits>
-
-#include "wire/fault.hpp"
 
 namespace offstage::cli::script {
 namespace {
@@ -75,7 +74,7 @@ std::span<std::byte> bytes_of(const Lanes& lanes, const Session::Array& array) {
 }
 
 std::string color_at(const render::Picture& picture, std::size_t pixel) {
-  const std::uint8_t* color = &picture.rgba[4 * pixel];
+  const std::uint8_t* color = &picture.data[4 * pixel];
   return std::format("[{}, {}, {}, {}]", color[0], color[1], color[2], color[3]);
 }
 
@@ -157,16 +156,16 @@ class Performer {
     }
     std::size_t wrong = 0;
     std::size_t first = 0;
-    for (std::size_t at = 0; at < actual.rgba.size(); at += 4) {
+    for (std::size_t at = 0; at < actual.data.size(); at += 4) {
       const bool is_near = std::equal(
-          &actual.rgba[at], &actual.rgba[at] + 4, &expected.rgba[at],
+          &actual.data[at], &actual.data[at] + 4, &expected.data[at],
           [&](int channel, int wanted) { return std::abs(channel - wanted) <= step.tolerance; });
       if (!is_near && wrong++ == 0) first = at / 4;
     }
     if (wrong == 0) return;
     throw Broken(std::format("the pixel at x {}, y {} is {}, not {} ({} of {} wrong)",
                              first % actual.width, first / actual.width, color_at(actual, first),
-                             color_at(expected, first), wrong, actual.rgba.size() / 4));
+                             color_at(expected, first), wrong, actual.data.size() / 4));
   }
 
   void operator()(Still /*step*/) {

@@ -75,7 +75,7 @@ Result<Contender> contender(const std::string& flag, const std::string& spec,
                             const PoolFlags& pool) {
   auto read = search::detail::parse_contender(spec);
   if (!read) return failure(flag + ": " + read.error().message);
-  const auto model = search::detail::local_path(read->init.model_url);
+  const auto model = search::detail::local_path(read->init.modelUrl);
   if (pool.trace && model && !model->empty()) {
     const auto spared = pool.trace->spare(*model, flag);
     if (!spared) return std::unexpected(spared.error());

@@ -6,9 +6,9 @@
 #include <memory>
 #include <random>
 
+#include "offstage/detail/text.hpp"
 #include "search/commands.hpp"
 #include "search/table.hpp"
-#include "wire/fault.hpp"
 
 namespace offstage::cli {
 namespace {
@@ -60,7 +60,7 @@ void add_play(Program& program, const GameSet& games) {
   add_game_argument(command, games, flags->game);
   CLI::Option* model =
       command
-          .add_option("--model", flags->init.model_url,
+          .add_option("--model", flags->init.modelUrl,
                       "An ONNX net, in place of the game's evaluator")
           ->type_name("FILE")
           ->check([](const std::string& path) { return path.empty() ? "the path is empty" : ""; });
@@ -84,7 +84,7 @@ void add_play(Program& program, const GameSet& games) {
           ->transform(whole_number(1, 1'000'000'000))
           ->excludes(think);
   command.add_option("--threads", flags->init.settings.threads, "How many threads it thinks with")
-      ->transform(whole_number(1, 256))
+      ->transform(whole_number(1, search::detail::max_threads))
       ->excludes(sims)
       ->capture_default_str();
   command.add_option("--seed", flags->seed, "Fixes the deals, and with --sims its moves too")

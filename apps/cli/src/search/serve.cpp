@@ -98,7 +98,7 @@ void add_serve_search(Program& program, std::vector<const Rules*> games) {
       ->type_name("NAME")
       ->capture_default_str();
   command.add_option("--threads", flags->settings.threads, "How many search, unless `init` says")
-      ->transform(whole_number(1, 256))
+      ->transform(whole_number(1, search::detail::max_threads))
       ->capture_default_str();
 }
 

@@ -6,9 +6,10 @@
 #include <format>
 #include <stdexcept>
 
+#include "offstage/detail/or_throw.hpp"
+#include "offstage/detail/text.hpp"
 #include "print.hpp"
 #include "terminal.hpp"
-#include "wire/fault.hpp"
 
 namespace offstage::cli {
 namespace {
@@ -24,9 +25,7 @@ constexpr std::size_t line_width = 80;
 
 template <class T>
 T result_of(Job<T> job) {
-  Result<T> result = job.get();
-  if (!result) throw std::runtime_error(result.error().message);
-  return *std::move(result);
+  return detail::or_throw(job.get());
 }
 
 std::string without_colours(std::string text) {
@@ -42,19 +41,13 @@ std::string without_spaces(std::string text) {
   return text;
 }
 
-std::string in_lower_case(std::string text) {
-  for (char& letter : text)
-    letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
-  return text;
-}
-
 /// Case matters only between moves that differ in nothing else.
 std::optional<Action> move_named(const Position& position, const std::string& typed) {
   std::vector<Action> alike;
   for (const Action action : position.legal()) {
     const std::string name = without_spaces(position.notation(action));
     if (name == typed) return action;
-    if (in_lower_case(name) == in_lower_case(typed)) alike.push_back(action);
+    if (detail::lower_case(name) == detail::lower_case(typed)) alike.push_back(action);
   }
   return alike.size() == 1 ? std::optional(alike[0]) : std::nullopt;
 }
@@ -109,7 +102,7 @@ bool Table::person_moves() {
       now_.position.apply(*action, now_.chance);
       return true;
     }
-    const std::string command = in_lower_case(*typed);
+    const std::string command = detail::lower_case(*typed);
     if (command == "quit") return false;
     if (obey(command)) return true;
   }
@@ -121,8 +114,7 @@ std::optional<std::string> Table::ask() {
   const bool has_line = static_cast<bool>(std::getline(in_, line));
   if (!has_line || !is_standard_input_typed()) print("\n");
   if (!has_line) return {};
-  if (line.starts_with("\xef\xbb\xbf")) line.erase(0, 3);
-  return without_spaces(std::move(line));
+  return without_spaces(std::string(detail::without_mark(line)));
 }
 
 bool Table::obey(const std::string& command) {
@@ -249,8 +241,8 @@ search::Limits Table::limits_of_advice() {
 }
 
 search::Limits Table::limits(double seconds) const {
-  if (options_.sims == 0) return {.budget_s = seconds};
-  return {.max_sims = options_.sims, .seed = options_.seed};
+  if (options_.sims == 0) return {.budgetS = seconds};
+  return {.maxSims = options_.sims, .seed = options_.seed};
 }
 
 }  // namespace offstage::cli

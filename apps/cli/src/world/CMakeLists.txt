@@ -1,5 +1,3 @@
-find_package(PNG REQUIRED)
-
 # What bake and fly share. Like them it is part of the offstage executable only, so that
 # offstage::cli needs none of these libraries.
 add_library(offstage_world_cli STATIC png_read.cpp png_write.cpp tile_supply.cpp world_flags.cpp)

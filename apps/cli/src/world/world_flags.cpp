@@ -6,8 +6,9 @@
 #include <format>
 #include <sstream>
 
+#include "offstage/detail/text.hpp"
 #include "output_file.hpp"
-#include "wire/fault.hpp"
+#include "program.hpp"
 #include "world/png.hpp"
 
 namespace offstage::cli {
@@ -18,11 +19,6 @@ using universe::BodyKind;
 /// In the order of `BodyKind`.
 constexpr auto body_names = std::to_array<std::string_view>({"rocky", "ocean", "moon", "ice"});
 constexpr auto producer_names = std::to_array<std::string_view>({"auto", "cpu", "gpu"});
-
-std::string check_producer(const std::string& name) {
-  if (std::ranges::contains(producer_names, name)) return "";
-  return detail::unknown_name("producer", name, producer_names);
-}
 
 /// A stream reads neither infinities nor NaN.
 Result<std::array<double, 2>> parse_pair(std::string_view flag, const std::string& text) {
@@ -64,9 +60,7 @@ std::vector<const CLI::Option*> WorldFlags::add_to(CLI::App& command, const std:
         ->type_name("FILE");
   };
   command.add_option("--seed", seed, "Any text")->capture_default_str();
-  command.add_option("--body", body, "The kind of world")
-      ->type_name("rocky|ocean|moon|ice")
-      ->capture_default_str();
+  one_of(command.add_option("--body", body, "The kind of world"), "body", body_names);
   CLI::Option* file =
       add_path("--elevation", elevation, "Take the ground from a grey equirectangular PNG");
   CLI::Option* range =
@@ -74,18 +68,15 @@ std::vector<const CLI::Option*> WorldFlags::add_to(CLI::App& command, const std:
           ->type_name("BLACK,WHITE");
   file->needs(range);
   range->needs(file);
-  command.add_option("--producer", producer, "What makes the tiles; auto takes only a real GPU")
-      ->type_name("auto|cpu|gpu")
-      ->check(check_producer)
-      ->capture_default_str();
+  one_of(command.add_option("--producer", producer,
+                            "What makes the tiles; auto takes only a real GPU"),
+         "producer", producer_names);
   return {file, add_path("--cache", cache, "Keep tiles in this file, and take them from it"),
           add_path("--out", out, out_help)->type_name(out_name)};
 }
 
-Result<BodyKind> WorldFlags::kind() const {
-  const auto* found = std::ranges::find(body_names, body);
-  if (found == body_names.end()) return failure(detail::unknown_name("body", body, body_names));
-  return static_cast<BodyKind>(found - body_names.begin());
+BodyKind WorldFlags::kind() const {
+  return static_cast<BodyKind>(std::ranges::find(body_names, body) - body_names.begin());
 }
 
 Result<void> WorldFlags::check_files() const {
@@ -106,10 +97,8 @@ Result<void> WorldFlags::check_files() const {
 }
 
 Result<universe::SurfaceParameters> WorldFlags::make_surface() const {
-  const Result<BodyKind> named = kind();
-  if (!named) return std::unexpected(named.error());
   const universe::Seed root = universe::seed_from_text(seed);
-  universe::SurfaceParameters plain = universe::make_surface(root, *named);
+  universe::SurfaceParameters plain = universe::make_surface(root, kind());
   if (!elevation) return plain;
 
   const auto range = parse_range(elevation_range, plain.grammar.meanRadius);
@@ -117,7 +106,7 @@ Result<universe::SurfaceParameters> WorldFlags::make_surface() const {
   Result<universe::ElevationMap> map = read_elevation_png(*elevation);
   if (!map) return std::unexpected(map.error());
   auto surface = universe::make_earthlike_surface(root, Shared(*std::move(map)), *range);
-  if (surface && *named != BodyKind::ocean) {
+  if (surface && kind() != BodyKind::ocean) {
     surface->grammar = plain.grammar;
     surface->seaLevel = plain.seaLevel;
     surface->maxElevation = std::min(surface->maxElevation, plain.grammar.meanRadius / 2);
@@ -128,14 +117,11 @@ Result<universe::SurfaceParameters> WorldFlags::make_surface() const {
 Result<universe::LatLon> parse_place(std::string_view flag, const std::string& text) {
   const auto pair = parse_pair(flag, text);
   if (!pair) return std::unexpected(pair.error());
-  const auto [lat, lon] = *pair;
-  if (std::abs(lat) > 90) {
-    return failure(std::format("{}: the latitude must be from -90 to 90, not {}", flag, lat));
+  const universe::LatLon place{(*pair)[0], (*pair)[1]};
+  if (const Result<void> valid = validate(place); !valid) {
+    return failure(std::format("{}: {}", flag, valid.error().message));
   }
-  if (std::abs(lon) > 180) {
-    return failure(std::format("{}: the longitude must be from -180 to 180, not {}", flag, lon));
-  }
-  return universe::LatLon{lat, lon};
+  return place;
 }
 
 }  // namespace offstage::cli

@@ -25,7 +25,7 @@ struct WorldFlags {
   std::vector<const CLI::Option*> add_to(CLI::App& command, const std::string& out_name,
                                          const std::string& out_help);
 
-  Result<universe::BodyKind> kind() const;
+  universe::BodyKind kind() const;
   /// Fails if a file could not be written, or would replace another.
   Result<void> check_files() const;
   /// Reads the elevation file, if there is one.

@@ -1,5 +1,3 @@
-find_package(PNG REQUIRED)
-
 offstage_test(bake_test
   command_test.cpp
   parts_test.cpp

@@ -1,5 +1,3 @@
-find_package(PNG REQUIRED)
-
 offstage_test(fly_test command_test.cpp LINK offstage::render_sdl PNG::PNG nlohmann_json::nlohmann_json)
 target_include_directories(fly_test PRIVATE ..)
 target_compile_definitions(fly_test PRIVATE OFFSTAGE_COMMAND="$<TARGET_FILE:offstage>")

@@ -1,5 +1,3 @@
-find_package(PNG REQUIRED)
-
 offstage_test(render_command_test
   command_test.cpp
   window_test.cpp

@@ -4,23 +4,11 @@
 #include <cmath>
 
 #include "job/settle.hpp"
+#include "offstage/detail/text.hpp"
 
 namespace offstage {
 namespace detail {
 namespace {
-
-std::string json_string(std::string_view text) {
-  constexpr std::string_view digits = "0123456789abcdef";
-  std::string quoted = "\"";
-  for (const unsigned char c : text) {
-    if (c < ' ' || c == '"' || c == '\\') {
-      quoted += {'\\', 'u', '0', '0', digits[c / 16], digits[c % 16]};
-    } else {
-      quoted += static_cast<char>(c);
-    }
-  }
-  return quoted + '"';
-}
 
 /// The format counts in microseconds. Unlike printf, this ignores the locale.
 std::string microseconds(long long nanoseconds) {

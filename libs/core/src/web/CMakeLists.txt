@@ -15,7 +15,5 @@ target_link_options(offstage_core PUBLIC -fwasm-exceptions -lembind.js -lemval.j
 target_compile_options(offstage_core PRIVATE $<$<CONFIG:Release>:-Os>)
 
 foreach(script objects event_loop channel tripwire port server settled)
-  set(path ${PROJECT_SOURCE_DIR}/libs/core/js/${script}.js)
-  target_link_options(offstage_core PUBLIC --js-library=${path})
-  set_property(TARGET offstage_core APPEND PROPERTY INTERFACE_LINK_DEPENDS ${path})
+  offstage_js_libraries(offstage_core ../../js/${script}.js)
 endforeach()

@@ -1,5 +1,3 @@
-find_path(OFFSTAGE_PFR_INCLUDE_DIR boost/pfr/core_name.hpp REQUIRED)
-find_path(OFFSTAGE_MSGPACK_INCLUDE_DIR msgpack/pack.hpp REQUIRED)
 target_include_directories(offstage_core SYSTEM
   PUBLIC $<BUILD_INTERFACE:${OFFSTAGE_PFR_INCLUDE_DIR}>
   PRIVATE ${OFFSTAGE_MSGPACK_INCLUDE_DIR})

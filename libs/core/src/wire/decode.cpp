@@ -5,6 +5,7 @@
 #include <memory>
 #include <utility>
 
+#include "offstage/detail/text.hpp"
 #include "offstage/detail/type.hpp"
 #include "wire/attachment.hpp"
 #include "wire/codec.hpp"

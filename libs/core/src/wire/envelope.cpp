@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "error_code.hpp"
+#include "offstage/detail/text.hpp"
 #include "wire/fault.hpp"
 #include "wire/limits.hpp"
 #include "wire/reader.hpp"

@@ -3,7 +3,6 @@
 #include <cstddef>
 #include <cstdint>
 #include <expected>
-#include <span>
 #include <string>
 #include <string_view>
 
@@ -38,12 +37,5 @@ class Fault {
 
 /// Whether `item_bytes` of containers' items are too many for a payload of this length.
 bool expands_too_far(std::uint64_t item_bytes, std::size_t payload_bytes);
-
-/// A sender's text for an error message: in quotes, on one line, and cut if it is long.
-std::string quoted(std::string_view text);
-
-/// `unknown field "radus"; the nearest is "radius"`, where `what` is "field".
-std::string unknown_name(std::string_view what, std::string_view name,
-                         std::span<const std::string_view> valid);
 
 }  // namespace offstage::detail

@@ -1,14 +1,16 @@
-find_package(rapidcheck REQUIRED)
-
 offstage_test(wire_test
   buffer_test.cpp
   envelope_test.cpp
-  hostile_test.cpp
   refusal_test.cpp
   shared_test.cpp
   table_test.cpp
-  LINK offstage::core rapidcheck)
+  LINK offstage::core)
 target_include_directories(wire_test PRIVATE ../../src)
+if(NOT CMAKE_CROSSCOMPILING) # No package has RapidCheck for MinGW.
+  find_package(rapidcheck REQUIRED)
+  target_sources(wire_test PRIVATE hostile_test.cpp)
+  target_link_libraries(wire_test PRIVATE rapidcheck)
+endif()
 
 # refused_type(CASE CULPRIT REASON): refused_types.cpp must not compile for the struct CASE, and the
 # compiler must name the culprit, then give the reason.

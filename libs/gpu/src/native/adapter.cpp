@@ -67,8 +67,11 @@ Job<FoundAdapter> find_adapter(const Inbox& inbox) {
   const Adapter adapter = request_adapter(instance);
   if (!adapter) {
     return settled_job<FoundAdapter>(
-        inbox, failure(ErrorCode::unavailable, "there is no WebGPU adapter: no driver was found",
-                       no_adapter));
+        inbox,
+        failure(
+            ErrorCode::unavailable,
+            "there is no WebGPU adapter: no Vulkan driver was found. With no GPU, install Mesa's",
+            no_adapter));
   }
   return settled_job<FoundAdapter>(inbox, FoundAdapter{instance, adapter, describe(adapter)});
 }

@@ -16,7 +16,7 @@ namespace {
 
 Result<Built> compile(WGPUDevice device, const Reports& reports, const PipelineKey& key) {
   const ErrorSink sink(reports);
-  const ProgramState& program = key.program.state();
+  const ProgramState& program = key.program.detail_state();
   const ShaderModule module =
       make_module(device, program.label(), with_locations_checked(program.code()));
   if (sink.first()) return failure(*sink.first());
@@ -40,7 +40,7 @@ Result<Built> compile(WGPUDevice device, const Reports& reports, const PipelineK
 std::size_t stack_for(const Program& program) {
   constexpr std::size_t least = std::size_t{8} << 20U;
   constexpr std::size_t for_each_byte = 1024;
-  return least + (program.state().code().size() * for_each_byte + least / 2) / least * least;
+  return least + (program.detail_state().code().size() * for_each_byte + least / 2) / least * least;
 }
 
 }  // namespace

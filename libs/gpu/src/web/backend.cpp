@@ -138,7 +138,7 @@ double Backend::timestamp_period() const { return 1; }
 Job<Built> Backend::build(const PipelineKey& key) {
   // The pipeline's own error would say only that its module is invalid.
   push_scope();
-  const ProgramState& program = key.program.state();
+  const ProgramState& program = key.program.detail_state();
   const ShaderModule module = make_module(device_, program.label(), program.code());
   Job<void> compiled = pop_scope();
 

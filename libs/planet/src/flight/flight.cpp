@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "flight/site.hpp"
+#include "limits.hpp"
 #include "offstage/compose.hpp"
 #include "offstage/detail/outcome.hpp"
 #include "offstage/scope.hpp"
@@ -26,15 +27,12 @@ constexpr double longest_stride = 0.25;
 constexpr int most_slots = 256 * detail::slots_across * detail::slots_across;
 
 Result<void> check_destination(const Destination& destination) {
-  const auto is_within = [](double value, double least, double most) {
-    return value >= least && value <= most;
-  };
-  const auto [lat, lon] = destination.site.value_or(universe::LatLon());
-  if (!is_within(lat, -90, 90)) return failure("the latitude must be from -90 to 90");
-  if (!is_within(lon, -180, 180)) return failure("the longitude must be from -180 to 180");
-  if (!is_within(destination.altitude, 2, 1e9)) return failure("the altitude must be 2 to 1e9 m");
-  if (!is_within(destination.seconds, 0, 1e9)) return failure("the seconds must be 0 to 1e9");
-  return universe::validate(destination.surface);
+  return validate(destination.site.value_or(universe::LatLon()))
+      .and_then([&] {
+        return universe::check({{"altitude", destination.altitude, 2, 1e9},
+                                {"duration", destination.duration.count(), 0, 1e12}});
+      })
+      .and_then([&] { return validate(destination.surface); });
 }
 
 universe::StreamerOptions streaming_of(const FlightOptions& options) {
@@ -204,7 +202,7 @@ class Flight::Impl {
   void board() {
     if (!prepared_ || !site_) return;
     pilot_.emplace([this](Vec3 up) { return ground_radius(up); }, *site_, destination_->altitude,
-                   destination_->seconds);
+                   destination_->duration.count() / 1000);
   }
 
   /// The smallest tile that there is, since it has the water too.

@@ -55,7 +55,7 @@ void Scene::write_stars(const universe::SurveySky::Response& sky) {
   rows.reserve(sky.stars.size());
   for (const universe::SkyStar& star : sky.stars) {
     rows.push_back(
-        {to_floats(normalized(star.position - sky.origin)), narrow(star.magnitude), star.colour});
+        {to_floats(normalized(star.position - sky.origin)), narrow(star.magnitude), star.color});
   }
   write<StarRow>("stars", rows);
 }

@@ -3,55 +3,10 @@
 #include <stdexcept>
 #include <utility>
 
+#include "tile_host.hpp"
 #include "tiles/kernel_code.hpp"
-#include "tiles/worker.hpp"
-
-#ifdef __EMSCRIPTEN__
-#include "offstage/gpu/loop.hpp"
-#else
-#include <thread>
-
-#include "platform/thread_setup.hpp"
-#endif
 
 namespace offstage::planet {
-namespace detail {
-
-#ifdef __EMSCRIPTEN__
-/// The loop's inbox is pumped after the frame, so a frame's requests gather by themselves.
-class TileHost {
- public:
-  TileHost(std::shared_ptr<TileQueue> queue, GpuTilesOptions options, std::string code) {
-    serve_tiles(gpu::loop_inbox(), std::move(queue), std::move(options), std::move(code));
-  }
-};
-#else
-class TileHost {
- public:
-  TileHost(std::shared_ptr<TileQueue> queue, GpuTilesOptions options, std::string code)
-      : thread_(run, std::move(queue), std::move(options), std::move(code)) {}
-
- private:
-  static void run(const std::shared_ptr<TileQueue>& queue, GpuTilesOptions options,
-                  std::string code) {
-    offstage::detail::become_worker_thread("offstage-tiles");
-    const Inbox inbox;
-    Job<void> serving = serve_tiles(inbox, queue, std::move(options), std::move(code));
-    for (inbox.pump(); !serving.settled(); inbox.pump()) {
-      const bool was_idle = queue->is_worker_idle();
-      inbox.wait();
-      // The first of a frame's requests has come, and the rest are on their way.
-      if (was_idle) std::this_thread::sleep_for(std::chrono::microseconds(200));
-    }
-    if (const Result<void> ended = serving.get(); !ended) queue->retire(ended.error().message);
-  }
-
-  std::jthread thread_;
-};
-#endif
-
-}  // namespace detail
-
 namespace {
 
 /// Raise it with any change to the shaders that the generator's version does not come with.

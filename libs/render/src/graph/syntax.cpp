@@ -8,6 +8,7 @@
 #include <optional>
 #include <utility>
 
+#include "offstage/detail/text.hpp"
 #include "offstage/render/graph.hpp"
 #include "refusal.hpp"
 
@@ -15,8 +16,6 @@ namespace offstage::render::detail {
 namespace {
 
 using Kind = Node::Kind;
-
-constexpr std::string_view byte_order_mark = "\xef\xbb\xbf";
 
 bool is_space(char c) { return c == ' ' || c == '\n' || c == '\t' || c == '\r' || c == '\f'; }
 bool is_digit(char c) { return c >= '0' && c <= '9'; }
@@ -81,7 +80,7 @@ void append_utf8(std::string& text, char32_t point) {
 
 std::string position_in(std::string_view text, std::uint32_t offset) {
   text = text.substr(0, offset);
-  if (text.starts_with(byte_order_mark)) text.remove_prefix(byte_order_mark.size());
+  text = offstage::detail::without_mark(text);
   const std::string_view line = text.substr(text.rfind('\n') + 1);
   const auto column = std::ranges::count_if(line, [](char c) { return (c & 0xC0) != 0x80; });
   return "line " + std::to_string(std::ranges::count(text, '\n') + 1) + ", column " +
@@ -94,7 +93,7 @@ class Document::Parser {
   explicit Parser(Document& document) : document_(document), rest_(document.text_) {}
 
   void parse() {
-    if (rest_.starts_with(byte_order_mark)) rest_.remove_prefix(byte_order_mark.size());
+    rest_ = offstage::detail::without_mark(rest_);
     open("yawn-graph");
     const Node version = scalar();
     if (document_.raw(version) != "1") fail(version.offset, "the version must be 1");

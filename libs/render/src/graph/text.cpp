@@ -3,6 +3,7 @@
 #include <concepts>
 
 #include "graph/fields.hpp"
+#include "offstage/detail/text.hpp"
 
 namespace offstage::render {
 namespace {
@@ -12,22 +13,7 @@ class Writer {
  public:
   std::string text;
 
-  void write(const std::string& string) {
-    constexpr std::string_view hex = "0123456789abcdef";
-    text += '"';
-    for (const unsigned char c : string) {
-      if (c == '"' || c == '\\') {
-        text += {'\\', static_cast<char>(c)};
-      } else if (c == '\n') {
-        text += "\\n";
-      } else if (c < 0x20) {
-        text += {'\\', 'u', '0', '0', hex[c / 16], hex[c % 16]};
-      } else {
-        text += static_cast<char>(c);
-      }
-    }
-    text += '"';
-  }
+  void write(const std::string& string) { text += offstage::detail::json_string(string); }
 
   void write(bool value) { text += value ? "true" : "false"; }
 

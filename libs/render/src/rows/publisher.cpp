@@ -1,40 +1,10 @@
 #include "rows/publisher.hpp"
 
 #include <algorithm>
-#include <bit>
 
 #include "offstage/job.hpp"
 
-namespace offstage::render {
-namespace detail {
-
-void RowSet::clear() {
-  if (!std::exchange(empty_, true)) std::ranges::fill(words_, 0);
-}
-
-void RowSet::add(std::uint32_t first, std::uint32_t count) {
-  empty_ = empty_ && count == 0;
-  while (count > 0) {
-    const std::uint32_t bits = std::min(count, 64 - first % 64);
-    words_[first / 64] |= (~std::uint64_t{0} >> (64 - bits)) << (first % 64);
-    first += bits;
-    count -= bits;
-  }
-}
-
-void RowSet::add(const RowSet& other) {
-  if (other.empty_) return;
-  empty_ = false;
-  std::ranges::transform(words_, other.words_, words_.begin(), std::bit_or());
-}
-
-std::uint32_t RowSet::find(bool in_set, std::uint32_t from, std::uint32_t end) const {
-  for (; from < end; from += 64 - from % 64) {
-    const std::uint64_t word = (in_set ? words_[from / 64] : ~words_[from / 64]) >> (from % 64);
-    if (word != 0) return std::min(from + std::countr_zero(word), end);
-  }
-  return end;
-}
+namespace offstage::render::detail {
 
 std::shared_ptr<OwnRows> Publisher::track(const Descriptor& descriptor) {
   std::shared_ptr<OwnRows>& newest = arrays_[descriptor.name];
@@ -115,22 +85,4 @@ void Publisher::fill_slot() {
   append_header({});
 }
 
-}  // namespace detail
-
-Rows::Rows() : rows_(std::make_shared<detail::OwnRows>()) {}
-
-const std::string& Rows::name() const { return rows_->descriptor.name; }
-std::uint32_t Rows::size() const { return rows_->descriptor.rows; }
-std::uint32_t Rows::stride() const { return rows_->descriptor.stride; }
-
-std::span<std::byte> Rows::bytes(std::uint32_t first, std::uint32_t count, std::size_t item_bytes,
-                                 bool mark) const {
-  if (first <= size() && count == all) count = size() - first;
-  if (first > size() || count > size() - first) offstage::detail::misuse("rows past the end");
-  if (stride() % item_bytes != 0) offstage::detail::misuse("the type does not divide a row");
-  if (mark) rows_->written.add(first, count);
-  return std::span(rows_->bytes)
-      .subspan(std::size_t{first} * stride(), std::size_t{count} * stride());
-}
-
-}  // namespace offstage::render
+}  // namespace offstage::render::detail

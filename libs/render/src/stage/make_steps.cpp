@@ -32,8 +32,8 @@ void append(std::string& key, const gpu::Slice& slice) {
 }
 
 void append(std::string& key, const gpu::Draw& draw) {
-  append(key, &draw.program.state(), draw.bindings.state(), draw.index_format, draw.count,
-         draw.instances, draw.first, draw.base_vertex, draw.first_instance,
+  append(key, &draw.program.detail_state(), draw.bindings.detail_state(), draw.index_format,
+         draw.count, draw.instances, draw.first, draw.base_vertex, draw.first_instance,
          draw.vertex_buffers.size());
   for (const gpu::Slice& slice : draw.vertex_buffers) append(key, slice);
   append(key, draw.indices);

@@ -32,11 +32,11 @@ std::string fault_of(const typename G::Setup& setup) {
 template <search::Game G>
 class BuiltinPlayer {
  public:
-  BuiltinPlayer() { session_.use_builtin(search::detail::rules_of<G>, {.memory_mib = 16}); }
+  BuiltinPlayer() { session_.use_builtin(search::detail::rules_of<G>, {.memoryMiB = 16}); }
 
   search::Choice search(const G::State& state, std::uint32_t sims) {
     search::detail::Listener nobody;
-    return finish(session_.search(position(state), {.max_sims = sims, .seed = 1}, nobody));
+    return finish(session_.search(position(state), {.maxSims = sims, .seed = 1}, nobody));
   }
   search::Hunch policy(const G::State& state) { return finish(session_.policy(position(state))); }
 

@@ -3,36 +3,30 @@
 #include <ranges>
 #include <vector>
 
+#include "offstage/detail/text.hpp"
 #include "offstage/search/detail/match.hpp"
-#include "wire/fault.hpp"
 
 namespace offstage::search::detail {
 namespace {
 
 using offstage::detail::quoted;
+using offstage::detail::trimmed;
 using offstage::detail::unknown_name;
 
 constexpr auto keys =
     std::to_array<std::string_view>({"model", "preset", "sims", "evals", "ms", "batch", "backend"});
-/// In the order of `Preset`.
-constexpr auto presets = std::to_array<std::string_view>({"standard", "reference"});
-
-std::string_view trimmed(std::string_view text) {
-  text.remove_prefix(std::min(text.find_first_not_of(' '), text.size()));
-  return text.substr(0, text.find_last_not_of(' ') + 1);
-}
 
 Result<void> set_count(Contender& to, std::string_view key, std::string_view text) {
-  const int most = key == "batch" ? 4'096 : 1'000'000'000;
+  const int most = key == "batch" ? max_batch : 1'000'000'000;
   int count = 0;
   const char* end = std::from_chars(text.data(), text.data() + text.size(), count).ptr;
   if (end != text.data() + text.size() || count < 1 || count > most) {
     return failure(std::string(key) + " must be a whole number from 1 to " + std::to_string(most) +
                    ", not " + quoted(text));
   }
-  if (key == "sims") to.limits.max_sims = count;
-  if (key == "evals") to.limits.max_evals = count;
-  if (key == "ms") to.limits.budget_s = count / 1000.0;
+  if (key == "sims") to.limits.maxSims = count;
+  if (key == "evals") to.limits.maxEvals = count;
+  if (key == "ms") to.limits.budgetS = count / 1000.0;
   if (key == "batch") to.init.settings.batch = count;
   return {};
 }
@@ -41,12 +35,13 @@ Result<void> set(Contender& to, std::string_view key, std::string_view text) {
   if (!std::ranges::contains(keys, key)) return failure(unknown_name("key", key, keys));
   if (text.empty()) return failure(std::string(key) + " needs a value, after \"=\"");
   if (key == "model") {
-    to.init.model_url = text;
+    to.init.modelUrl = text;
   } else if (key == "backend") {
     to.init.backends = {{.name = std::string(text)}};
   } else if (key == "preset") {
-    const auto index = std::ranges::find(presets, text) - presets.begin();
-    if (index == std::ssize(presets)) return failure(unknown_name("preset", text, presets));
+    const auto index = std::ranges::find(preset_names, text) - preset_names.begin();
+    if (index == std::ssize(preset_names))
+      return failure(unknown_name("preset", text, preset_names));
     to.init.settings.preset = static_cast<Preset>(index);
   } else {
     return set_count(to, key, text);
@@ -69,11 +64,11 @@ Result<Contender> parse_contender(std::string_view spec) {
     const auto done = set(contender, key, trimmed(pair.substr(std::min(equals + 1, pair.size()))));
     if (!done) return std::unexpected(done.error());
   }
-  if (contender.init.model_url.empty() && !contender.init.backends.empty()) {
+  if (contender.init.modelUrl.empty() && !contender.init.backends.empty()) {
     return failure("backend needs a model to run");
   }
   const Limits& limits = contender.limits;
-  if (limits.max_sims == 0 && limits.max_evals == 0 && limits.budget_s == 0) {
+  if (limits.maxSims == 0 && limits.maxEvals == 0 && limits.budgetS == 0) {
     contender.limits = Contender().limits;
   }
   return contender;

@@ -1,9 +1,12 @@
 #include "native/local_path.hpp"
+#include "offstage/detail/text.hpp"
 
 #include <charconv>
 
 namespace offstage::search::detail {
 namespace {
+
+using offstage::detail::lower_case;
 
 /// A percent sign that starts no escape stands for itself, as it does in a browser.
 std::string unescaped(std::string_view text) {
@@ -44,14 +47,6 @@ Result<std::string> local_path(std::string_view url) {
   }
   if (path && path->contains('\0')) return failure("the path has a NUL character");
   return path;
-}
-
-std::string lower_case(std::string_view text) {
-  std::string lower(text);
-  for (char& letter : lower) {
-    if (letter >= 'A' && letter <= 'Z') letter += 'a' - 'A';
-  }
-  return lower;
 }
 
 }  // namespace offstage::search::detail

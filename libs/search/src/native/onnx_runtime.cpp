@@ -8,9 +8,12 @@
 #include <vector>
 
 #include "native/local_path.hpp"
+#include "offstage/detail/text.hpp"
 
 namespace offstage::search::detail {
 namespace {
+
+using offstage::detail::lower_case;
 
 // Some builds start an uploader as they load, before any call could stop it.
 // NOLINTNEXTLINE(concurrency-mt-unsafe): before main, since later any thread may read the variables

@@ -41,7 +41,7 @@ void Tree::withdraw(Path path) {
 }
 
 void Tree::credit_proof(Path path) {
-  ++work_.proven_sims;
+  ++work_.provenSims;
   const Branch& last = store_.branches(store_.node(path.back().node))[path.back().branch];
   credit(path, store_.proof(last.proof).verdict());
 }

@@ -1,12 +1,7 @@
 target_sources(offstage_search PRIVATE pages.cpp platform.cpp)
 target_sources(offstage_search_protocol PRIVATE serve.cpp)
 target_link_libraries(offstage_search PUBLIC embind)
-
-foreach(script download onnx)
-  set(path ${PROJECT_SOURCE_DIR}/libs/search/js/${script}.js)
-  target_link_options(offstage_search PUBLIC --js-library=${path})
-  set_property(TARGET offstage_search APPEND PROPERTY INTERFACE_LINK_DEPENDS ${path})
-endforeach()
+offstage_js_libraries(offstage_search ../../js/download.js ../../js/onnx.js)
 
 # offstage_search_worker(NAME SOURCES... [LINK TARGETS...] [OUTPUT_DIRECTORY DIR])
 #

@@ -48,7 +48,7 @@ Nodes place_nodes(const Sketch& sketch) {
     node.own_area = node.sea ? 0 : cell_area(cell);
     const double rain = sketch.sea ? std::min(lowest->wet / wettest, 1.0) : rain_with_no_sea;
     node.runoff = rain * rain * drainage;
-    for (const Region& other : neighbours(cell)) node.neighbours.push_back(cell_index(other));
+    for (const Region& other : neighbors(cell)) node.neighbours.push_back(cell_index(other));
   }
   return nodes;
 }

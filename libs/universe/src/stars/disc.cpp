@@ -151,7 +151,7 @@ Star describe(Spark spark) {
     star.temperature = sun_kelvins * std::sqrt(std::sqrt(luminosity) / star.radius);
   }
   star.spectralType = spectral_type(star.temperature, is_giant);
-  star.colour = colour_of(star.temperature);
+  star.color = colour_of(star.temperature);
   const double company = draws.between(0, 1);
   star.components += (company < 0.33 ? 1 : 0) + (company < 0.07 ? 1 : 0);
   return star;

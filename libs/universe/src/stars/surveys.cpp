@@ -122,7 +122,7 @@ class SkySweep {
     for (const auto& [flux, spark] : seen_) {
       if (flux < least_flux_) continue;
       Star star = describe(spark);
-      sky_.stars.emplace_back(std::move(star.id), std::move(star.name), star.position, star.colour,
+      sky_.stars.emplace_back(std::move(star.id), std::move(star.name), star.position, star.color,
                               star.luminosity, magnitude_of(flux));
     }
     std::ranges::sort(sky_.stars, {},

@@ -115,8 +115,8 @@ DrawnTile DrawnSet::describe(const Quadtree& tree, const Slots& slots, int index
   DrawnTile tile{.region = node.region,
                  .slot = slot_of_[index],
                  .parent_slot = slot_of_[level == 0 ? index : node.parent],
-                 .lowest = slot.lowest,
-                 .highest = slot.highest,
+                 .min_elevation = slot.lowest,
+                 .max_elevation = slot.highest,
                  .morph_start = static_cast<float>(morph_start * distance),
                  .morph_end = static_cast<float>(morph_end * distance)};
   const auto is_split = [&](int other) { return roles_[other] == Role::split; };

@@ -90,7 +90,7 @@ class Device {
   WGPUDevice raw() const;
 
   explicit Device(std::shared_ptr<detail::DeviceState> state) : state_(std::move(state)) {}
-  detail::DeviceState& state() const { return *state_; }
+  detail::DeviceState& detail_state() const { return *state_; }
 
  private:
   std::shared_ptr<detail::DeviceState> state_;

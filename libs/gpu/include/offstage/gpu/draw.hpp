@@ -41,7 +41,7 @@ class Bindings {
   explicit Bindings(std::vector<Binding> list);
 
   bool operator==(const Bindings&) const = default;
-  detail::BindingsState* state() const { return state_.get(); }
+  detail::BindingsState* detail_state() const { return state_.get(); }
 
  private:
   std::shared_ptr<detail::BindingsState> state_;

@@ -31,15 +31,15 @@ class Ref {
   Raw raw_ = nullptr;
 };
 
-#define OFFSTAGE_GPU_REF(Type) Ref<WGPU##Type, OFFSTAGE_GPU_RETAIN(Type), wgpu##Type##Release>
+#define OFFSTAGE_DETAIL_REF(Type) Ref<WGPU##Type, OFFSTAGE_DETAIL_RETAIN(Type), wgpu##Type##Release>
 
-using BindGroup = OFFSTAGE_GPU_REF(BindGroup);
-using Buffer = OFFSTAGE_GPU_REF(Buffer);
-using CommandEncoder = OFFSTAGE_GPU_REF(CommandEncoder);
-using QuerySet = OFFSTAGE_GPU_REF(QuerySet);
-using RenderBundle = OFFSTAGE_GPU_REF(RenderBundle);
-using Sampler = OFFSTAGE_GPU_REF(Sampler);
-using Texture = OFFSTAGE_GPU_REF(Texture);
-using TextureView = OFFSTAGE_GPU_REF(TextureView);
+using BindGroup = OFFSTAGE_DETAIL_REF(BindGroup);
+using Buffer = OFFSTAGE_DETAIL_REF(Buffer);
+using CommandEncoder = OFFSTAGE_DETAIL_REF(CommandEncoder);
+using QuerySet = OFFSTAGE_DETAIL_REF(QuerySet);
+using RenderBundle = OFFSTAGE_DETAIL_REF(RenderBundle);
+using Sampler = OFFSTAGE_DETAIL_REF(Sampler);
+using Texture = OFFSTAGE_DETAIL_REF(Texture);
+using TextureView = OFFSTAGE_DETAIL_REF(TextureView);
 
 }  // namespace offstage::gpu

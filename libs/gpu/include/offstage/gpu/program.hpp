@@ -107,7 +107,7 @@ class Program {
 
   bool operator==(const Program& other) const;
 
-  const detail::ProgramState& state() const;
+  const detail::ProgramState& detail_state() const;
 
  private:
   std::shared_ptr<const detail::ProgramState> state_;

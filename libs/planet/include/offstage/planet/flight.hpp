@@ -24,7 +24,7 @@ struct Destination {
   /// The metres above the ground or the water at which it ends. At least 2.
   double altitude = 400;
   /// How long it takes. With 0 the eye is there at once.
-  double seconds = 12;
+  Milliseconds duration = std::chrono::seconds(12);
 };
 
 /// The worlds that can be landed on round the nearest stars, the nearest first.

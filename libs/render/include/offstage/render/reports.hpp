@@ -28,7 +28,7 @@ struct Picture {
   std::uint32_t width = 0;
   std::uint32_t height = 0;
   /// Opaque, from the top row down, with no padding.
-  std::vector<std::uint8_t> rgba{};
+  std::vector<std::uint8_t> data{};
 
   bool operator==(const Picture&) const = default;
 };

@@ -25,10 +25,10 @@ struct Settings {
   int batch = 0;
   /// From 4 to 16,384. Trees and caches take five eighths of it at most, and leave the rest for
   /// the nets and their runtime.
-  int memory_mib = 256;
+  int memoryMiB = 256;
 
   static constexpr std::array<std::string_view, 4> optional_fields{"preset", "threads", "batch",
-                                                                   "memory_mib"};
+                                                                   "memoryMiB"};
 
   bool operator==(const Settings&) const = default;
 };
@@ -52,26 +52,26 @@ struct Backend {
 /// A search ends at the first limit that it meets, or when it is interrupted. 0 is no limit, and
 /// with neither a time nor a number of simulations it ends after 200,000 of them.
 struct Limits {
-  double budget_s = 0;
-  std::uint32_t max_sims = 0;
+  double budgetS = 0;
+  std::uint32_t maxSims = 0;
   /// Positions that are given to the evaluator.
-  std::uint32_t max_evals = 0;
+  std::uint32_t maxEvals = 0;
   /// Makes the search reproducible: it forgets all earlier work, and uses one thread.
   std::optional<std::uint64_t> seed{};
 
-  static constexpr std::array<std::string_view, 3> optional_fields{"budget_s", "max_sims",
-                                                                   "max_evals"};
+  static constexpr std::array<std::string_view, 3> optional_fields{"budgetS", "maxSims",
+                                                                   "maxEvals"};
 };
 
 /// What one request did. A kept tree's earlier work is not counted.
 struct Work {
   std::uint64_t sims = 0;
   /// Those of `sims` that ended in a finished game or a proven line.
-  std::uint64_t proven_sims = 0;
+  std::uint64_t provenSims = 0;
   std::uint64_t evals = 0;
   /// New nodes, and the root.
   std::uint64_t nodes = 0;
-  double elapsed_s = 0;
+  double elapsedS = 0;
 };
 
 /// A legal move, as the search sees it.
@@ -105,12 +105,12 @@ struct Init {
   using Response = Ready;
 
   /// An ONNX file: natively a path or a file: URL. Empty means the game's own evaluator.
-  std::string model_url{};
+  std::string modelUrl{};
   /// Best first. Natively, none means "cpu".
   std::vector<Backend> backends{};
   Settings settings{};
 
-  static constexpr std::array<std::string_view, 3> optional_fields{"model_url", "backends",
+  static constexpr std::array<std::string_view, 3> optional_fields{"modelUrl", "backends",
                                                                    "settings"};
 
   bool operator==(const Init&) const = default;
@@ -123,7 +123,7 @@ struct Coach {
   /// Empty for a drop.
   using Response = Ready;
 
-  std::string model_url{};
+  std::string modelUrl{};
 };
 
 struct Choice {
@@ -175,7 +175,7 @@ struct Analysis {
   std::vector<Move> moves{};
   /// Of those with a visit, the one with the highest `q`; and that in words.
   std::optional<Action> best{};
-  std::string best_text{};
+  std::string bestText{};
   Work work{};
 };
 

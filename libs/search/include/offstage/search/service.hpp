@@ -11,10 +11,10 @@ namespace offstage::search {
 /// The search, as a service. Until an `Init` loads a net, it uses the game's own evaluator.
 ///
 ///     Service<Searcher<Chess>> opponent{threads(service<Searcher<Chess>>())};
-///     opponent.submit<Search<Chess>>({setup, {.budget_s = 2}}).then(...);
+///     opponent.submit<Search<Chess>>({setup, {.budgetS = 2}}).then(...);
 ///
 /// `interrupt()` makes a search reply now, with what it has. A search's progress is its
-/// simulations, of `max_sims`; that of loading a net is its bytes.
+/// simulations, of `maxSims`; that of loading a net is its bytes.
 template <Game G>
 class Searcher {
  public:
@@ -63,13 +63,13 @@ class Searcher {
   class Client final : public detail::Listener {
    public:
     explicit Client(ServiceContext& context, const Limits& limits = {})
-        : context_(context), max_sims_(limits.max_sims) {}
+        : context_(context), max_sims_(limits.maxSims) {}
 
     bool interrupted() override { return context_.interrupted(); }
     void loading(std::uint64_t received, std::uint64_t total) override {
       context_.progress(received, total);
     }
-    void progress(std::uint64_t sims, double /*elapsed_s*/) override {
+    void progress(std::uint64_t sims, double /*elapsedS*/) override {
       context_.progress(sims, max_sims_);
     }
 

@@ -3,6 +3,8 @@
 #include <array>
 #include <vector>
 
+#include "offstage/result.hpp"
+
 // Addresses on a cube-sphere. Every function here is pure, may be called from any thread, and gives
 // the same bits on every platform.
 namespace offstage::universe {
@@ -24,6 +26,9 @@ struct LatLon {
   double lat = 0;
   double lon = 0;
 };
+
+/// Names a latitude past 90 or a longitude past 180, either way.
+Result<void> validate(LatLon place);
 
 /// Square (i, j) of the 2^level by 2^level on one face of the cube.
 struct Region {
@@ -53,7 +58,7 @@ Region parent(const Region& region);
 
 /// The regions of the same level that touch this one, on any face: eight, seven at a corner of the
 /// cube, and four at level 0.
-std::vector<Region> neighbours(const Region& region);
+std::vector<Region> neighbors(const Region& region);
 
 /// A quarter of the circumference, halved at each level.
 double nominal_side(int level, double radius);

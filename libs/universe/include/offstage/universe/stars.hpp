@@ -50,12 +50,12 @@ struct Star {
   /// In kelvins.
   double temperature = 5772;
   /// sRGB, with 1 for the largest part.
-  std::array<float, 3> colour{1, 1, 1};
+  std::array<float, 3> color{1, 1, 1};
   int components = 1;
   bool catalogued = false;
   std::vector<KnownPlanet> knownPlanets{};
 
-  static constexpr std::array<std::string_view, 4> optional_fields{"colour", "components",
+  static constexpr std::array<std::string_view, 4> optional_fields{"color", "components",
                                                                    "catalogued", "knownPlanets"};
 
   bool operator==(const Star&) const = default;
@@ -132,7 +132,7 @@ struct SkyStar {
   std::string id{};
   std::string name{};
   Vec3 position{};
-  std::array<float, 3> colour{};
+  std::array<float, 3> color{};
   double luminosity = 0;
   /// As seen from the survey's origin.
   double magnitude = 0;

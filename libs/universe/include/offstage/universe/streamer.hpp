@@ -60,8 +60,8 @@ struct DrawnTile {
   int slot = 0;
   int parent_slot = 0;
   /// In metres above the datum.
-  float lowest = 0;
-  float highest = 0;
+  float min_elevation = 0;
+  float max_elevation = 0;
   /// A vertex moves onto the parent's grid between these values of its `shell_distance`.
   float morph_start = 0;
   float morph_end = 0;

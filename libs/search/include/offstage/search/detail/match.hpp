@@ -18,9 +18,9 @@ namespace offstage::search::detail {
 /// One side of a match.
 struct Contender {
   /// Every worker holds a tree for each side, so they are small.
-  Init init{.settings = {.memory_mib = 32}};
+  Init init{.settings = {.memoryMiB = 32}};
   /// Of each move. With a seed, the tree is not kept.
-  Limits limits{.max_sims = 800};
+  Limits limits{.maxSims = 800};
 
   static constexpr std::array<std::string_view, 2> optional_fields{"init", "limits"};
 };

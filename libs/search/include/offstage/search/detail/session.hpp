@@ -11,6 +11,11 @@
 
 namespace offstage::search::detail {
 
+/// In the order of `Preset`.
+inline constexpr std::array<std::string_view, 2> preset_names{"standard", "reference"};
+inline constexpr int max_threads = 256;
+inline constexpr int max_batch = 4'096;
+
 class Evaluator;
 class Platform;
 class Player;
@@ -26,7 +31,7 @@ class Listener {
   virtual bool interrupted() { return false; }
   /// `total` is 0 if it is not known.
   virtual void loading(std::uint64_t /*received*/, std::uint64_t /*total*/) {}
-  virtual void progress(std::uint64_t /*sims*/, double /*elapsed_s*/) {}
+  virtual void progress(std::uint64_t /*sims*/, double /*elapsedS*/) {}
 };
 
 /// The handlers of every request, whatever the game and the protocol. Run one request at a time. A

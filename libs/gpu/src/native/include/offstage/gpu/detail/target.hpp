@@ -6,7 +6,7 @@
 
 #include <string>
 
-#define OFFSTAGE_GPU_RETAIN(Type) wgpu##Type##AddRef
+#define OFFSTAGE_DETAIL_RETAIN(Type) wgpu##Type##AddRef
 
 namespace offstage::gpu::detail {
 

@@ -6,7 +6,7 @@
 
 #include <string>
 
-#define OFFSTAGE_GPU_RETAIN(Type) wgpu##Type##Reference
+#define OFFSTAGE_DETAIL_RETAIN(Type) wgpu##Type##Reference
 
 namespace offstage::gpu::detail {
 

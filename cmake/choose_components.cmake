@@ -1,0 +1,27 @@
+# From OFFSTAGE_COMPONENTS, sets `offstage_chosen` and `offstage_all`, and finds what those link.
+
+include(${CMAKE_CURRENT_LIST_DIR}/components.cmake)
+include(${CMAKE_CURRENT_LIST_DIR}/dependencies.cmake)
+
+string(COMPARE EQUAL "${OFFSTAGE_COMPONENTS}" all offstage_all)
+if(offstage_all)
+  set(wanted ${_offstage_components})
+else()
+  set(wanted core ${OFFSTAGE_COMPONENTS})
+endif()
+foreach(name IN LISTS wanted)
+  _offstage_why_unavailable(why ${name})
+  if(why AND offstage_all)
+    list(REMOVE_ITEM wanted ${name})
+  elseif(why)
+    message(FATAL_ERROR "${why}")
+  endif()
+endforeach()
+
+_offstage_with_needs(offstage_chosen ${wanted})
+foreach(name IN LISTS offstage_chosen)
+  _offstage_find_dependency(missing ${name})
+  if(missing)
+    message(FATAL_ERROR "${missing}")
+  endif()
+endforeach()

@@ -1,0 +1,25 @@
+# Sets OFFSTAGE_PFR_INCLUDE_DIR and OFFSTAGE_MSGPACK_INCLUDE_DIR, unless the user has: to the copy
+# that a package carries, or else to one on the system, or else to one that is fetched.
+
+function(_offstage_headers name header repository tag)
+  string(TOUPPER OFFSTAGE_${name}_INCLUDE_DIR folder)
+  set(carried ${PROJECT_SOURCE_DIR}/third_party/include)
+  if(NOT ${folder} AND EXISTS ${carried}/${header})
+    set(${folder} ${carried} PARENT_SCOPE)
+    return()
+  endif()
+  find_path(${folder} ${header})
+  if(NOT ${folder})
+    message(STATUS "Offstage: ${header} was not found, so ${tag} of ${repository} is used")
+    include(FetchContent)
+    # That folder has no CMakeLists.txt, so none of the project's targets is added.
+    FetchContent_Declare(offstage_${name} SOURCE_SUBDIR include
+      GIT_REPOSITORY ${repository} GIT_TAG ${tag} GIT_SHALLOW ON GIT_SUBMODULES "")
+    FetchContent_MakeAvailable(offstage_${name})
+    set(${folder} ${offstage_${name}_SOURCE_DIR}/include PARENT_SCOPE)
+  endif()
+endfunction()
+
+# The versions of environment.yml. Versions that are too old lack these headers.
+_offstage_headers(pfr boost/pfr/core_name.hpp https://github.com/boostorg/pfr.git boost-1.90.0)
+_offstage_headers(msgpack msgpack/assert.hpp https://github.com/msgpack/msgpack-c.git cpp-7.0.0)

@@ -1,0 +1,32 @@
+# Installs bin/offstage, and in lib/offstage each library that it loads and the system lacks.
+
+install(TARGETS offstage RUNTIME DESTINATION bin COMPONENT command)
+
+# wgpu, NVIDIA's driver and the search open these as they run, so no linker lists them.
+set(opened "")
+foreach(name IN ITEMS libvulkan.so.1 libEGL.so.1 libonnxruntime.so.1)
+  unset(path)
+  find_library(path ${name} NO_CACHE NO_CMAKE_SYSTEM_PATH NO_SYSTEM_ENVIRONMENT_PATH)
+  if(path)
+    list(APPEND opened ${path})
+  endif()
+endforeach()
+
+install(CODE "set(program \"$<TARGET_FILE:offstage>\")
+  set(opened \"${opened}\")
+  set(CMAKE_OBJDUMP \"${CMAKE_OBJDUMP}\")" COMPONENT command)
+install(CODE [[
+  # The C library and its loader are always the host's.
+  file(GET_RUNTIME_DEPENDENCIES EXECUTABLES "${program}" MODULES ${opened}
+    RESOLVED_DEPENDENCIES_VAR linked CONFLICTING_DEPENDENCIES_PREFIX twice
+    POST_EXCLUDE_REGEXES "^/(usr/)?lib")
+  foreach(name IN LISTS twice_FILENAMES)
+    list(GET twice_${name} 0 first)
+    list(APPEND linked "${first}")
+  endforeach()
+  file(INSTALL ${linked} ${opened} DESTINATION "${CMAKE_INSTALL_PREFIX}/lib/offstage"
+    TYPE SHARED_LIBRARY FOLLOW_SYMLINK_CHAIN)
+  # INSTALL_RPATH would keep the path that a conda compiler adds by itself.
+  file(RPATH_SET FILE "$ENV{DESTDIR}${CMAKE_INSTALL_PREFIX}/bin/offstage"
+    NEW_RPATH "$ORIGIN/../lib/offstage")
+]] COMPONENT command)

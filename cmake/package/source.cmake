@@ -1,0 +1,18 @@
+# Installs into ${source_folder} a project that builds the core and the process port with any
+# compiler, and the headers that those need.
+
+install(FILES ${PROJECT_SOURCE_DIR}/CMakeLists.txt ${PROJECT_SOURCE_DIR}/LICENSE
+  DESTINATION ${source_folder} COMPONENT core)
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/cmake DESTINATION ${source_folder} COMPONENT core
+  PATTERN package EXCLUDE)
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/libs/core ${PROJECT_SOURCE_DIR}/libs/process
+  DESTINATION ${source_folder}/libs COMPONENT core
+  PATTERN test EXCLUDE PATTERN fuzz EXCLUDE PATTERN tsconfig.json EXCLUDE PATTERN *.d.ts EXCLUDE)
+
+set(carried ${source_folder}/third_party)
+install(FILES third_party.txt DESTINATION ${carried} RENAME LICENSE COMPONENT core)
+# With no final slash, a folder that is a link would be installed as one.
+install(DIRECTORY ${OFFSTAGE_PFR_INCLUDE_DIR}/boost/pfr/ DESTINATION ${carried}/include/boost/pfr
+  COMPONENT core)
+install(DIRECTORY ${OFFSTAGE_MSGPACK_INCLUDE_DIR}/msgpack/ DESTINATION ${carried}/include/msgpack
+  COMPONENT core)

@@ -1,0 +1,15 @@
+# Offstage as its users get it, in folders outside the checkout.
+foreach(case IN ITEMS
+    Unpacks CoreIsFoundWithGcc12 CoreIsFetchedWithGcc12 FetchContentPrefersHeadersThatAreThere
+    EveryComponentLinks WhatIsMissingIsNamed TheCommandFliesFromAnyFolder CleansUp)
+  add_test(NAME Package.${case} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/cases.sh ${case}
+    ${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR} ${CMAKE_CXX_COMPILER} ${CMAKE_PREFIX_PATH})
+  set_tests_properties(Package.${case} PROPERTIES TIMEOUT 600 SKIP_RETURN_CODE 77 COST 100)
+  if(case STREQUAL "Unpacks")
+    set_tests_properties(Package.${case} PROPERTIES FIXTURES_SETUP archives)
+  elseif(case STREQUAL "CleansUp")
+    set_tests_properties(Package.${case} PROPERTIES FIXTURES_CLEANUP archives)
+  else()
+    set_tests_properties(Package.${case} PROPERTIES FIXTURES_REQUIRED archives)
+  endif()
+endforeach()

@@ -1,0 +1,130 @@
+#!/usr/bin/env bash
+# usage: cases.sh CASE CHECKOUT BUILD COMPILER PREFIX. Unpacks comes first, and CleansUp last.
+set -euo pipefail
+checkout=$2 build=$3 compiler=$4 prefix=$5
+note=$build/package_test_folder
+
+if [[ $1 == Unpacks ]]; then mktemp -d -t 'offstage à tester.XXXXXX' >"$note"; fi
+folder=$(<"$note")
+cd "$folder"
+
+fail() { echo "$*" && exit 1; }
+
+# lacks PATTERN FILE... fails on a line that matches.
+lacks() { if grep -iE "$@"; then fail "That should not be there."; fi; }
+
+# refused MESSAGE COMMAND...
+refused() {
+  local said
+  if said=$("${@:2}" 2>&1); then fail "It was accepted: ${*:2}"; fi
+  [[ $(tr -s ' \n' ' ' <<<"$said") == *"$1"* ]] || fail "Expected '$1' in: $said"
+}
+
+# configure PROJECT NAME FLAG... builds in NAME, and finds nothing by way of PATH.
+configure() {
+  cmake -S "$1" -B "$2" -G Ninja -DCMAKE_MAKE_PROGRAM="$prefix/bin/ninja" -Werror=dev \
+    -DCMAKE_FIND_USE_SYSTEM_ENVIRONMENT_PATH=OFF -DCMAKE_FIND_USE_INSTALL_PREFIX=OFF \
+    -DCMAKE_IGNORE_PREFIX_PATH="${hidden:-}" -DCMAKE_CXX_COMPILER_LAUNCHER="$prefix/bin/ccache" "${@:3}"
+}
+
+need_gcc12() {
+  gcc12=$(command -v g++-12) && return
+  [[ ${CI:-} != true ]] || fail "There is no g++-12."
+  exit 77
+}
+
+# hello PROJECT NAME FLAG...
+hello() {
+  need_gcc12
+  configure "projects/$1" "$2" -DCMAKE_CXX_COMPILER="$gcc12" -DCMAKE_CXX_FLAGS='-Wall -Werror' "${@:3}"
+  CCACHE_BASEDIR=$folder cmake --build "$2" --parallel 2
+  [[ $("$2/hello") == '2 4 6' ]] || fail "hello gave the wrong answer."
+  lacks 'wgpu|webgpu|vulkan|onnx|\.env/native/(include|lib)' "$2/build.ninja" <(ldd "$2/hello")
+}
+
+# repository FOLDER REF makes one of what is in the folder.
+repository() {
+  git -C "$1" init --quiet --initial-branch=main
+  git -C "$1" add --all
+  git -C "$1" -c user.name=test -c user.email=test@localhost commit --quiet --message test
+  [[ $2 == main ]] || git -C "$1" tag "$2"
+}
+
+Unpacks() {
+  for edition in Config Core; do
+    cpack --config "$build/CPack$edition.cmake" -G TGZ -D CPACK_ARCHIVE_COMPRESSION_LEVEL=1 -B "packed$edition"
+    mkdir $edition
+    tar -xzf packed$edition/*.tar.gz -C $edition --strip-components=1
+    rm -r packed$edition
+  done
+  mv Config everything && mv Core core
+  lacks -r "$checkout" everything/lib/cmake
+  lacks 'gpu|onnx|render|search' <(find core -type f -not -path '*/doc/*')
+
+  cp -r "$checkout/examples/projects" .
+  mkdir source
+  (cd "$checkout" && tar -c CMakeLists.txt LICENSE apps cmake libs) | tar -x -C source
+  repository source main
+}
+
+CoreIsFoundWithGcc12() { hello installed found -DCMAKE_PREFIX_PATH="$folder/everything"; }
+
+# git is told to take the two projects from here, so this needs no network.
+CoreIsFetchedWithGcc12() {
+  mkdir -p mirror/boostorg/pfr.git/include/boost mirror/msgpack/msgpack-c.git/include
+  cp -r "$prefix/include/boost/pfr" mirror/boostorg/pfr.git/include/boost
+  cp -r "$prefix/include/msgpack" mirror/msgpack/msgpack-c.git/include
+  pinned() { sed -nE "s/ *- $1=//p" "$checkout/environment.yml"; }
+  repository mirror/boostorg/pfr.git "boost-$(pinned libboost-headers)"
+  repository mirror/msgpack/msgpack-c.git "cpp-$(pinned msgpack-cxx)"
+  export GIT_CONFIG_COUNT=1 GIT_CONFIG_KEY_0="url.file://$folder/mirror/.insteadOf"
+  export GIT_CONFIG_VALUE_0=https://github.com/ GIT_ALLOW_PROTOCOL=file
+  hidden="$prefix;/usr;/usr/local;/" hello fetched fetching -DOFFSTAGE_URL="file://$folder/source"
+  grep -q offstage_pfr-src fetching/build.ninja
+}
+
+FetchContentPrefersHeadersThatAreThere() {
+  export GIT_ALLOW_PROTOCOL=file
+  configure projects/fetched finding -DCMAKE_CXX_COMPILER="$compiler" -DOFFSTAGE_COMPONENTS=universe \
+    -DOFFSTAGE_URL="file://$folder/source" -DCMAKE_PREFIX_PATH="$prefix"
+  grep -q liboffstage_universe finding/build.ninja
+  lacks 'pfr-src|msgpack-src|wgpu|onnx|sqlite3' finding/build.ninja
+}
+
+# every_component NAME COMPONENTS COMPILER PREFIXES
+every_component() {
+  configure "$checkout/cmake/package/test/every_component" "$1" -DCOMPONENTS="$2" \
+    -DCMAKE_CXX_COMPILER="$3" -DCMAKE_PREFIX_PATH="$4"
+}
+
+EveryComponentLinks() {
+  every_component linking 'planet;render_sdl;gpu_harness;tile_store;search_cli' "$compiler" \
+    "$folder/everything;$prefix"
+  for library in everything/lib/*.a; do grep -qF "${library##*/}" linking/build.ninja; done
+  cmake --build linking
+  linking/every_component
+}
+
+WhatIsMissingIsNamed() {
+  refused 'no component "rendr". It has: core, process' \
+    every_component misspelt rendr "$compiler" "$folder/everything"
+  refused 'installed without gpu' every_component absent render "$compiler" "$folder/core"
+  hidden=$prefix refused "gpu needs wgpu-native" \
+    every_component lacking render "$compiler" "$folder/everything"
+  need_gcc12
+  refused 'this is GNU 12' every_component foreign render "$gcc12" "$folder/everything"
+}
+
+TheCommandFliesFromAnyFolder() {
+  mkdir elsewhere && cd elsewhere
+  ln -s ../everything/bin/offstage .
+  lacks "not found|\.env" <(ldd ../everything/{bin/offstage,lib/offstage/lib{onnxruntime,vulkan}.so.1})
+  [[ $(./offstage --version) == "offstage $(sed -nE 's/ *"version": "(.*)",/\1/p' "$checkout/web/package.json")" ]]
+  env -i ./offstage fly --headless --body moon --size 64x36 --altitude 2000000 --port process \
+    --out 'la lune.png'
+  [[ $(head -c 4 'la lune.png' | tail -c 3) == PNG ]]
+}
+
+CleansUp() { rm -rf "$folder" "$note"; }
+
+"$1"

@@ -1,0 +1,55 @@
+# Part of ./dev: runs the tests, and counts them.
+
+has() { command -v "$@" >/dev/null; }
+
+# lacking PRESET names Debian's packages that its tests need. Without them they count as skipped.
+lacking() {
+  [[ $1 != release ]] || has g++-12 || echo g++-12
+  [[ $1 != web || -n ${CHROMIUM:-} ]] || has chromium chromium-browser || echo chromium
+  [[ $1 != web && $1 != windows || -d ${GOOGLETEST_SOURCE:-/usr/src/googletest} ]] || echo googletest
+  [[ $1 != windows ]] || has x86_64-w64-mingw32-g++-posix || echo g++-mingw-w64-x86-64-posix
+  [[ $1 != windows ]] || has wine || echo wine wine64
+}
+
+# Writes build/PRESET/report.xml.
+test_preset() {
+  local report=$PWD/build/$1/report.xml
+  if [[ $1 == web ]]; then
+    node --test --test-concurrency=1 --test-timeout=600000 --test-reporter=dot \
+      --test-reporter-destination=stdout --test-reporter=junit \
+      --test-reporter-destination="$report" 'web/test/*.test.js'
+  else
+    ctest --test-dir "build/$1" -j "$jobs" --output-on-failure --progress --no-tests=error \
+      --output-junit "$report"
+  fi
+}
+
+run_tests() {
+  local presets=("$@") reports=() status=0
+  (($#)) || presets=(release tsan asan web)
+  debian $(for preset in "${presets[@]}"; do lacking "$preset"; done) || true
+  for preset in "${presets[@]}"; do
+    [[ $preset != web ]] || build release offstage # WebAssembly's tiles are compared with its.
+    build "$preset"
+    reports+=("build/$preset/report.xml")
+    test_preset "$preset" || status=1
+  done
+  # CTest calls a program that it cannot find skipped, and Node lists no case for a failed parent.
+  awk -v status=$status '/<testcase /{ all++ } /<failure/{ failed++ }
+       /<skipped/{ if (/message="SKIP_|type="skipped"/) skipped++; else failed++ }
+       END { if (status && !failed) { all++; failed++ }
+             printf "%d passed, %d failed, %d skipped\n", all - failed - skipped, failed, skipped }' \
+    "${reports[@]}"
+  return $status
+}
+
+test_windows() {
+  export WINEPREFIX=$PWD/.env/wine WINEDEBUG=-all WINEDLLOVERRIDES='mscoree,mshtml='
+  debian $(lacking windows)
+  mkdir -p "$WINEPREFIX"
+  # Otherwise each test starts Wine anew, and CTest waits for its services to close their output.
+  wineserver --persistent
+  trap 'wineserver --kill' EXIT
+  wine wineboot >/dev/null 2>&1
+  run_tests windows
+}

@@ -1,0 +1,3 @@
+import { cpp } from "offstage/vite";
+
+export default { plugins: [cpp()] };
