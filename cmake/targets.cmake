@@ -62,7 +62,6 @@ if(OFFSTAGE_TESTS AND NOT EMSCRIPTEN)
 endif()
 
 # offstage_test(NAME SOURCES... LINK TARGETS...): a GoogleTest program that may include from src/.
-# Its cases find test data through $OFFSTAGE_SHARED, or else the macro OFFSTAGE_DEFAULT_SHARED.
 function(offstage_test name)
   if(NOT OFFSTAGE_NATIVE_TESTS)
     return()
@@ -71,8 +70,6 @@ function(offstage_test name)
   add_executable(${name} ${test_UNPARSED_ARGUMENTS})
   target_link_libraries(${name} PRIVATE ${test_LINK} GTest::gmock GTest::gtest_main)
   target_include_directories(${name} PRIVATE src test)
-  target_compile_definitions(${name} PRIVATE
-    OFFSTAGE_DEFAULT_SHARED="${PROJECT_SOURCE_DIR}/../shared")
   # Optimising test bodies triples their build time and proves nothing more.
   target_compile_options(${name} PRIVATE -O0)
   set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/test)

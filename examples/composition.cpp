@@ -64,7 +64,8 @@ using Tiles = offstage::SourceChain<Heights::Request, Heights::Response>;
 Job<int> water_on(offstage::Pool& pool, Tiles& tiles, int tile, int sea_level) {
   auto heights = co_await tiles.submit({tile});
   if (!heights) co_return std::unexpected(heights.error());
-  co_return co_await pool.submit<Flood>({std::move(*heights), sea_level});
+  Job<int> water = pool.submit<Flood>({std::move(*heights), sea_level});
+  co_return co_await water;
 }
 
 int main(int argc, char** argv) {

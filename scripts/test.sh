@@ -46,6 +46,11 @@ run_tests() {
 test_windows() {
   export WINEPREFIX=$PWD/.env/wine WINEDEBUG=-all WINEDLLOVERRIDES='mscoree,mshtml='
   debian $(lacking windows)
+  # Not -static: g++ 12 then defines type_info's == twice, in C++23 that is not optimised.
+  local library
+  for library in libstdc++-6 libwinpthread-1; do
+    export WINEPATH+="$(dirname "$(x86_64-w64-mingw32-g++-posix -print-file-name=$library.dll)");"
+  done
   mkdir -p "$WINEPREFIX"
   # Otherwise each test starts Wine anew, and CTest waits for its services to close their output.
   wineserver --persistent

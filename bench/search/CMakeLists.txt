@@ -4,5 +4,4 @@ target_include_directories(bench_search SYSTEM PRIVATE ${ONNXRUNTIME_INCLUDE_DIR
 target_link_libraries(bench_search
   PRIVATE bench_support offstage_shared_data ${ONNXRUNTIME_LIBRARY})
 target_compile_definitions(bench_search PRIVATE
-  OFFSTAGE_DEFAULT_SHARED="${PROJECT_SOURCE_DIR}/../shared"
   BROWSER_SCRIPT="${CMAKE_CURRENT_SOURCE_DIR}/browser.js")

@@ -40,8 +40,8 @@ void measure_strength(const Inputs& inputs, Figures& figures) {
 int main(int argc, char** argv) try {
   using namespace bench;
   Figures figures(argc, argv);
-  Inputs inputs{shared_data("azul/nets/charcoal/model.onnx").string()};
-  for (const auto& line : read_json_lines(shared_data("azul/bench_positions.jsonl"))) {
+  Inputs inputs{shared_data_path("azul/nets/charcoal/model.onnx").string()};
+  for (const auto& line : read_json_lines(shared_data_path("azul/bench_positions.jsonl"))) {
     inputs.positions.push_back(line.at("setup").get<Azul::Setup>());
   }
   measure_memory(inputs, figures);

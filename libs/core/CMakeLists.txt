@@ -36,6 +36,11 @@ offstage_library(core
   src/task/registry.cpp
   src/task/run.cpp)
 
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 14)
+  # It does not see that Scope::clear unlinks each job before it returns.
+  target_compile_options(offstage_core PRIVATE -Wno-dangling-pointer)
+endif()
+
 if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
   target_sources(offstage_core PRIVATE
     src/platform/remote_fence_linux.cpp src/platform/thread_setup_linux.cpp)

@@ -67,9 +67,8 @@ if(EMSCRIPTEN)
 endif()
 
 offstage_test(render_test
-  test/allocations.cpp
   test/drawing_test.cpp
   test/mutation_test.cpp
   test/protocol_test.cpp
   test/renderer_test.cpp
-  LINK offstage::render_protocol)
+  LINK offstage::render_protocol counted_allocations)

@@ -7,9 +7,9 @@ namespace {
 
 Result<Sample> decoded(Input bytes, std::vector<Attachment> attached) {
   Sample sample;
-  return decode(type_of<Sample>(), bytes, attached, nullptr, &sample).transform([&] {
-    return std::move(sample);
-  });
+  const Result<void> done = decode(type_of<Sample>(), bytes, attached, nullptr, &sample);
+  if (!done) return std::unexpected(done.error());
+  return sample;
 }
 
 bool same(const Attachment& a, const Attachment& b) {

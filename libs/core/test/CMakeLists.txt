@@ -26,7 +26,17 @@ offstage_test(core_test
   trace_test.cpp
   LINK conformance)
 target_include_directories(core_test SYSTEM PRIVATE ${OFFSTAGE_JSON_INCLUDE_DIR})
-offstage_test(allocation_test allocation_test.cpp LINK core_test_support)
+
+add_library(counted_allocations OBJECT support/allocations.cpp)
+target_include_directories(counted_allocations PUBLIC .)
+target_compile_features(counted_allocations PUBLIC cxx_std_23)
+offstage_test(allocation_test allocation_test.cpp LINK core_test_support counted_allocations)
+
+# For support/shared_folder.hpp.
+add_library(shared_folder INTERFACE)
+target_include_directories(shared_folder INTERFACE .)
+target_compile_definitions(shared_folder INTERFACE
+  OFFSTAGE_DEFAULT_SHARED="${PROJECT_SOURCE_DIR}/../shared")
 
 add_executable(bare_headers bare_headers.cpp)
 target_link_libraries(bare_headers PRIVATE offstage::core)

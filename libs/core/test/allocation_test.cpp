@@ -2,38 +2,9 @@
 
 #include <gtest/gtest.h>
 
-#include <cstdlib>
-#include <new>
-
+#include "support/allocations.hpp"
 #include "support/helpers.hpp"
 #include "support/tasks.hpp"
-
-namespace {
-
-thread_local std::size_t allocations = 0;
-thread_local std::size_t allocated_bytes = 0;
-
-void* allocate(std::size_t bytes, std::size_t alignment) {
-  ++allocations;
-  allocated_bytes += bytes;
-  return std::aligned_alloc(alignment, (bytes / alignment + 1) * alignment);
-}
-
-}  // namespace
-
-void* operator new(std::size_t bytes) { return allocate(bytes, alignof(std::max_align_t)); }
-void* operator new(std::size_t bytes, const std::nothrow_t& /*tag*/) noexcept {
-  return allocate(bytes, alignof(std::max_align_t));
-}
-void* operator new(std::size_t bytes, std::align_val_t alignment) {
-  return allocate(bytes, static_cast<std::size_t>(alignment));
-}
-void operator delete(void* block) noexcept { std::free(block); }
-void operator delete(void* block, std::size_t /*bytes*/) noexcept { std::free(block); }
-void operator delete(void* block, std::align_val_t /*alignment*/) noexcept { std::free(block); }
-void operator delete(void* block, std::size_t /*bytes*/, std::align_val_t /*alignment*/) noexcept {
-  std::free(block);
-}
 
 namespace test {
 namespace {
@@ -65,21 +36,21 @@ TEST(Allocation, NoneOnTheOwningThreadOnceWarm) {
   for (auto& hold : holds) hold.cancel();
   pool.drain();
   frame();
-  ASSERT_GT(allocations, 0) << "the counter works";
+  ASSERT_GT(allocations_on_this_thread(), 0) << "the counter works";
 
-  const std::size_t before = allocations;
+  const std::size_t before = allocations_on_this_thread();
   for (int i = 0; i < 20; ++i) frame();
-  EXPECT_EQ(allocations, before);
+  EXPECT_EQ(allocations_on_this_thread(), before);
   EXPECT_EQ(delivered, 21 * 600);
 }
 
 TEST(Allocation, ASmallQueuedJobTakesUnder200Bytes) {
   Pool pool(inlined(tasks()));
   constexpr std::size_t count = 20'000;
-  const std::size_t before = allocated_bytes;
+  const std::size_t before = bytes_allocated_on_this_thread();
   for (std::size_t i = 0; i < count; ++i) pool.submit<Echo>({}).then([](const auto&) {});
   EXPECT_EQ(pool.queued(), count);
-  EXPECT_LT((allocated_bytes - before) / count, 200);
+  EXPECT_LT((bytes_allocated_on_this_thread() - before) / count, 200);
 }
 
 }  // namespace

@@ -21,7 +21,8 @@ Job<int> triangle_twice(Pool& pool, Triangle::Request first) {
 }
 
 Job<void> hold(Pool& pool, Scope& scope, std::shared_ptr<int> probe) {
-  std::ignore = co_await scope.add(pool.submit<Hold>({}));
+  auto held = scope.add(pool.submit<Hold>({}));
+  std::ignore = co_await held;
   ++*probe;
 }
 
@@ -83,10 +84,12 @@ TEST_F(Coroutine, IsDestroyedWhereItWaitsByACancelAScopeOrItsPool) {
 TEST_F(Coroutine, MayCancelItself) {
   Job<void> self;
   const auto body = [&](Pool&, std::shared_ptr<int> kept) -> Job<void> {
-    std::ignore = co_await pool.submit<Echo>({});
+    auto echo = pool.submit<Echo>({});
+    std::ignore = co_await echo;
     self.cancel();
     ++*kept;
-    std::ignore = co_await pool.submit<Hold>({});
+    auto held = pool.submit<Hold>({});
+    std::ignore = co_await held;
     ++*kept;
   };
   self = body(pool, probe).then(outcomes.note());

@@ -104,6 +104,9 @@ TEST(ThreadPort, StrandsNoJobThatEndsABurst) {
 }
 
 TEST(ThreadPort, LetsItsWorkersSleepWhileOneJobSleepsOrNoneRuns) {
+#ifdef _WIN32
+  GTEST_SKIP() << "std::clock gives the wall's time here";
+#endif
   Pool pool(threads(tasks()), {.workers = 4});
   const auto sleep = [] { std::this_thread::sleep_for(200ms); };
   ASSERT_TRUE(pool.submit<Echo>({}, {.deadline = 1h}).get());

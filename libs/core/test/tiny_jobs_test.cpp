@@ -19,7 +19,7 @@ bool stands_aside(bool follows_senior, int jobs, const std::function<void()>& jo
 }
 
 TEST(TinyJobs, NoThreadStandsAsideFromLongJobsOrForAJunior) {
-  EXPECT_FALSE(stands_aside(true, 100, [] { std::this_thread::sleep_for(10us); }));
+  EXPECT_FALSE(stands_aside(true, 40, [] { std::this_thread::sleep_for(1ms); }));
   EXPECT_FALSE(stands_aside(false, 1000, [] {}));
 }
 

@@ -1,6 +1,6 @@
 # The files in this folder run on both targets: web/test builds them for Chromium.
 file(GLOB suite CONFIGURE_DEPENDS *.cpp native/*.cpp)
-offstage_test(gpu_test ${suite} LINK offstage::gpu_harness)
+offstage_test(gpu_test ${suite} LINK offstage::gpu_harness counted_allocations)
 target_include_directories(gpu_test PRIVATE .)
 target_compile_definitions(gpu_test PRIVATE OFFSTAGE_DEFAULT_PLATES="${CMAKE_CURRENT_SOURCE_DIR}/plates")
 

@@ -5,7 +5,7 @@
 #include <functional>
 #include <thread>
 
-#include "allocations.hpp"
+#include "support/allocations.hpp"
 #include "typed.hpp"
 
 namespace test {
@@ -399,9 +399,9 @@ TEST_F(Client, ASteadyFrameAllocatesNothingOnAnyThread) {
       std::vector<Pass>{{"dispatch", "compute", "idle"},
                         {.id = "mips", .type = "mipmap", .source = "scene"},
                         {.id = "post", .type = "tone", .color = {{}}, .source = "scene"}});
-  const std::size_t at_start = allocations();
+  const std::size_t at_start = ::test::allocations_on_all_threads();
   ASSERT_EQ(show(graph), "....");
-  ASSERT_GT(allocations(), at_start) << "the counter works";
+  ASSERT_GT(::test::allocations_on_all_threads(), at_start) << "the counter works";
 
   const auto run = [&] {
     for (int i = 0; i < 20; ++i) {
@@ -415,9 +415,9 @@ TEST_F(Client, ASteadyFrameAllocatesNothingOnAnyThread) {
   run();
   const std::uint64_t frames = counters().frames;
   run();
-  const std::size_t before = allocations();
+  const std::size_t before = ::test::allocations_on_all_threads();
   run();
-  EXPECT_EQ(allocations(), before);
+  EXPECT_EQ(::test::allocations_on_all_threads(), before);
   EXPECT_GE(counters().frames, frames + 38);
 }
 

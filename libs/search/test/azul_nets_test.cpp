@@ -8,12 +8,12 @@ namespace {
 using games::Azul;
 
 struct AzulNets : ::testing::TestWithParam<std::string> {
-  std::filesystem::path folder = shared_data("azul/nets/" + GetParam());
+  std::filesystem::path folder = shared_data_path("azul/nets/" + GetParam());
   std::vector<Json> positions;
 
   void SetUp() override {
     if (!exists(folder)) GTEST_SKIP() << "no data at " << folder;
-    positions = read_json_lines(shared_data("azul/net_positions.jsonl.gz"));
+    positions = read_json_lines(shared_data_path("azul/net_positions.jsonl.gz"));
   }
 
   std::vector<Json> expected() const {

@@ -5,7 +5,6 @@
 #include <zlib.h>
 
 #include <array>
-#include <cstdlib>
 #include <filesystem>
 #include <memory>
 #include <nlohmann/json.hpp>
@@ -15,6 +14,7 @@
 #include <vector>
 
 #include "offstage/games/azul.hpp"
+#include "support/shared_folder.hpp"
 
 namespace offstage::games {
 
@@ -28,13 +28,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Azul::Setup, bag, lid, factories
 
 namespace offstage::search {
 
-/// Of such as "azul/games.jsonl.gz". A test skips itself if nothing is there.
-inline std::filesystem::path shared_data(const std::filesystem::path& name) {
-  // NOLINTNEXTLINE(concurrency-mt-unsafe): no test changes its environment
-  const char* shared = std::getenv("OFFSTAGE_SHARED");
-  return std::filesystem::path(shared != nullptr ? shared : OFFSTAGE_DEFAULT_SHARED) / "data" /
-         name;
-}
+using ::test::shared_data_path;
 
 /// Every JSON value in a file, which may be gzipped.
 inline std::vector<nlohmann::json> read_json_lines(const std::filesystem::path& path) {

@@ -4,6 +4,7 @@
 
 #include "fixtures.hpp"
 #include "shell.hpp"
+#include "support/shared_folder.hpp"
 
 namespace offstage::cli::testing {
 namespace {
@@ -85,10 +86,7 @@ TEST_F(BakeCommand, MapsAndProbesTheGroundWhereTheFileHasIt) {
 }
 
 TEST_F(BakeCommand, AgreesWithTheRealEarth) {
-  // NOLINTNEXTLINE(concurrency-mt-unsafe): the test has one thread
-  const char* shared = std::getenv("OFFSTAGE_SHARED");
-  const fs::path earth = fs::absolute(shared != nullptr ? shared : OFFSTAGE_DEFAULT_SHARED) /
-                         "data/elevation/earth.png";
+  const fs::path earth = ::test::shared_data_path("elevation/earth.png");
   if (!fs::exists(earth)) GTEST_SKIP() << earth << " is missing";
   const nlohmann::json baked =
       report("--elevation " + word(earth) +

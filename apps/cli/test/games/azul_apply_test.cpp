@@ -12,7 +12,7 @@ using Floats = std::vector<float>;
 const std::string run = word(OFFSTAGE_COMMAND) + " run azul.apply";
 
 TEST(AzulApplyCommand, GivesEveryRecordedMoveExactly) {
-  const auto path = search::shared_data("azul/games.jsonl.gz");
+  const auto path = search::shared_data_path("azul/games.jsonl.gz");
   if (!exists(path)) GTEST_SKIP() << "no " << path;
   std::vector<json> moves;
   std::string requests;

@@ -1,7 +1,7 @@
 offstage_test(render_command_test
   command_test.cpp
   window_test.cpp
-  LINK offstage::render_sdl PNG::PNG)
+  LINK shared_folder offstage::render_sdl PNG::PNG)
 target_include_directories(render_command_test PRIVATE ..)
 target_compile_definitions(render_command_test PRIVATE
   OFFSTAGE_COMMAND="$<TARGET_FILE:offstage>"

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "shell.hpp"
+#include "support/shared_folder.hpp"
 
 namespace offstage::cli::testing {
 namespace {
@@ -55,10 +56,7 @@ constexpr std::uint32_t green = 0xFF00FF00;
 class RenderCase : public ::testing::TestWithParam<std::string> {};
 
 TEST_P(RenderCase, HoldsWithAndWithoutOnDemand) {
-  // NOLINTNEXTLINE(concurrency-mt-unsafe): no thread has been started
-  const char* shared = std::getenv("OFFSTAGE_SHARED");
-  const fs::path folder = fs::path(shared ? shared : OFFSTAGE_DEFAULT_SHARED) / "data/render";
-  const fs::path path = fs::absolute(folder / (GetParam() + ".json"));
+  const fs::path path = ::test::shared_data_path("render/" + GetParam() + ".json");
   if (!fs::exists(path)) GTEST_SKIP() << "there is no " << path;
   Outcome outcome = shell(command + word(path));
   EXPECT_EQ(outcome.status, 0) << outcome.err;

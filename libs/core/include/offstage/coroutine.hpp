@@ -4,14 +4,16 @@
 // coroutine, and a function that returns a Job can be one:
 //
 //     Job<Mesh> load(Pool& pool, Path path) {
-//       auto file = co_await pool.submit<Read>({path});
+//       auto file = co_await pool.submit<Read>(path);
 //       if (!file) co_return std::unexpected(file.error());
-//       co_return co_await pool.submit<Parse>({std::move(file->bytes)});
+//       co_return co_await pool.submit<Parse>(std::move(*file));
 //     }
 //
 // Such a function runs at once, up to its first wait. One of its arguments, or its `*this`, must be
 // an Inbox or have an `inbox()`, as a Pool and a Service do. Cancelling its Job cancels what it
 // awaits and destroys its locals, and an exception fails it. A blocking `get` resumes it too.
+//
+// With g++ 12, write no `{...}` and no lambda inside a `co_await`: it destroys their members twice.
 
 #include <coroutine>
 #include <memory>

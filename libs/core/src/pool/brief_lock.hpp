@@ -22,12 +22,11 @@ class BriefLock {
     for (int attempt = 0; !try_lock(); attempt = std::min(attempt + 1, spins + yields)) {
       if (attempt < spins) {
         for (int pause = 0; pause <= std::min(attempt, 7); ++pause) relax();
-      } else if (attempt < spins + yields) {
-        std::this_thread::yield();
-      } else {
-        // The holder has lost its core, perhaps to this thread.
-        std::this_thread::sleep_for(std::chrono::microseconds(20));
+        continue;
       }
+      // The holder has lost its core, perhaps to this thread.
+      std::this_thread::yield();
+      if (attempt == spins + yields) std::this_thread::sleep_for(std::chrono::microseconds(20));
     }
   }
 

@@ -113,7 +113,9 @@ TEST_P(EveryPort, RunsNoMoreOfTerminatesCallbacksOnceOneDestroysThePool) {
 }
 
 TEST_P(EveryPort, LeavesNoThreadOrDescriptorBehind) {
-  if (!std::filesystem::exists("/proc/self/task")) GTEST_SKIP() << "there is no /proc to count in";
+#ifndef __linux__
+  GTEST_SKIP() << "only Linux has a /proc to count in";
+#endif
   const auto in_use = [] {
     const auto entries = [](const char* folder) {
       return std::ranges::distance(std::filesystem::directory_iterator(folder));

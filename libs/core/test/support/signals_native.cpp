@@ -14,7 +14,8 @@ void set_signal(const std::string& path, bool raised) {
   if (raised) {
     const std::ofstream file(path);
   } else {
-    std::filesystem::remove(path);
+    // Windows refuses while the one who raised it has yet to close it.
+    for (std::error_code error; std::filesystem::remove(path, error), error;) pause_owner();
   }
 }
 

@@ -3,24 +3,10 @@
 #include <wgpu.h>
 
 #include <cstdlib>
-#include <new>
 
 #include "offstage/gpu/plate.hpp"
 #include "support.hpp"
-
-namespace {
-
-thread_local std::size_t allocations = 0;
-
-}  // namespace
-
-void* operator new(std::size_t bytes) {
-  ++allocations;
-  void* const memory = std::malloc(bytes);
-  return memory != nullptr ? memory : throw std::bad_alloc();
-}
-void operator delete(void* memory) noexcept { std::free(memory); }
-void operator delete(void* memory, std::size_t /*bytes*/) noexcept { std::free(memory); }
+#include "support/allocations.hpp"
 
 // NOLINTBEGIN(concurrency-mt-unsafe): each runs in a new process, before it has threads.
 namespace offstage::gpu::test {
@@ -146,18 +132,18 @@ ASYNC_TEST(Native, ASteadyFrameAllocatesNothing) {
       pass.draw(bundle);
     });
   };
-  const std::size_t at_start = allocations;
+  const std::size_t at_start = ::test::allocations_on_this_thread();
   AWAIT(submit_when_ready(device(), frame));
-  EXPECT_GT(allocations, at_start);
+  EXPECT_GT(::test::allocations_on_this_thread(), at_start);
 
-  const std::size_t before = allocations;
+  const std::size_t before = ::test::allocations_on_this_thread();
   for (int k = 0; k < 10; ++k) {
     inbox().pump();
     Commands commands(device());
     frame(commands);
     commands.submit();
   }
-  EXPECT_EQ(allocations, before);
+  EXPECT_EQ(::test::allocations_on_this_thread(), before);
 }
 
 ASYNC_TEST(Native, APlateIsWrittenAndReadBack) {

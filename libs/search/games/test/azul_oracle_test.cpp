@@ -34,7 +34,7 @@ void expect_ending(const json& game) {
 }
 
 TEST(AzulOracle, EveryRecordedMoveAndEndingMatchesExactly) {
-  const auto path = search::shared_data("azul/games.jsonl.gz");
+  const auto path = search::shared_data_path("azul/games.jsonl.gz");
   if (!exists(path)) GTEST_SKIP() << "no " << path;
   int moves = 0;
   for (const json& game : search::read_json_lines(path)) {

@@ -14,7 +14,7 @@ namespace offstage::games {
 namespace {
 
 TEST(ConnectFourStrength, ThrowsAwayAtMostOneWonPositionInFifty) {
-  const auto path = search::shared_data("connect4/connect4_suite.json");
+  const auto path = search::shared_data_path("connect4/connect4_suite.json");
   if (!exists(path)) GTEST_SKIP() << "no " << path;
   const nlohmann::json suite = nlohmann::json::parse(std::ifstream(path));
   BuiltinPlayer<ConnectFour> player;
