@@ -11,8 +11,8 @@ install(DIRECTORY ${PROJECT_SOURCE_DIR}/libs/core ${PROJECT_SOURCE_DIR}/libs/pro
 
 set(carried ${source_folder}/third_party)
 install(FILES third_party.txt DESTINATION ${carried} RENAME LICENSE COMPONENT core)
-# With no final slash, a folder that is a link would be installed as one.
-install(DIRECTORY ${OFFSTAGE_PFR_INCLUDE_DIR}/boost/pfr/ DESTINATION ${carried}/include/boost/pfr
-  COMPONENT core)
-install(DIRECTORY ${OFFSTAGE_MSGPACK_INCLUDE_DIR}/msgpack/ DESTINATION ${carried}/include/msgpack
-  COMPONENT core)
+# A folder that is a link would be installed as one.
+file(REAL_PATH ${OFFSTAGE_PFR_INCLUDE_DIR}/boost/pfr pfr)
+file(REAL_PATH ${OFFSTAGE_MSGPACK_INCLUDE_DIR}/msgpack msgpack)
+install(DIRECTORY ${pfr}/ DESTINATION ${carried}/include/boost/pfr COMPONENT core)
+install(DIRECTORY ${msgpack}/ DESTINATION ${carried}/include/msgpack COMPONENT core)

@@ -12,7 +12,9 @@ import { needsChromium } from "./support/chromium.js";
 import { makeProject } from "./support/project.js";
 
 const { project, run, pack } = makeProject();
-const patiently = { timeout: 180_000 };
+const patiently = { timeout: 120_000 };
+// The package has to carry all that the core needs, and fetch nothing.
+process.env.GIT_ALLOW_PROTOCOL = "file";
 
 function edit(from, to) {
   const path = join(project, "src/tasks.cpp");

@@ -3,6 +3,7 @@
 set -euo pipefail
 checkout=$2 build=$3 compiler=$4 prefix=$5
 note=$build/package_test_folder
+export GIT_ALLOW_PROTOCOL=file
 
 if [[ $1 == Unpacks ]]; then mktemp -d -t 'offstage à tester.XXXXXX' >"$note"; fi
 folder=$(<"$note")
@@ -78,13 +79,12 @@ CoreIsFetchedWithGcc12() {
   repository mirror/boostorg/pfr.git "boost-$(pinned libboost-headers)"
   repository mirror/msgpack/msgpack-c.git "cpp-$(pinned msgpack-cxx)"
   export GIT_CONFIG_COUNT=1 GIT_CONFIG_KEY_0="url.file://$folder/mirror/.insteadOf"
-  export GIT_CONFIG_VALUE_0=https://github.com/ GIT_ALLOW_PROTOCOL=file
+  export GIT_CONFIG_VALUE_0=https://github.com/
   hidden="$prefix;/usr;/usr/local;/" hello fetched fetching -DOFFSTAGE_URL="file://$folder/source"
   grep -q offstage_pfr-src fetching/build.ninja
 }
 
 FetchContentPrefersHeadersThatAreThere() {
-  export GIT_ALLOW_PROTOCOL=file
   configure projects/fetched finding -DCMAKE_CXX_COMPILER="$compiler" -DOFFSTAGE_COMPONENTS=universe \
     -DOFFSTAGE_URL="file://$folder/source" -DCMAKE_PREFIX_PATH="$prefix"
   grep -q liboffstage_universe finding/build.ninja

@@ -43,11 +43,14 @@ InboxCore& first_inbox(First& first, Rest&... rest) {
   }
 }
 
-/// Owns the frame of a coroutine that returns a Job.
+/// Owns the frame of a coroutine that returns a Job, until that runs to its end.
 class Resumer final : public Relay {
  public:
   explicit Resumer(std::coroutine_handle<> frame) : frame_(frame) {}
-  ~Resumer() override { frame_.destroy(); }
+  ~Resumer() override {
+    if (frame_) frame_.destroy();
+  }
+  void let_go() { frame_ = {}; }
   void on_child(JobRecord& /*parent*/, JobRecord& /*child*/, std::size_t /*index*/) override {
     frame_.resume();
   }
@@ -98,7 +101,9 @@ class JobCoroutine : public Returns<T> {
 
   Job<T> get_return_object() {
     const auto frame = std::coroutine_handle<JobCoroutine>::from_promise(*this);
-    JobHandle job = make_relay_job(*inbox_, result_info<T>, std::make_unique<Resumer>(frame));
+    auto resumer = std::make_unique<Resumer>(frame);
+    resumer_ = resumer.get();
+    JobHandle job = make_relay_job(*inbox_, result_info<T>, std::move(resumer));
     job_ = job.get();
     return JobAccess::wrap<T>(std::move(job));
   }
@@ -106,16 +111,12 @@ class JobCoroutine : public Returns<T> {
   std::suspend_never initial_suspend() const noexcept { return {}; }
   void unhandled_exception() { this->result.emplace(std::unexpect, caught_error()); }
 
-  auto final_suspend() noexcept {
-    struct Settle : std::suspend_always {
-      JobCoroutine* self;
-      // Settling destroys the frame, so the result leaves it first.
-      void await_suspend(std::coroutine_handle<> /*frame*/) const noexcept {
-        Result<T> last = std::move(*self->result);
-        settle_relay(*self->job_, std::move(last));
-      }
-    };
-    return Settle{{}, this};
+  /// The frame frees itself, since g++ 15.2 breaks on one that is destroyed before its first
+  /// return.
+  std::suspend_never final_suspend() noexcept {
+    resumer_->let_go();
+    settle_relay(*job_, std::move(*this->result));
+    return {};
   }
 
   template <class U>
@@ -135,6 +136,7 @@ class JobCoroutine : public Returns<T> {
 
  private:
   InboxCore* inbox_ = nullptr;
+  Resumer* resumer_ = nullptr;
   JobRecord* job_ = nullptr;
 };
 
