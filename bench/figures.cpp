@@ -1,5 +1,6 @@
 #include "figures.hpp"
 
+#include <malloc.h>
 #include <algorithm>
 #include <cmath>
 #include <cstdio>
@@ -11,6 +12,11 @@
 #include "command.hpp"
 
 namespace bench {
+
+double heap_bytes() {
+  const auto heap = mallinfo2();
+  return static_cast<double>(heap.uordblks + heap.hblkhd);
+}
 
 double quantile(std::vector<double> samples, double share) {
   const auto rank =

@@ -18,6 +18,9 @@ inline void expect(bool holds, const char* what) {
   if (!holds) throw std::runtime_error(what);
 }
 
+/// What `malloc` has handed out and not had back.
+double heap_bytes();
+
 /// The least sample that `share` (0 to 1) of them do not exceed.
 double quantile(std::vector<double> samples, double share);
 double median(std::vector<double> samples);

@@ -1,7 +1,19 @@
-# From OFFSTAGE_COMPONENTS, sets `offstage_chosen` and `offstage_all`, and finds what those link.
+# From OFFSTAGE_COMPONENTS, sets `offstage_chosen` and `offstage_all`, and checks what those need.
 
 include(${CMAKE_CURRENT_LIST_DIR}/components.cmake)
 include(${CMAKE_CURRENT_LIST_DIR}/dependencies.cmake)
+
+block()
+  set(CMAKE_CXX_STANDARD 23)
+  set(CMAKE_TRY_COMPILE_TARGET_TYPE STATIC_LIBRARY)
+  include(CheckCXXSourceCompiles)
+  check_cxx_source_compiles("#include <expected>\nstd::expected<int, int> x;" OFFSTAGE_HAS_EXPECTED)
+endblock()
+if(NOT OFFSTAGE_HAS_EXPECTED)
+  unset(OFFSTAGE_HAS_EXPECTED CACHE)
+  message(FATAL_ERROR "Offstage needs C++23's std::expected, which ${CMAKE_CXX_COMPILER_ID} "
+    "${CMAKE_CXX_COMPILER_VERSION} does not have with its standard library")
+endif()
 
 string(COMPARE EQUAL "${OFFSTAGE_COMPONENTS}" all offstage_all)
 if(offstage_all)

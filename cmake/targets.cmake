@@ -10,7 +10,12 @@ endif()
 # offstage_library(NAME SOURCES...): the static library offstage::NAME, with its headers in include/.
 function(offstage_library name)
   add_library(offstage_${name} STATIC ${ARGN})
-  add_library(offstage::${name} ALIAS offstage_${name})
+  if(_offstage_as_imported) # A user's install(EXPORT) refuses an alias, and takes this.
+    add_library(offstage::${name} INTERFACE IMPORTED GLOBAL)
+    target_link_libraries(offstage::${name} INTERFACE offstage_${name})
+  else()
+    add_library(offstage::${name} ALIAS offstage_${name})
+  endif()
   target_compile_features(offstage_${name} PUBLIC cxx_std_23)
   target_include_directories(offstage_${name}
     PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
@@ -59,6 +64,11 @@ if(OFFSTAGE_TESTS AND NOT EMSCRIPTEN)
     find_package(GTest REQUIRED)
   endif()
   include(GoogleTest)
+endif()
+
+# ThreadSanitizer has nothing to find in tests that start no thread.
+if(OFFSTAGE_NATIVE_TESTS AND NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize=thread")
+  set(OFFSTAGE_SINGLE_THREADED_TESTS ON)
 endif()
 
 # offstage_test(NAME SOURCES... LINK TARGETS...): a GoogleTest program that may include from src/.

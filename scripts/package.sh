@@ -4,7 +4,7 @@ package() {
   local folder=build/packages edition
   build release offstage
   build web npm_package demo_site
-  rm -rf $folder
+  rm -rf $folder/{offstage-*gz,site}
   for edition in Config Core; do cpack --config build/release/CPack$edition.cmake -B $folder >&2; done
   rm -r $folder/_CPack_Packages
   npm pack ./web --silent --pack-destination $folder >&2

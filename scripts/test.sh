@@ -24,15 +24,25 @@ test_preset() {
   fi
 }
 
+# The browser's tests leave the cores half idle. An error here is met again when its turn comes.
+build_meanwhile() {
+  renice 19 $BASHPID
+  for preset; do [[ $preset == web ]] || build "$preset"; done
+}
+
 run_tests() {
   local presets=("$@") reports=() status=0
-  (($#)) || presets=(release tsan asan web)
+  (($#)) || presets=(web release tsan asan)
   debian $(for preset in "${presets[@]}"; do lacking "$preset"; done) || true
   for preset in "${presets[@]}"; do
-    [[ $preset != web ]] || build release offstage # WebAssembly's tiles are compared with its.
     build "$preset"
+    if [[ $preset == web ]]; then
+      build release offstage # WebAssembly's tiles are compared with its.
+      build_meanwhile "${presets[@]}" >/dev/null 2>&1 &
+    fi
     reports+=("build/$preset/report.xml")
     test_preset "$preset" || status=1
+    wait
   done
   # CTest calls a program that it cannot find skipped, and Node lists no case for a failed parent.
   awk -v status=$status '/<testcase /{ all++ } /<failure/{ failed++ }

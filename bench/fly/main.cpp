@@ -99,17 +99,17 @@ void add_memory(bench::Figures& figures) {
   cli::TileSupply supply = make_supply();
   Tour tour(supply, {.size = full_size});
   tour.boot();
-  std::vector<double> resident;
-  for (std::uint32_t visit = 0; visit <= 10; ++visit) {
+  for (std::uint32_t visit = 0; visit <= 30; ++visit) {
     const auto kind = static_cast<BodyKind>((visit + 1) % 4);
     tour.land({.surface = make_surface(derive(seed, "visit", visit), kind),
                .altitude = 2,
                .duration = std::chrono::seconds(1)});
-    resident.push_back(status_mib("VmRSS:"));
+    // Every fourth is the same kind of body.
+    if (visit % 4 != 2 || (visit > 10 && visit % 8 != 6)) continue;
+    const std::string after = "After" + std::to_string(visit) + "MiB";
+    figures.add("resident" + after, status_mib("VmRSS:"), "Landed, after that many retargets");
+    figures.add("heap" + after, bench::heap_bytes() / (1 << 20), "Handed out by malloc");
   }
-  figures.add("residentAfter2MiB", resident[2], "Landed, after two retargets");
-  figures.add("residentAfter6MiB", resident[6], "");
-  figures.add("residentAfter10MiB", resident[10], "");
   figures.add("peakResidentMiB", status_mib("VmHWM:"), "");
 }
 

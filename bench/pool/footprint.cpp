@@ -1,4 +1,3 @@
-#include <malloc.h>
 
 #include <ctime>
 
@@ -46,11 +45,6 @@ void fed_once_a_frame(Figures& figures) {
   figures.add("workerBusyShare",
               static_cast<double>(ours.received.count) / 1000 / seconds_since(start),
               "1 ms jobs, the owner pumping every 16 ms");
-}
-
-double heap_bytes() {
-  const auto heap = mallinfo2();
-  return static_cast<double>(heap.uordblks + heap.hblkhd);
 }
 
 struct DeepQueue {

@@ -1,7 +1,5 @@
 // The model-based test of the process port, at length. It exits with 1 if it finds a fault.
 
-#include <malloc.h>
-
 #include <cstdio>
 #include <offstage/process.hpp>
 #include <ranges>
@@ -49,8 +47,7 @@ int main(int argc, char** argv) {
 
   const auto sample = [&] {
     resident.sample(static_cast<double>(test::resident_bytes()));
-    const struct mallinfo2 used = mallinfo2();
-    heap.sample(static_cast<double>(used.uordblks + used.hblkhd));
+    heap.sample(bench::heap_bytes());
   };
   const test::Ordeal long_life{.seed = 0,
                                .workers = 3,

@@ -20,7 +20,7 @@ foreach(component IN LISTS offstage_chosen)
     set_target_properties(offstage_${name} PROPERTIES EXPORT_NAME ${name})
     install(TARGETS offstage_${name} EXPORT offstage-${component}
       ARCHIVE DESTINATION lib COMPONENT ${component} INCLUDES DESTINATION include)
-    if(TARGET offstage)
+    if(offstage_all AND LINUX)
       add_dependencies(offstage offstage_${name}) # So that building the command is enough.
     endif()
   endforeach()
@@ -43,7 +43,7 @@ install(FILES ../components.cmake ../dependencies.cmake
   ${CMAKE_CURRENT_BINARY_DIR}/offstage-config-version.cmake
   DESTINATION ${config_folder} COMPONENT core)
 
-if(TARGET offstage)
+if(offstage_all AND LINUX)
   include(command.cmake)
 endif()
 if(NOT PROJECT_IS_TOP_LEVEL)
@@ -67,6 +67,6 @@ set(CPACK_INSTALL_CMAKE_PROJECTS "@PROJECT_BINARY_DIR@;offstage;core;/")
 set(CPACK_PACKAGE_FILE_NAME offstage-core-@edition@)
 ]])
 
-if(OFFSTAGE_NATIVE_TESTS AND TARGET offstage)
+if(OFFSTAGE_NATIVE_TESTS AND offstage_all)
   add_subdirectory(test)
 endif()

@@ -13,10 +13,9 @@ offstage_library(render_plan
   src/rows/row_store.cpp
   src/rows/rows.cpp)
 target_link_libraries(offstage_render_plan PUBLIC offstage::core)
-offstage_test(render_plan_test test/graph_test.cpp test/plan_test.cpp test/rows_test.cpp
-  LINK offstage::render_plan)
-
-if(OFFSTAGE_NATIVE_TESTS)
+offstage_test(render_plan_test test/rows_test.cpp LINK offstage::render_plan)
+if(OFFSTAGE_SINGLE_THREADED_TESTS)
+  target_sources(render_plan_test PRIVATE test/graph_test.cpp test/plan_test.cpp)
   add_subdirectory(fuzz)
 endif()
 if(NOT "render" IN_LIST offstage_chosen)

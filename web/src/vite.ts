@@ -88,8 +88,8 @@ export function cpp({ source = ".", build = "build", flags = [] }: CppOptions = 
     },
     configureServer(devServer) {
       server = devServer;
-      server.watcher.add(from).on("all", (event, path) => {
-        if (event !== "add" && isCpp.test(path)) void rebuild();
+      server.watcher.add(from).on("all", (_event, path) => {
+        if (isCpp.test(path)) void rebuild();
       });
       server.ws.on("connection", showFailure);
       // A page must not load a worker that is half written.

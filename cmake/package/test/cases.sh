@@ -68,7 +68,7 @@ Unpacks() {
   repository source main
 }
 
-CoreIsFoundWithGcc12() { hello installed found -DCMAKE_PREFIX_PATH="$folder/everything"; }
+CoreIsFoundWithGcc12() { hello installed found -DCMAKE_PREFIX_PATH="$folder/core"; }
 
 # git is told to take the two projects from here, so this needs no network.
 CoreIsFetchedWithGcc12() {
@@ -105,6 +105,15 @@ EveryComponentLinks() {
   linking/every_component
 }
 
+ALibraryThatUsesItCanBeExported() {
+  exporting() { configure "$checkout/cmake/package/test/exporting" "$@" -DCMAKE_CXX_COMPILER="$compiler"; }
+  exporting prebuilt -DCMAKE_PREFIX_PATH="$folder/everything"
+  lacks liboffstage_core.a prebuilt/build.ninja
+  exporting rebuilt -DCMAKE_PREFIX_PATH="$folder/everything" -DOFFSTAGE_FROM_SOURCE=ON
+  grep -q liboffstage_core.a rebuilt/build.ninja
+  exporting added -DSOURCE="$folder/source" -DOFFSTAGE_INSTALL=ON -DCMAKE_PREFIX_PATH="$prefix"
+}
+
 WhatIsMissingIsNamed() {
   refused 'no component "rendr". It has: core, process' \
     every_component misspelt rendr "$compiler" "$folder/everything"
@@ -118,7 +127,8 @@ WhatIsMissingIsNamed() {
 TheCommandFliesFromAnyFolder() {
   mkdir elsewhere && cd elsewhere
   ln -s ../everything/bin/offstage .
-  lacks "not found|\.env" <(ldd ../everything/{bin/offstage,lib/offstage/lib{onnxruntime,vulkan}.so.1})
+  ldd ../everything/{bin/offstage,lib/offstage/lib{onnxruntime,vulkan}.so.1} >libraries
+  lacks "not found|\.env" libraries
   [[ $(./offstage --version) == "offstage $(sed -nE 's/ *"version": "(.*)",/\1/p' "$checkout/web/package.json")" ]]
   env -i ./offstage fly --headless --body moon --size 64x36 --altitude 2000000 --port process \
     --out 'la lune.png'

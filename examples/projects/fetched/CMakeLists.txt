@@ -6,5 +6,5 @@ include(FetchContent)
 FetchContent_Declare(offstage GIT_REPOSITORY ${OFFSTAGE_URL} GIT_TAG main)
 FetchContent_MakeAvailable(offstage)
 
-add_executable(hello ../hello.cpp)
+add_executable(hello hello.cpp)
 target_link_libraries(hello PRIVATE offstage::core)

@@ -3,5 +3,5 @@ project(hello LANGUAGES CXX)
 
 find_package(offstage 0.1 REQUIRED COMPONENTS core)
 
-add_executable(hello ../hello.cpp)
+add_executable(hello ../fetched/hello.cpp)
 target_link_libraries(hello PRIVATE offstage::core)

@@ -16,6 +16,6 @@ target_sources(offstage_core PRIVATE
   value.cpp
   writer.cpp)
 
-if(OFFSTAGE_NATIVE_TESTS)
+if(OFFSTAGE_SINGLE_THREADED_TESTS)
   add_subdirectory(../../test/wire test)
 endif()

@@ -9,7 +9,7 @@ target_include_directories(wire_test PRIVATE ../../src)
 if(NOT CMAKE_CROSSCOMPILING) # No package has RapidCheck for MinGW.
   find_package(rapidcheck REQUIRED)
   target_sources(wire_test PRIVATE hostile_test.cpp)
-  target_link_libraries(wire_test PRIVATE rapidcheck)
+  target_link_libraries(wire_test PRIVATE counted_allocations rapidcheck)
 endif()
 
 # refused_type(CASE CULPRIT REASON): refused_types.cpp must not compile for the struct CASE, and the

@@ -11,29 +11,9 @@
 #include <random>
 
 #include "support.hpp"
+#include "support/allocations.hpp"
 #include "wire/envelope.hpp"
 #include "wire/limits.hpp"
-
-namespace {
-
-thread_local std::size_t allocated_bytes = 0;
-
-}  // namespace
-
-// Out of line, or the compiler sees `free` paired with `new`.
-[[gnu::noinline]] void* operator new(std::size_t size, const std::nothrow_t& /*tag*/) noexcept {
-  allocated_bytes += size;
-  return std::malloc(size);
-}
-[[gnu::noinline]] void* operator new(std::size_t size) {
-  void* memory = operator new(size, std::nothrow);
-  if (memory == nullptr) throw std::bad_alloc();
-  return memory;
-}
-[[gnu::noinline]] void operator delete(void* memory) noexcept { std::free(memory); }
-[[gnu::noinline]] void operator delete(void* memory, std::size_t /*size*/) noexcept {
-  std::free(memory);
-}
 
 namespace offstage::detail::testing {
 namespace {
@@ -136,10 +116,10 @@ TEST(WireDamage, AMutatedPayloadIsRefusedOrIsAValueThatCanBeSentOn) {
 
 template <class T>
 std::size_t allocated_to_refuse(Bytes message) {
-  const std::size_t before = allocated_bytes;
+  const std::size_t before = test::bytes_allocated_on_this_thread();
   EXPECT_FALSE(envelope::read(message));
   EXPECT_FALSE(decoded<T>(Payload{std::move(message)}));
-  return allocated_bytes - before;
+  return test::bytes_allocated_on_this_thread() - before;
 }
 
 TEST(WireLimits, ALengthFieldAloneAllocatesNothing) {
@@ -197,14 +177,14 @@ TEST(WireLimits, BothEndsRefuseAnOversizedPayloadWithoutCopyingIt) {
   constexpr std::size_t part_bytes = std::size_t{1} << 20;
   const Part part{Buffer<std::uint8_t>(part_bytes)};
   std::vector<Part> parts(max_message_bytes / part_bytes, part);
-  const std::size_t before = allocated_bytes;
+  const std::size_t before = test::bytes_allocated_on_this_thread();
   EXPECT_THAT(refusal(encode(type_of<std::vector<Part>>(), &parts, SharedAs::value)),
               HasSubstr("larger than a payload's limit"));
 
   Payload payload = encoded(part);
   payload.attachments.resize(parts.size(), Attachment(payload.attachments[0]));
   EXPECT_THAT(refusal(decoded<Part>(payload)), HasSubstr("larger than a payload's limit"));
-  EXPECT_LT(allocated_bytes - before, part_bytes);
+  EXPECT_LT(test::bytes_allocated_on_this_thread() - before, part_bytes);
 }
 
 }  // namespace

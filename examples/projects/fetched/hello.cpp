@@ -1,4 +1,4 @@
-// The smallest whole program. The two projects beside it get Offstage in different ways.
+// The smallest whole program. The project in ../installed builds it too.
 
 #include <cstdio>
 #include <offstage/offstage.hpp>
