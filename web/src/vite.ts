@@ -8,6 +8,8 @@ import { promisify } from "node:util";
 
 import type { Plugin, ViteDevServer } from "vite";
 
+import { refuseOthers } from "./unknown_options.js";
+
 export interface CppOptions {
   /** The folder of the CMakeLists.txt, from Vite's root. The default is the root. */
   source?: string;
@@ -29,7 +31,13 @@ async function run(program: string, words: string[]): Promise<void> {
   }
 }
 
-export function cpp({ source = ".", build = "build", flags = [] }: CppOptions = {}): Plugin {
+export function cpp({
+  source = ".",
+  build = "build",
+  flags = [],
+  ...others
+}: CppOptions = {}): Plugin {
+  refuseOthers(others, "source, build and flags");
   let from = "";
   let into = "";
   let server: ViteDevServer | undefined;

@@ -36,6 +36,14 @@ test("the package works in a Node script", async () => {
   assert.deepEqual(await run("node", "script.js"), { stdout: `${expected}\n`, stderr: "" });
 });
 
+test("a misspelt option of the renderer or the plug-in is named", async () => {
+  const failure = (script) => run("node", "--input-type=module", "--eval", script);
+  const render = `import { createRenderer } from "offstage/render"; await createRenderer({}, { ondemand: true })`;
+  await assert.rejects(failure(render), /unknown option "ondemand"; there are .*onDemand/);
+  const vite = `import { cpp } from "offstage/vite"; cpp({ flag: [] })`;
+  await assert.rejects(failure(vite), /unknown option "flag"; there are .*flags/);
+});
+
 test("the package works from a script tag, with no bundler", needsChromium, async (t) => {
   await checkPage(await openPage(t, { folder: project, path: "/plain.html" }));
 });

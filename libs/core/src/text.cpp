@@ -61,6 +61,13 @@ std::string unknown_name(std::string_view what, std::string_view name,
   return message + "; the nearest is " + quoted(*nearest);
 }
 
+std::string slip_hint(std::string_view given, std::string_view name) {
+  const std::size_t most_slips = (name.size() + 1) / 3;
+  if (given == name || given.size() > name.size() + most_slips) return "";
+  if (edit_distance(lower_case(given), lower_case(name)) > most_slips) return "";
+  return "; " + quoted(given) + " may be meant for " + quoted(name);
+}
+
 std::string json_string(std::string_view text) {
   constexpr std::string_view hex = "0123456789abcdef";
   std::string escaped = "\"";

@@ -21,12 +21,12 @@ class Protocol::Call {
 
   void serve() {
     const std::string type = string("type");
-    if (type == "init") return init();
+    if (is(type, "init")) return init();
     if (!protocol_.initialized_) {
       return replier_.fail(refuse("UNINITIALIZED", "the first request must be init").error());
     }
     if (!serve_rows(type) && !serve_graphs(type) && !serve_frames(type)) {
-      malformed("MESSAGE", "there is no request of the type " + quote(type));
+      malformed("MESSAGE", offstage::detail::unknown_name("request type", type, other_types_));
     }
   }
 
@@ -34,6 +34,8 @@ class Protocol::Call {
   struct Replier {
     Protocol* protocol;
     Json reply;
+    /// Of a field that is absent, since that may be why the request fails.
+    std::string hint{};
 
     void succeed(Json result, std::span<const std::byte> data = {}) {
       reply["result"] = std::move(result);
@@ -44,7 +46,7 @@ class Protocol::Call {
 
     void fail(const Error& error) {
       reply["error"] = error.detail.empty() ? "CORE_ERROR" : error.detail;
-      reply["detail"] = error.message;
+      reply["detail"] = error.message + hint;
       protocol->send_(std::move(reply), {});
     }
 
@@ -65,7 +67,20 @@ class Protocol::Call {
     }
   };
 
-  Json& field(const char* name) { return fields_[name]; }
+  bool is(const std::string& type, std::string_view name) {
+    if (type != name) other_types_.push_back(name);
+    return type == name;
+  }
+
+  Json& field(const char* name) {
+    if (!fields_.contains(name)) {
+      for (const auto& [given, value] : fields_.items()) {
+        if (!replier_.hint.empty()) break;
+        if (!value.is_null()) replier_.hint = offstage::detail::slip_hint(given, name);
+      }
+    }
+    return fields_[name];
+  }
   std::uint32_t u32(const char* name) { return to_u32(field(name)); }
   bool flag(const char* name) { return is_truthy(field(name)); }
   std::string string(const char* name) {
@@ -148,19 +163,19 @@ class Protocol::Call {
   }
 
   bool serve_rows(const std::string& type) {
-    if (type == "create-rows") {
+    if (is(type, "create-rows")) {
       submit(CreateRows{{{string("name"), u32("rows"), u32("stride"), string("format")}},
                         flag("copy")},
              [](Replier& to, const Created& made) {
                to.succeed({{"rows", to.describe(made.rows[0])}, {"commit", !made.commit.empty()}});
              });
-    } else if (type == "create-rows-batch") {
+    } else if (is(type, "create-rows-batch")) {
       create_batch();
-    } else if (type == "commit-rows") {
+    } else if (is(type, "commit-rows")) {
       commit();
-    } else if (type == "delete-rows") {
+    } else if (is(type, "delete-rows")) {
       submit(DeleteRows{string("name")});
-    } else if (type == "allocate-object") {
+    } else if (is(type, "allocate-object")) {
       const std::uint32_t count = fields_.contains("count") ? u32("count") : 1;
       submit(AllocateObject{string("name"), count, flag("copy")},
              [](Replier& to, const Allocated& made) {
@@ -168,9 +183,9 @@ class Protocol::Call {
                            {"rows", to.describe(made.object.rows)},
                            {"commit", made.commit}});
              });
-    } else if (type == "delete-object") {
+    } else if (is(type, "delete-object")) {
       submit(DeleteObject{string("name"), u32("id")});
-    } else if (type == "sync-rows") {
+    } else if (is(type, "sync-rows")) {
       submit(SyncRows{string("name"), u32("first"), u32("count")});
     } else {
       return false;
@@ -186,24 +201,24 @@ class Protocol::Call {
   }
 
   bool serve_graphs(const std::string& type) {
-    if (type == "compile-graph") {
+    if (is(type, "compile-graph")) {
       submit(CompileGraph{string("serialized")});
-    } else if (type == "switch-loadout") {
+    } else if (is(type, "switch-loadout")) {
       submit(SwitchLoadout{string("id"), string("serialized")});
-    } else if (type == "delete-graph") {
+    } else if (is(type, "delete-graph")) {
       submit(DeleteGraph{string("id")});
-    } else if (type == "describe-graph") {
+    } else if (is(type, "describe-graph")) {
       submit(DescribeGraph{string("id")});
-    } else if (type == "upload-texture" && !attachments_.image) {
+    } else if (is(type, "upload-texture") && !attachments_.image) {
       malformed("TEXTURE", "image must be an ImageBitmap");
-    } else if (type == "upload-texture") {
+    } else if (is(type, "upload-texture")) {
       const Size size = attachments_.image->size();
       upload(size, std::move(attachments_.image), {});
-    } else if (type == "upload-texels") {
+    } else if (is(type, "upload-texels")) {
       upload({u32("width"), u32("height")}, nullptr, std::move(attachments_.data));
-    } else if (type == "delete-texture") {
+    } else if (is(type, "delete-texture")) {
       submit(DeleteTexture{string("name")});
-    } else if (type == "read-buffer") {
+    } else if (is(type, "read-buffer")) {
       submit(
           ReadBuffer{string("id"), u32("offset"), u32("size")},
           [](Replier& to, const Buffer<std::byte>& bytes) { to.succeed(Json::object(), bytes); });
@@ -214,26 +229,26 @@ class Protocol::Call {
   }
 
   bool serve_frames(const std::string& type) {
-    if (type == "play" || type == "pause") {
-      submit(SetPlaying{type == "play"});
-    } else if (type == "set-fps") {
+    if (is(type, "play") || is(type, "pause")) {
+      submit(SetPlaying{is(type, "play")});
+    } else if (is(type, "set-fps")) {
       submit(SetFps{u32("fps")});
-    } else if (type == "set-profiler") {
+    } else if (is(type, "set-profiler")) {
       submit(SetProfiler{flag("enabled")});
-    } else if (type == "set-visible") {
+    } else if (is(type, "set-visible")) {
       submit(SetVisible{flag("visible")});
-    } else if (type == "resize") {
+    } else if (is(type, "resize")) {
       submit(Resize{{u32("width"), u32("height")}});
-    } else if (type == "draw-frame") {
+    } else if (is(type, "draw-frame")) {
       submit(DrawFrame());
-    } else if (type == "read-picture") {
+    } else if (is(type, "read-picture")) {
       submit(ReadPicture(), [](Replier& to, const Picture& picture) {
         to.succeed({{"width", picture.width}, {"height", picture.height}},
                    std::as_bytes(std::span(picture.data)));
       });
-    } else if (type == "get-counters") {
+    } else if (is(type, "get-counters")) {
       submit(GetCounters(), [](Replier& to, const Counters& all) { to.succeed(json_of(all)); });
-    } else if (type == "lose-device") {
+    } else if (is(type, "lose-device")) {
       submit(LoseDevice());
     } else {
       return false;
@@ -245,6 +260,7 @@ class Protocol::Call {
   Json fields_;
   Attachments attachments_;
   Replier replier_;
+  std::vector<std::string_view> other_types_;
 };
 
 Protocol::Protocol(const Inbox& inbox, Send send, ProtocolOptions options)

@@ -292,8 +292,10 @@ Steps<Reply> answer(Call call) {
   for (const auto& [name, handler] : handlers) {
     if (name == type) co_return co_await handler(call);
   }
-  co_return failure(call.fields.has("type") ? "unknown message type " + type
-                                            : "missing field \"type\"");
+  if (!call.fields.has("type")) co_return failure("missing field \"type\"");
+  std::string hint = offstage::detail::slip_hint(type, "cancel");
+  for (const auto& [name, handler] : handlers) hint += offstage::detail::slip_hint(type, name);
+  co_return failure("unknown message type " + type + hint);
 }
 
 }  // namespace offstage::search::detail

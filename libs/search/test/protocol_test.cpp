@@ -60,6 +60,8 @@ TEST_F(Requests, FailuresHaveTheirFixedMessages) {
   EXPECT_EQ(client.refusal("init", {{"modelUrl", "net"}, {"backends", {"broken", "broken"}}}),
             "no usable onnxruntime backend — broken: it is broken; broken: it is broken");
   EXPECT_EQ(client.refusal("ponder"), "unknown message type ponder");
+  EXPECT_EQ(client.refusal("serch"),
+            R"(unknown message type serch; "serch" may be meant for "search")");
   play_race();
   for (const char* type : {"search", "policy"}) {
     EXPECT_EQ(client.refusal(type, {{"setup", heap(0)}}),

@@ -1,3 +1,4 @@
+import { refuseOthers } from "../unknown_options.js";
 import { type Graph, toText } from "./graph.js";
 import { Link, RenderError, type RenderEvents } from "./link.js";
 import { Mailbox } from "./mailbox.js";
@@ -20,8 +21,9 @@ const skipRenderLane = 4;
 /** Hands the canvas to a new worker for good. The page must be cross-origin isolated. */
 export async function createRenderer(
   target: HTMLCanvasElement | OffscreenCanvas,
-  { arenaBytes = 64 << 20, onDemand, keepPicture, worker }: RendererOptions = {},
+  { arenaBytes = 64 << 20, onDemand, keepPicture, worker, ...others }: RendererOptions = {},
 ): Promise<Renderer> {
+  refuseOthers(others, "arenaBytes, onDemand, keepPicture and worker");
   // Bundlers know a worker by exactly this form.
   worker ??= new Worker(new URL("./worker.js", import.meta.url), { type: "module" });
   const link = new Link(worker);

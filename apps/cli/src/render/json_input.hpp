@@ -49,7 +49,14 @@ class Members {
 
   const Json& operator[](std::string_view name) {
     if (const Json* value = find(name)) return *value;
-    throw Unusable(std::format("\"{}\" is missing", name));
+    throw Unusable(std::format("\"{}\" is missing{}", name, slips_for(name)));
+  }
+
+  /// Names each member that may be a misspelling of it.
+  std::string slips_for(std::string_view name) const {
+    std::string hints;
+    for (const auto& member : object_.items()) hints += detail::slip_hint(member.key(), name);
+    return hints;
   }
 
   void warn_of_others(const std::string& step, std::vector<std::string>& warnings) const {

@@ -94,6 +94,8 @@ class Reader {
     if (const Json* needs = top.find("needs")) {
       expect(needs->is_array(), *needs, "needs", "a list");
       script_.on_demand = std::count(needs->begin(), needs->end(), "onDemand") != 0;
+    } else if (const std::string slips = top.slips_for("needs"); !slips.empty()) {
+      script_.warnings.push_back("the script has no needs" + slips);
     }
     const Json& steps = top["steps"];
     for (const Json& step : expect(steps.is_array(), steps, "steps", "a list")) add(step);

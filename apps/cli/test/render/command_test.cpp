@@ -121,6 +121,21 @@ TEST(RenderCommand, WarnsOfChecksThatWouldBeLost) {
   EXPECT_THAT(outcome.err, HasSubstr(R"(no step checks the reply to "a")"));
 }
 
+TEST(RenderCommand, NamesWhatARequestOrAGraphHasMisspelt) {
+  const auto said = [](const std::string& type, const std::string& fields) {
+    return run(script_of(R"({"op": "request", "type": ")" + type + R"(", "fields": )" + fields +
+                         "}"))
+        .err;
+  };
+  EXPECT_THAT(said("creat-rows", "{}"), HasSubstr(R"("creat-rows"; the nearest is "create-rows")"));
+  EXPECT_THAT(said("create-rows", R"({"name": "a", "rows": 1, "strid": 16, "format": "f32"})"),
+              HasSubstr(R"("strid" may be meant for "stride")"));
+  EXPECT_THAT(said("compile-graph", R"j({"serialized": "(yawn-graph 1 (object (field ID a)))"})j"),
+              HasSubstr(R"("ID" may be meant for "id")"));
+  EXPECT_THAT(run(R"({"canvas": [1, 1], "arenaBytes": 64, "neds": [], "steps": []})").err,
+              HasSubstr(R"("neds" may be meant for "needs")"));
+}
+
 struct Fault {
   std::string input;
   std::string message;
@@ -204,6 +219,8 @@ TEST(RenderCommand, RefusesAnUnusableScriptBeforeAnyStep) {
       {"[]", "the script must be an object, not []"},
       {std::string(100'000, '[') + std::string(100'000, ']'), "nested more than 64 levels"},
       {R"({"arenaBytes": 64, "steps": []})", R"("canvas" is missing)"},
+      {R"({"canvs": [1, 1]})", R"("canvas" is missing; "canvs" may be meant for "canvas")"},
+      {second(R"({"op": "read", "aray": "a"})"), R"("aray" may be meant for "array")"},
       {R"({"canvas": [0, 1]})", "the canvas's width must be a whole number from 1 to 8192, not 0"},
       {R"({"canvas": [1, 1], "arenaBytes": 63})", "arenaBytes must be a whole number from 64"},
       {second("3"), "step 2: a step must be an object"},

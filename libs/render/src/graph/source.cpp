@@ -163,6 +163,15 @@ class Reader {
     return true;
   }
 
+  bool lacks(const Node& object, std::string_view name) {
+    std::string hint;
+    for (const Node* key = &object + 1; key != object.next() && hint.empty();
+         key = key->next()->next()) {
+      hint = offstage::detail::slip_hint(document_.string(*key, scratch_), name);
+    }
+    return fault(object, "needs the field " + quote(name) + hint);
+  }
+
   bool check_fixed_primitive(const Node& node) {
     FixedPrimitive fixed;
     return read(node, fixed) &&
@@ -177,7 +186,7 @@ class Reader {
       if constexpr (std::same_as<Owner, Pass>) {
         if (field.name == "pipeline" && is_built_in(record)) return true;
       }
-      return field.rule != Rule::required || fault(object, "needs the field " + quote(field.name));
+      return field.rule != Rule::required || lacks(object, field.name);
     }
     if (value->kind == Kind::null && field.rule == Rule::nullable) return true;
     if (read(*value, record.*field.member)) return true;

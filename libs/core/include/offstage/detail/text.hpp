@@ -31,6 +31,9 @@ std::string quoted(std::string_view text);
 std::string unknown_name(std::string_view what, std::string_view name,
                          std::span<const std::string_view> valid);
 
+/// To end a message with: `; "radus" may be meant for "radius"`. Empty unless it is that near.
+std::string slip_hint(std::string_view given, std::string_view name);
+
 /// In quotes, with JSON's escapes. Bytes that are not UTF-8 are left as they are.
 std::string json_string(std::string_view text);
 
