@@ -1,6 +1,9 @@
 # What `cmake --install` and `cpack` give. Each component is an install component too.
 
 if(EMSCRIPTEN)
+  if(POLICY CMP0177)
+    cmake_policy(SET CMP0177 NEW)
+  endif()
   set(CMAKE_INSTALL_MESSAGE NEVER)
   set(source_folder .) # web/ installs this as the npm package's cpp/.
   include(source.cmake)

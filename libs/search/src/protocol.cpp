@@ -106,8 +106,8 @@ class Protocol::Inner final : Listener {
     send("loading", Object().add("received", received).add("total", total));
   }
 
-  void progress(std::uint64_t sims, double elapsedS) override {
-    send("progress", Object().add("sims", sims).add("elapsedS", elapsedS));
+  void progress(std::uint64_t sims, double elapsed_s) override {
+    send("progress", Object().add("sims", sims).add("elapsedS", elapsed_s));
   }
 
   std::vector<const Rules*> games_;

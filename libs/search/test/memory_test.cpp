@@ -117,8 +117,8 @@ TEST(Pruning, LetsASearchOutgrowItsMemoryManyTimes) {
 }
 
 TEST(Pruning, DropsWhatDoesNotFitTheCap) {
-  const auto evals_of_a_repeat = [](int memoryMiB) {
-    Table table(rules_of<Maze>, {.memoryMiB = memoryMiB});
+  const auto evals_of_a_repeat = [](int mib) {
+    Table table(rules_of<Maze>, {.memoryMiB = mib});
     EXPECT_TRUE(table.search(position_of<Maze>(), {.maxSims = 300'000}));
     // What fitted is still cached, and is not evaluated again.
     EXPECT_TRUE(table.search(position_of<Maze>({{1, 2}}), {.maxSims = 1}));

@@ -14,13 +14,13 @@ struct PaintFractal {
     double left;
     double top;
     double step;
-    std::uint8_t side;
+    int side;
   };
   /// RGBA. It arrives as a Uint8Array.
   using Response = offstage::Buffer<std::uint8_t>;
 
   static Response run(Request request, offstage::Context& context) {
-    constexpr int most_turns = 1000;
+    constexpr int most_turns = 400;
     constexpr double tint = 0.6;
     std::vector<std::uint8_t> pixels;
     for (int y = 0; y < request.side && !context.canceled(); ++y) {

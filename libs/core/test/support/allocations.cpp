@@ -38,7 +38,7 @@ void operator delete(void* block, std::size_t /*bytes*/) noexcept { std::free(bl
 void* operator new(std::size_t bytes, std::align_val_t alignment) {
   std::size_t room = bytes + static_cast<std::size_t>(alignment);
   void* const whole = operator new(sizeof(void*) + room);
-  void* block = static_cast<void**>(whole) + 1;
+  void* block = static_cast<std::byte*>(whole) + sizeof(void*);
   std::align(static_cast<std::size_t>(alignment), bytes, block, room);
   static_cast<void**>(block)[-1] = whole;
   return block;
