@@ -64,6 +64,8 @@ std::string unknown_name(std::string_view what, std::string_view name,
 std::string slip_hint(std::string_view given, std::string_view name) {
   const std::size_t most_slips = (name.size() + 1) / 3;
   if (given == name || given.size() > name.size() + most_slips) return "";
+  // Other words are too easily near by chance, as "dance" is to "cancel".
+  if (lower_case(given.substr(0, 1)) != lower_case(name.substr(0, 1))) return "";
   if (edit_distance(lower_case(given), lower_case(name)) > most_slips) return "";
   return "; " + quoted(given) + " may be meant for " + quoted(name);
 }
