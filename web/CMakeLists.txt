@@ -6,7 +6,7 @@ add_executable(core_wasm bridge/client.cpp bridge/exchange.cpp)
 target_include_directories(core_wasm PRIVATE ${PROJECT_SOURCE_DIR}/libs/core/src)
 target_link_libraries(core_wasm PRIVATE offstage::core)
 _offstage_es_module(core_wasm)
-target_compile_options(core_wasm PRIVATE -Os)
+target_compile_options(core_wasm PRIVATE -Oz)
 target_link_options(core_wasm PRIVATE -Os --no-entry -sFILESYSTEM=0
   -sEXPORTED_RUNTIME_METHODS=HEAPU8,Emval,offstageTakeOver
   --js-library=${CMAKE_CURRENT_SOURCE_DIR}/bridge/tell.js)

@@ -12,7 +12,7 @@ target_compile_options(offstage_core PUBLIC -fwasm-exceptions -msimd128)
 # Of embind it needs only the table of JavaScript objects, and not what -lembind would add to that.
 target_link_options(offstage_core PUBLIC -fwasm-exceptions -lembind.js -lemval.js)
 # Every page downloads the core, and messages cost far more than its own code does.
-target_compile_options(offstage_core PRIVATE $<$<CONFIG:Release>:-Os>)
+target_compile_options(offstage_core PRIVATE $<$<CONFIG:Release>:-Oz>)
 
 foreach(script objects event_loop channel tripwire port server settled)
   offstage_js_libraries(offstage_core ../../js/${script}.js)
