@@ -40,10 +40,10 @@ Result<void> SharedLedger::provide(std::span<const SharedReference> references,
   }
   record(plan);
   forget_dead(looks_per_call + 2 * plan.shares.size(), out);
-  while (held_bytes_ > budget_) {
-    const auto oldest = entries_.find(by_age_.front());
-    if (oldest->second.needed_by == call_) break;
-    forget(oldest, out);
+  set_apart_if_oversized(plan);
+  for (auto age = by_age_.begin(); held_bytes_ - bytes_apart_ > budget_;) {
+    const auto oldest = entries_.find(*age++);
+    if (!is_apart(oldest->second)) forget(oldest, out);
   }
   std::ranges::move(plan.shares, std::back_inserter(out));
   return {};
@@ -101,6 +101,19 @@ void SharedLedger::record(const Plan& plan) {
   }
 }
 
+void SharedLedger::set_apart_if_oversized(const Plan& plan) {
+  std::size_t bytes = 0;
+  bool is_all_apart = true;
+  for (const std::uint64_t id : plan.needed) {
+    bytes += entries_.at(id).bytes;
+    is_all_apart = is_all_apart && is_apart(entries_.at(id));
+  }
+  if (bytes <= budget_ || is_all_apart) return;
+  for (const std::uint64_t id : plan.needed) entries_.at(id).set_apart_by = call_;
+  oversized_call_ = call_;
+  bytes_apart_ = bytes;
+}
+
 void SharedLedger::forget_dead(std::size_t looks, std::vector<Message>& out) {
   // Downwards, because a value is made after its parts, which are free to go once it has gone.
   auto entry = looks >= entries_.size() ? entries_.end() : entries_.lower_bound(searched_to_);
@@ -116,6 +129,7 @@ SharedLedger::Entries::iterator SharedLedger::forget(Entries::iterator entry,
   out.push_back({envelope::write(envelope::Forget{entry->first})});
   for (const std::uint64_t part : entry->second.parts) --entries_.at(part).holders;
   held_bytes_ -= entry->second.bytes;
+  if (is_apart(entry->second)) bytes_apart_ -= entry->second.bytes;
   by_age_.erase(entry->second.place);
   return entries_.erase(entry);
 }

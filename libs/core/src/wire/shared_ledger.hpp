@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <limits>
 #include <list>
 #include <map>
 #include <memory>
@@ -16,6 +17,9 @@ namespace offstage::detail {
 
 /// The owner's record of what one worker's SharedCache holds. It keeps no value alive. Start a new
 /// one when the worker is replaced. One thread at a time may use it.
+///
+/// The values of the latest request that needed more than the whole budget are set apart: they do
+/// not count against it. Otherwise any other request would push them out, to be sent again.
 class SharedLedger {
  public:
   explicit SharedLedger(std::size_t budget_bytes) : budget_(budget_bytes) {}
@@ -36,6 +40,8 @@ class SharedLedger {
     std::size_t holders = 0;
     /// The last call that needed it.
     std::uint64_t needed_by = 0;
+    /// The last call that set it apart.
+    std::uint64_t set_apart_by = 0;
     std::list<std::uint64_t>::iterator place{};
   };
   using Entries = std::map<std::uint64_t, Entry>;
@@ -44,12 +50,16 @@ class SharedLedger {
   Result<void> plan_for(const SharedReference& reference, Plan& plan, std::size_t depth);
   Result<void> plan_held(std::uint64_t id, Plan& plan, std::size_t depth);
   void record(const Plan& plan);
+  void set_apart_if_oversized(const Plan& plan);
+  bool is_apart(const Entry& entry) const { return entry.set_apart_by == oversized_call_; }
   void forget_dead(std::size_t looks, std::vector<Message>& out);
   Entries::iterator forget(Entries::iterator entry, std::vector<Message>& out);
 
   std::size_t budget_;
   std::size_t held_bytes_ = 0;
   std::uint64_t call_ = 0;
+  std::uint64_t oversized_call_ = std::numeric_limits<std::uint64_t>::max();
+  std::size_t bytes_apart_ = 0;
   Entries entries_;
   /// Least recently needed first. A value always comes before its parts.
   std::list<std::uint64_t> by_age_;

@@ -88,13 +88,32 @@ TEST(SharedLedger, EvictsTheLeastRecentlyUsedAndSendsItAgainWhenNeeded) {
   EXPECT_EQ(link.receive()[0]->voxels[0], 1);
 }
 
-TEST(SharedLedger, GoesPastItsBudgetForOneRequestAndThenComesBack) {
+TEST(SharedLedger, KeepsOneRequestPastItsBudgetAsWellAsTheBudgetsWorthOfOthers) {
   Link link(room_for(1));
   const Chunks all{chunk(0), chunk(1), chunk(2)};
   link.prepare({all[2]});
   EXPECT_EQ(link.prepare(all), "ss");
   EXPECT_EQ(link.receive()[2]->voxels[0], 2);
-  EXPECT_EQ(link.prepare({}), "ff");
+  const auto small = chunk(3);
+  EXPECT_EQ(link.prepare({small}), "s");
+  for (const Chunks& request : std::vector<Chunks>{{}, all, {small}, {all[0], all[1]}, all}) {
+    EXPECT_EQ(link.prepare(request), "");
+  }
+  EXPECT_EQ(link.prepare({chunk(4)}), "fs");
+  link.receive();
+  EXPECT_EQ(link.prepare(all), "f") << "only the dead one goes";
+}
+
+TEST(SharedLedger, KeepsAValueLargerThanItsBudgetUntilItDiesOrAnotherComes) {
+  Link link(room_for(1) / 2);
+  auto first = chunk(0);
+  EXPECT_EQ(link.prepare({first}), "s");
+  EXPECT_EQ(link.prepare({}), "");
+  EXPECT_EQ(link.prepare({first}), "");
+  EXPECT_EQ(link.prepare({chunk(1)}), "fs");
+  link.receive();
+  EXPECT_EQ(link.prepare({}), "f");
+  EXPECT_THAT(link.held, ::testing::IsEmpty());
 }
 
 TEST(SharedLedger, KeepsNoValueAliveAndForgetsTheDead) {
