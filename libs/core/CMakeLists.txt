@@ -4,16 +4,20 @@ offstage_library(core
   src/shared.cpp
   src/test_kit.cpp
   src/text.cpp
+  src/compose/coroutine.cpp
   src/compose/promise.cpp
   src/compose/relay.cpp
   src/compose/source_chain.cpp
   src/job/block_pool.cpp
   src/job/inbox.cpp
   src/job/inbox_core.cpp
+  src/job/inbox_life.cpp
   src/job/job.cpp
   src/job/keys.cpp
+  src/job/nesting.cpp
   src/job/scope.cpp
   src/job/settle.cpp
+  src/job/teardown.cpp
   src/pool/job_queue.cpp
   src/pool/pool.cpp
   src/pool/pool_core.cpp
@@ -25,6 +29,7 @@ offstage_library(core
   src/pool/trace_log.cpp
   src/port/host.cpp
   src/port/inline_port.cpp
+  src/port/job_values.cpp
   src/port/port_worker.cpp
   src/port/port_worker_life.cpp
   src/port/service_thread.cpp
@@ -43,10 +48,13 @@ endif()
 
 if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
   target_sources(offstage_core PRIVATE
-    src/platform/remote_fence_linux.cpp src/platform/thread_setup_linux.cpp)
+    src/platform/cores_linux.cpp src/platform/remote_fence_linux.cpp src/platform/thread_setup_linux.cpp)
 else()
   target_sources(offstage_core PRIVATE
     src/platform/remote_fence_other.cpp src/platform/thread_setup_other.cpp)
+  if(NOT EMSCRIPTEN)
+    target_sources(offstage_core PRIVATE src/platform/cores_other.cpp)
+  endif()
 endif()
 
 if(EMSCRIPTEN)

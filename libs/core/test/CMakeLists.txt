@@ -13,19 +13,42 @@ target_compile_options(conformance PRIVATE -O0)
 find_path(OFFSTAGE_JSON_INCLUDE_DIR nlohmann/json.hpp REQUIRED)
 offstage_test(core_test
   api_test.cpp
+  composition_model_test.cpp
   coroutine_test.cpp
   custom_port_test.cpp
   host_test.cpp
+  lifetime_test.cpp
   long_chain_test.cpp
+  nesting_test.cpp
   ports_test.cpp
   service_test.cpp
   source_test.cpp
-  tangle_test.cpp
   test_kit_test.cpp
   tiny_jobs_test.cpp
   trace_test.cpp
   LINK conformance)
 target_include_directories(core_test SYSTEM PRIVATE ${OFFSTAGE_JSON_INCLUDE_DIR})
+
+if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
+  target_sources(core_test PRIVATE linux_test.cpp)
+endif()
+
+add_executable(awaits awaits.cpp)
+target_link_libraries(awaits PRIVATE offstage::core)
+set_target_properties(awaits PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/test)
+add_test(NAME Awaits.ThatSomeCompilersGetWrongWork COMMAND awaits)
+
+find_program(OFFSTAGE_GCC12 g++-12)
+if(OFFSTAGE_GCC12 AND NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize")
+  foreach(case IN ITEMS SAFE BRACES LAMBDA)
+    add_test(NAME Awaits.WithGcc12.${case}
+      COMMAND ${OFFSTAGE_GCC12} -std=c++23 -Wall -Wextra -Werror -S -o /dev/null -D${case}
+        -I${PROJECT_SOURCE_DIR}/libs/core/include -idirafter${OFFSTAGE_PFR_INCLUDE_DIR}
+        ${CMAKE_CURRENT_SOURCE_DIR}/awaits.cpp)
+  endforeach()
+  set_tests_properties(Awaits.WithGcc12.BRACES Awaits.WithGcc12.LAMBDA PROPERTIES
+    PASS_REGULAR_EXPRESSION "error: .*Name the job first")
+endif()
 
 add_library(counted_allocations OBJECT support/allocations.cpp)
 target_include_directories(counted_allocations PUBLIC .)

@@ -74,7 +74,7 @@ TEST(PoolOptions, AreRefusedByNameWhenOutOfRange) {
 }
 
 TEST(PoolOptions, LeaveTwoCoresFreeByDefault) {
-  const int cores = static_cast<int>(std::thread::hardware_concurrency());
+  const int cores = available_cores();
   EXPECT_EQ(Pool(threads({})).stats().workers, cores <= 3 ? 1 : std::min(cores - 2, 8));
 }
 
@@ -94,6 +94,10 @@ TEST(MisuseDeathTest, IsNamedAndStopsTheProgram) {
   EXPECT_DEATH(std::ignore = Job<int>().get(), "empty");
   EXPECT_DEATH(std::thread([&] { pool.submit<Echo>({}); }).join(), "submitter");
   EXPECT_DEATH(std::thread([&] { pool.pump(); }).join(), "one thread");
+  Scope scope;
+  const auto job = scope.add(pool.submit<Echo>({}));
+  pool.drain();
+  EXPECT_DEATH(std::thread([&] { scope.clear(); }).join(), "one thread");
 }
 
 TEST(DefaultLog, KeepsAMessageToOneHarmlessLine) {

@@ -120,6 +120,50 @@ TEST_F(Coroutine, LeavesALaterProgressCallbackOfWhatItAwaitsToPump) {
   EXPECT_TRUE(job.get());
 }
 
+Job<void> await_many(Pool& pool, std::shared_ptr<int> /*probe*/, int count) {
+  Scope scope;
+  std::vector<Job<int>> parts(count);
+  for (Job<int>& part : parts) part = scope.add(pool.submit<Ticket>({}));
+  auto all = when_all(pool.inbox(), std::move(parts));
+  std::ignore = co_await all;
+}
+
+Job<void> await_one(Pool& /*pool*/, Job<void> job) { std::ignore = co_await job; }
+
+TEST_F(Coroutine, IsCancelledOnceHoweverManyScopedPartsItWaitsFor) {
+  for (const int count : {254, 255, 256, 257, 70'000}) {
+    await_one(pool, await_many(pool, probe, count)).then(outcomes.note()).cancel();
+    EXPECT_EQ(probe.use_count(), 1);
+    pool.drain();
+  }
+  EXPECT_THAT(outcomes, AllOf(SizeIs(5), Each("canceled")));
+}
+
+/// Awaits `below` more of itself, and then a job that never ends. Each notes when its locals go.
+Job<Empty> nested(Pool& pool, Scope& middle, Scope& last, std::vector<int>& gone, int below) {
+  const std::shared_ptr<void> local(nullptr, [&, below](void*) {
+    pool.drain();  // As one that has lent a task its locals would.
+    gone.push_back(below);
+  });
+  auto job =
+      below == 0 ? last.add(pool.submit<Hold>({})) : nested(pool, middle, last, gone, below - 1);
+  if (below == 2) middle.add(job);
+  co_return co_await job;
+}
+
+TEST_F(Coroutine, IsDestroyedAfterWhatItAwaitsHoweverItEnds) {
+  Scope middle;
+  Scope last;
+  Job<Empty> job;
+  for (const auto& end : std::vector<std::function<void()>>{
+           [&] { job.cancel(); }, [&] { middle.clear(); }, [&] { last.clear(); }}) {
+    std::vector<int> gone;
+    job = nested(pool, middle, last, gone, 3);
+    end();
+    EXPECT_THAT(gone, ElementsAre(0, 1, 2, 3));
+  }
+}
+
 /// An engine's own coroutine type, which owns its frame.
 struct Script {
   struct promise_type {

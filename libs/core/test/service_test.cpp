@@ -1,5 +1,8 @@
 // What is particular to services on the core's own ports.
 
+#include <map>
+#include <unordered_map>
+
 #include "conformance/suite.hpp"
 
 namespace test {
@@ -48,6 +51,57 @@ TEST(Service, TicksInlineByTheInjectedClock) {
     seen.push_back(ticks);
   }
   EXPECT_THAT(seen, ElementsAre(0, 0, 1, 1, 2));
+}
+
+/// Two of these have one shape on the wire, and different layouts in memory.
+template <class Map>
+struct Tally {
+  static constexpr std::string_view name = "test.tally";
+  static constexpr int version = 1;
+  using Response = Map;
+  Map counts;
+};
+using Ordered = std::map<int, int>;
+using Hashed = std::unordered_map<int, int>;
+
+struct TallyServer {
+  using Requests = offstage::Requests<Tally<Ordered>>;
+  static void handle(Tally<Ordered> request, Reply<Ordered> reply) {
+    reply.context().emit(request);
+    ++request.counts[3];
+    reply.send(std::move(request.counts));
+  }
+};
+
+struct TallyTask {
+  static constexpr std::string_view name = "test.tally";
+  static constexpr int version = 1;
+  using Request = Tally<Ordered>;
+  using Response = Ordered;
+  static Ordered run(Request request, Context& /*context*/) {
+    ++request.counts[3];
+    return std::move(request.counts);
+  }
+};
+
+struct TallyClient {
+  using Requests = offstage::Requests<Tally<Hashed>>;
+};
+
+TEST(Service, TakesAClientsOwnTypesOfTheSameShapeOnEveryPort) {
+  const Hashed sent{{1, 10}, {2, 20}};
+  const Hashed answer{{1, 10}, {2, 20}, {3, 1}};
+  for (const auto& make : {threads, inlined}) {
+    Service<TallyClient> client(make(service<TallyServer>()));
+    Hashed heard;
+    client.on<Tally<Hashed>>([&](Tally<Hashed> event) { heard = std::move(event.counts); });
+    EXPECT_EQ(client.submit(Tally<Hashed>{sent}).get(), answer);
+    client.pump();
+    EXPECT_EQ(heard, sent);
+
+    Service<TallyClient> of_a_task(make(registry<TallyTask>()));
+    EXPECT_EQ(of_a_task.submit(Tally<Hashed>{sent}).get(), answer);
+  }
 }
 
 TEST(Registry, HoldsTasksBesideOneService) {

@@ -109,7 +109,8 @@ class [[nodiscard]] After {
   /// without the owner, so `make_request` may run on any thread, and should be brief. Other inputs
   /// count as finished when a pump delivers them. The job is never refused as `queue_full`.
   template <Task T, class F>
-  Job<typename T::Response> submit(Pool& pool, F make_request, const JobOptions& options = {}) && {
+  Job<typename T::Response> submit(Pool& pool, F make_request, const JobOptions& options = {},
+                                   const detail::AwaitGuard<F>& /*guard*/ = {}) && {
     using Join = detail::JoinInto<typename T::Request, F, Inputs...>;
     return detail::JobAccess::wrap<typename T::Response>(
         detail::enqueue_after(pool, detail::task_info<T>,
@@ -132,7 +133,8 @@ After<First, Rest...> after(Job<First> first, Job<Rest>... rest) {
 ///       return pool.submit<Shade>({scene, begin, end});
 ///     });
 template <class F>
-auto map_chunks(const Inbox& inbox, std::size_t count, std::size_t chunk, F submit) {
+auto map_chunks(const Inbox& inbox, std::size_t count, std::size_t chunk, F submit,
+                const detail::AwaitGuard<F>& /*guard*/ = {}) {
   if (chunk == 0) detail::misuse("map_chunks needs a chunk of 1 or more");
   std::vector<decltype(submit(count, count))> jobs;
   for (std::size_t begin = 0, end = 0; begin < count; begin = end) {

@@ -12,10 +12,9 @@
 // Such a function runs at once, up to its first wait. One of its arguments, or its `*this`, must be
 // an Inbox or have an `inbox()`, as a Pool and a Service do. Cancelling its Job cancels what it
 // awaits and destroys its locals, and an exception fails it. A blocking `get` resumes it too.
-//
-// With g++ 12, write no `{...}` and no lambda inside a `co_await`: it destroys their members twice.
 
 #include <coroutine>
+#include <cstddef>
 #include <memory>
 #include <type_traits>
 #include <utility>
@@ -61,6 +60,9 @@ class Resumer final : public Relay {
 
 JobHandle share_handle(JobRecord& job);
 void drop_callbacks(JobRecord& job);
+void* allocate_frame(InboxCore& inbox, std::size_t bytes);
+void free_frame(void* frame, std::size_t bytes) noexcept;
+void await_part(JobRecord& coroutine, JobRecord& part);
 
 template <class T>
 struct Awaited {
@@ -93,11 +95,17 @@ template <class T>
 class JobCoroutine : public Returns<T> {
  public:
   template <class... Arguments>
-  explicit JobCoroutine(Arguments&... arguments) {
+  explicit JobCoroutine(Arguments&... arguments) : inbox_(&first_inbox(arguments...)) {}
+
+  /// The frame lies in the inbox's memory, so a copy of the Inbox in it does not hold that open.
+  /// Unless this is inlined, g++ warns that a template does not match `operator delete`.
+  template <class... Arguments>
+  [[gnu::always_inline]] static void* operator new(std::size_t bytes, Arguments&&... arguments) {
     static_assert((NamesInbox<Arguments> || ...),
                   "a coroutine that returns a Job needs a Pool, Service or Inbox as an argument");
-    inbox_ = &first_inbox(arguments...);
+    return allocate_frame(first_inbox(arguments...), bytes);
   }
+  static void operator delete(void* frame, std::size_t bytes) noexcept { free_frame(frame, bytes); }
 
   Job<T> get_return_object() {
     const auto frame = std::coroutine_handle<JobCoroutine>::from_promise(*this);
@@ -124,7 +132,7 @@ class JobCoroutine : public Returns<T> {
     struct AsChild : Awaited<U> {
       JobRecord* parent;
       void await_suspend(std::coroutine_handle<> /*frame*/) const {
-        follow(*parent, share_handle(*this->job));
+        await_part(*parent, *this->job);
       }
     };
     return AsChild{{share_handle(*JobAccess::handle(job))}, job_};
@@ -135,7 +143,7 @@ class JobCoroutine : public Returns<T> {
   }
 
  private:
-  InboxCore* inbox_ = nullptr;
+  InboxCore* inbox_;
   Resumer* resumer_ = nullptr;
   JobRecord* job_ = nullptr;
 };

@@ -27,7 +27,7 @@ class Inbox {
  public:
   explicit Inbox(InboxOptions options = {});
   Inbox(const Inbox& other) noexcept;
-  Inbox& operator=(Inbox other) noexcept;
+  Inbox& operator=(const Inbox& other) noexcept;
   ~Inbox();
 
   /// Runs the callbacks of what has finished so far, oldest first, until `budget` is spent, and
@@ -41,6 +41,8 @@ class Inbox {
  private:
   friend detail::InboxAccess;
   detail::InboxCore* core_;
+  /// False for a copy inside one of the inbox's own callbacks or coroutines.
+  bool holds_open_;
 };
 
 }  // namespace offstage

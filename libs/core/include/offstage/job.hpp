@@ -60,7 +60,7 @@ struct JobAccess;
 
 /// A handle to work that settles exactly once, with a `Result<T>`. Take that result once, by
 /// `then` or by `get`. Dropping the handle lets the job go on. Only the owning thread may use it,
-/// and it may outlive its pool.
+/// but any thread may move or drop it. It may outlive its pool.
 template <class T>
 class Job {
  public:

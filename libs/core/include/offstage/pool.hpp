@@ -4,6 +4,7 @@
 #include <memory>
 #include <utility>
 
+#include "offstage/detail/await_guard.hpp"
 #include "offstage/detail/draft.hpp"
 #include "offstage/inbox.hpp"
 #include "offstage/job.hpp"
@@ -41,7 +42,8 @@ class Pool {
   /// Once warm it allocates nothing, for a request and a response of up to 896 bytes and no option
   /// but a priority. A refusal (`queue_full`, `terminated`) is a job that has already settled.
   template <Task T>
-  Job<typename T::Response> submit(T::Request request, const JobOptions& options = {}) {
+  Job<typename T::Response> submit(T::Request request, const JobOptions& options = {},
+                                   const detail::AwaitGuard<typename T::Request>& /*guard*/ = {}) {
     return detail::JobAccess::wrap<typename T::Response>(
         enqueue(detail::with_request(draft(detail::task_info<T>), std::move(request)), options));
   }
@@ -49,7 +51,8 @@ class Pool {
   /// `work` takes nothing or a `Context&`, and returns what a task may, or nothing. It cannot be
   /// encoded, so anywhere but on threads the job fails as `bad_payload`.
   template <detail::Lambda F>
-  Job<detail::LambdaValue<F>> submit(F work, const JobOptions& options = {}) {
+  Job<detail::LambdaValue<F>> submit(F work, const JobOptions& options = {},
+                                     const detail::AwaitGuard<F>& /*guard*/ = {}) {
     return detail::JobAccess::wrap<detail::LambdaValue<F>>(
         enqueue(detail::with_request(draft(detail::lambda_info<F>), std::move(work)), options));
   }
@@ -70,7 +73,7 @@ class Pool {
   /// callbacks that are due. A thread cannot be killed, so it waits for tasks on threads to return.
   void terminate();
   bool terminated() const;
-  /// False after `terminate`, or once every worker has been given up for failing to start.
+  /// False after `terminate`, or while every worker is given up for failing to start.
   bool available() const;
 
  private:

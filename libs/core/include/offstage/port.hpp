@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <utility>
 
 #include "offstage/clock.hpp"
 #include "offstage/message.hpp"
@@ -17,6 +18,9 @@ class PortOwner {
   virtual void on_message(Message message) = 0;
   /// The worker is gone, or never started. Make no further call until the next `Port::start`.
   virtual void on_death(std::string reason) = 0;
+  /// `on_death`, for a worker that could not start because the machine is short of descriptors,
+  /// memory or threads. That may pass, so the pool never stops trying.
+  virtual void on_shortage(std::string reason) { on_death(std::move(reason)); }
   /// Asks for a call of `Port::poll` after `delay`, for a port that has no thread or event loop.
   virtual void request_poll(Milliseconds delay) = 0;
 

@@ -122,7 +122,8 @@ class Service : public detail::ServiceClient {
       : ServiceClient(worker, std::move(options)) {}
 
   template <class R>
-  Job<typename R::Response> submit(R request, const RequestOptions& options = {}) {
+  Job<typename R::Response> submit(R request, const RequestOptions& options = {},
+                                   const detail::AwaitGuard<R>& /*guard*/ = {}) {
     static_assert(S::Requests::template has<R>, "this is not one of the service's Requests");
     return detail::JobAccess::wrap<typename R::Response>(
         enqueue(detail::with_request(draft(detail::request_info<R>), std::move(request)), options));

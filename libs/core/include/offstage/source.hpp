@@ -38,7 +38,8 @@ class PoolSource {
 
   std::string_view kind() const { return "pool"; }
   bool available() const { return pool_->available(); }
-  Job<typename T::Response> submit(const T::Request& request, const JobOptions& options = {}) {
+  Job<typename T::Response> submit(const T::Request& request, const JobOptions& options = {},
+                                   const detail::AwaitGuard<typename T::Request>& /*guard*/ = {}) {
     return pool_->submit<T>(typename T::Request(request), options);
   }
 
@@ -117,7 +118,8 @@ class SourceChain : public detail::ChainBase {
   }
 
   /// The request is kept until the job settles. The options apply afresh to each source.
-  Job<Response> submit(Request request, const JobOptions& options = {}) {
+  Job<Response> submit(Request request, const JobOptions& options = {},
+                       const detail::AwaitGuard<Request>& /*guard*/ = {}) {
     const auto pass_on = [](detail::JobRecord& parent, detail::JobRecord& child) {
       detail::settle_relay(parent, detail::take_result<Response>(child));
     };

@@ -26,7 +26,12 @@ Workers inlined(Registry registry);
 /// Workers behind ports of your own. `make` is called with each worker's index.
 Workers ports(std::function<std::unique_ptr<Port>(int index)> make);
 
-/// The logical cores less two, from 1 to 8.
+/// The logical cores that the calling thread may use, given its CPU affinity and a container's
+/// quota. It is at least 1. A batch program, which has no frame to protect, wants this many
+/// workers.
+int available_cores();
+
+/// `available_cores()` less two, from 1 to 8.
 int default_workers();
 
 }  // namespace offstage

@@ -5,15 +5,14 @@
 #include "job/inbox_core.hpp"
 #include "job/job_home.hpp"
 #include "job/settle.hpp"
-#include "offstage/coroutine.hpp"
+#include "job/teardown.hpp"
 
 namespace offstage::detail {
 namespace {
 
 class RelayHome final : public JobHome {
  public:
-  RelayHome(InboxCore& inbox, std::unique_ptr<Relay> relay)
-      : JobHome(inbox), relay_(std::move(relay)) {}
+  using JobHome::JobHome;
 
  private:
   bool withdraw(JobRecord& /*job*/) override { return true; }
@@ -21,7 +20,7 @@ class RelayHome final : public JobHome {
     job.priority = priority;
     reprioritized_ = true;
   }
-  void on_return(JobRecord& /*job*/) override { relay_.reset(); }
+  void on_return(JobRecord& /*job*/) override {}
 
   void on_adopt(JobRecord& parent, JobRecord& child) override {
     if (reprioritized_) detail::reprioritize(child, parent.priority);
@@ -30,7 +29,7 @@ class RelayHome final : public JobHome {
   void on_child(JobRecord& parent, JobRecord& child, std::size_t index) override {
     // Either may otherwise go while the relay is still running.
     const JobHandle job = share(parent);
-    const std::shared_ptr<Relay> relay = relay_;
+    const std::shared_ptr<Relay> relay = extras_of(parent).relay;
     try {
       relay->on_child(parent, child, index);
     } catch (...) {
@@ -38,7 +37,6 @@ class RelayHome final : public JobHome {
     }
   }
 
-  std::shared_ptr<Relay> relay_;
   bool reprioritized_ = false;
 };
 
@@ -55,20 +53,19 @@ void tell_parent(JobRecord& child, bool call) {
   if (adoption.parent->returned) return;
   if (call) return adoption.parent->home->on_child(*adoption.parent, child, adoption.index);
   const Verdict as = child.verdict == Verdict::terminated ? child.verdict : Verdict::canceled;
-  inbox_of(child).abandon(share(*adoption.parent), as);
+  Teardown::of_whole(child, share(*adoption.parent), as);
 }
 
 }  // namespace
 
 JobHandle make_relay_job(InboxCore& inbox, const TaskInfo& result, std::unique_ptr<Relay> relay) {
-  return (new RelayHome(inbox, std::move(relay)))->make_only_job(result);
+  JobHandle job = (new RelayHome(inbox))->make_only_job(result);
+  extras_of(*job).relay = std::move(relay);
+  return job;
 }
 
 InboxCore& inbox_of(const JobRecord& job) { return job.home->inbox(); }
 InboxCore& inbox_of(const Inbox& inbox) { return InboxAccess::core(inbox); }
-
-JobHandle share_handle(JobRecord& job) { return share(job); }
-void drop_callbacks(JobRecord& job) { silence(job); }
 
 void adopt(JobRecord& parent, JobHandle child, std::size_t index) {
   claim(*child);

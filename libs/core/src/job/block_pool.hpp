@@ -2,8 +2,10 @@
 
 #include <array>
 #include <cstddef>
+#include <functional>
+#include <map>
 #include <new>
-#include <vector>
+#include <utility>
 
 #include "offstage/detail/task_info.hpp"
 
@@ -28,7 +30,7 @@ class BlockPool {
   ~BlockPool();
 
   void* allocate(std::size_t bytes) {
-    if (bytes > largest) return ::operator new(bytes, alignment);
+    if (bytes > largest) return add_span(bytes);
     Free*& first = free_[size_class(bytes)];
     if (first == nullptr) return carve((size_class(bytes) + 1) * slot_alignment);
     ASAN_UNPOISON_MEMORY_REGION(first, bytes);
@@ -36,11 +38,14 @@ class BlockPool {
   }
 
   void free(void* block, std::size_t bytes) noexcept {
-    if (bytes > largest) return ::operator delete(block, alignment);
+    if (bytes > largest) return remove_span(block);
     Free*& first = free_[size_class(bytes)];
     first = ::new (block) Free{first};
     ASAN_POISON_MEMORY_REGION(block, bytes);
   }
+
+  /// True if the address lies in a block of this pool.
+  bool holds(const void* address) const;
 
  private:
   struct Free {
@@ -51,9 +56,13 @@ class BlockPool {
 
   static std::size_t size_class(std::size_t bytes) { return (bytes - 1) / slot_alignment; }
   void* carve(std::size_t bytes);
+  std::byte* add_span(std::size_t bytes);
+  void remove_span(void* start) noexcept;
 
   std::array<Free*, largest / slot_alignment> free_{};
-  std::vector<std::byte*> slabs_;
+  /// The start and the length of each slab, and of each block that is too large for one.
+  std::map<std::byte*, std::size_t, std::less<>> spans_;
+  std::byte* slab_ = nullptr;
   std::size_t slab_used_ = slab_bytes;
 };
 

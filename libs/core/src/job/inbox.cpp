@@ -4,18 +4,20 @@
 
 namespace offstage {
 
-Inbox::Inbox(InboxOptions options) : core_(new detail::InboxCore(std::move(options))) {
-  core_->add_user();
-}
+Inbox::Inbox(InboxOptions options)
+    : core_(new detail::InboxCore(std::move(options))), holds_open_(core_->add_copy(this)) {}
 
-Inbox::Inbox(const Inbox& other) noexcept : core_(other.core_) { core_->add_user(); }
+Inbox::Inbox(const Inbox& other) noexcept
+    : core_(other.core_), holds_open_(core_->add_copy(this)) {}
 
-Inbox& Inbox::operator=(Inbox other) noexcept {
-  std::swap(core_, other.core_);
+Inbox& Inbox::operator=(const Inbox& other) noexcept {
+  if (this == &other) return *this;
+  const bool held_open = std::exchange(holds_open_, other.core_->add_copy(this));
+  std::exchange(core_, other.core_)->remove_copy(held_open);
   return *this;
 }
 
-Inbox::~Inbox() { core_->remove_user(); }
+Inbox::~Inbox() { core_->remove_copy(holds_open_); }
 
 std::size_t Inbox::pump(Milliseconds budget) const { return core_->pump(budget); }
 

@@ -42,6 +42,37 @@ class InboxCore::Delivering {
   ParcelList* outer_;
 };
 
+/// The jobs that one `flush` has yet to deliver. A callback of theirs may wait for the others, so
+/// its pumps deliver from here too.
+class InboxCore::Flush {
+ public:
+  Flush(InboxCore& inbox, const JobHome& home)
+      : outer(std::exchange(inbox.flush_, this)), inbox_(inbox), home_(home) {}
+  Flush(const Flush&) = delete;
+  Flush& operator=(const Flush&) = delete;
+  /// If a callback throws, the next pump delivers the rest.
+  ~Flush() {
+    inbox_.flush_ = outer;
+    inbox_.waiting_.append(sifted);
+    inbox_.waiting_.append(jobs);
+  }
+
+  Parcel* take_next() {
+    Parcel* const parcel = jobs.empty() ? sifted.pop_front() : jobs.pop_front();
+    if (parcel != nullptr && home_.is_closed) silence(job_of(*parcel));
+    return parcel;
+  }
+
+  Flush* const outer;
+  ParcelList jobs;
+  /// Those that a `get` has passed over, since they call the user.
+  ParcelList sifted;
+
+ private:
+  InboxCore& inbox_;
+  const JobHome& home_;
+};
+
 InboxCore::InboxCore(InboxOptions options)
     : options_{std::move(options.wake),
                options.clock ? std::move(options.clock) : Clock(steady_milliseconds)} {}
@@ -82,6 +113,7 @@ void InboxCore::collect() {
   ParcelList oldest_first;
   for (Parcel* parcel = incoming_.exchange(nullptr); parcel != nullptr;) {
     prefetch_job(*parcel);
+    if (nesting_.is_tracking()) nesting_.note_arrival(*parcel);
     oldest_first.push_front(*std::exchange(parcel, parcel->next));
   }
   waiting_.append(oldest_first);
@@ -106,15 +138,60 @@ bool InboxCore::give_turns_within(Budget& budget) {
   return worked;
 }
 
+bool InboxCore::run(Parcel& parcel) {
+  const Nesting::Level level(nesting_);
+  return deliver(parcel);
+}
+
+Parcel* InboxCore::take_next() {
+  if (Parcel* parcel = batch_.pop_front()) return parcel;
+  for (Flush* flush = flush_; flush != nullptr; flush = flush->outer) {
+    if (Parcel* parcel = flush->take_next()) return parcel;
+  }
+  return nullptr;
+}
+
+bool InboxCore::has_backlog() {
+  if (nesting_.is_deep()) return nesting_.find_own(false) != nullptr;
+  for (const Flush* flush = flush_; flush != nullptr; flush = flush->outer) {
+    if (!flush->jobs.empty() || !flush->sifted.empty()) return true;
+  }
+  return !batch_.empty() || !waiting_.empty();
+}
+
+std::size_t InboxCore::deliver_own(bool internal_only) {
+  if (!nesting_.is_tracking()) {
+    nesting_.start_tracking();
+    for (const ParcelList* list : {&batch_, &waiting_}) {
+      for (Parcel* parcel = list->first(); parcel != nullptr; parcel = list->after(*parcel)) {
+        nesting_.note_arrival(*parcel);
+      }
+    }
+  }
+  collect();
+  nesting_.settle_arrivals();
+  std::size_t delivered = 0;
+  // Counted, so that a pump ends though each callback sets another.
+  for (std::size_t left = nesting_.own_count(); left != 0; --left) {
+    Parcel* const parcel = nesting_.find_own(internal_only);
+    if (parcel == nullptr) break;
+    ParcelList::unlink(*parcel);
+    if (run(*parcel)) ++delivered;
+    nesting_.renew_patience();
+  }
+  return delivered;
+}
+
 std::size_t InboxCore::deliver_within(Budget& budget) {
+  if (nesting_.holds_back()) return deliver_own(false);
   collect();
   batch_.append(waiting_);
   batch_is_sifted_ = false;
   const Delivering delivering(*this, batch_);
   std::size_t delivered = 0;
-  while (Parcel* parcel = batch_.pop_front()) {
+  while (Parcel* parcel = take_next()) {
     has_follower_ = false;
-    if (deliver(*parcel)) ++delivered;
+    if (run(*parcel)) ++delivered;
     budget.charge();
     // A follower has already settled, so before the next pump no cancel could stop its callback.
     if (budget.spent() && !has_follower_) break;
@@ -134,6 +211,7 @@ std::size_t InboxCore::pump(Milliseconds budget) {
   } const pumping(*this);
 
   if (options_.wake) wake_sent_.store(false);
+  drop_handed_back();
   Budget time(options_.clock, budget);
   std::size_t delivered = deliver_within(time);
   if (give_turns_within(time)) delivered += deliver_within(time);
@@ -141,7 +219,7 @@ std::size_t InboxCore::pump(Milliseconds budget) {
 }
 
 bool InboxCore::wait_for_news(Milliseconds timeout) {
-  Milliseconds to_turn = forever;
+  Milliseconds to_turn = nesting_.is_deep() ? nesting_.patience() : forever;
   for (TurnTaker* taker : turn_takers_) to_turn = std::min(to_turn, taker->time_to_turn());
   return wait_as_owner(
              doorbell_, [this] { return has_news(); }, std::min(timeout, to_turn)) ||
@@ -154,13 +232,24 @@ bool InboxCore::wait(Milliseconds timeout) {
 }
 
 void InboxCore::deliver_internal() {
-  collect();
-  if (!std::exchange(batch_is_sifted_, true)) {
-    // Puts the batch back, ahead of what came after it.
-    batch_.append(waiting_);
-    waiting_.append(batch_);
+  if (nesting_.holds_back()) {
+    while (deliver_own(true) != 0) {
+    }
+    return;
   }
-  sift(waiting_, batch_);
+  for (Flush* flush = flush_; flush != nullptr; flush = flush->outer) {
+    sift(flush->jobs, flush->sifted);
+  }
+  collect();
+  // A coroutine that this resumes may pump with a budget, and so leave a new batch.
+  do {
+    if (!std::exchange(batch_is_sifted_, true)) {
+      // Puts the batch back, ahead of what came after it.
+      batch_.append(waiting_);
+      waiting_.append(batch_);
+    }
+    sift(waiting_, batch_);
+  } while (!batch_is_sifted_);
 }
 
 void InboxCore::sift(ParcelList& from, ParcelList& for_user) {
@@ -169,87 +258,42 @@ void InboxCore::sift(ParcelList& from, ParcelList& for_user) {
     if (calls_user(*parcel)) {
       for_user.push_back(*parcel);
     } else {
-      deliver(*parcel);
+      run(*parcel);
     }
   }
 }
 
 void InboxCore::wait_for(const JobRecord& job) {
-  if (delivering_ != nullptr && delivering_ != &batch_ && delivering_ != &waiting_) {
-    // The caller is a callback of a `flush`, which may hold the parts of this job.
-    ParcelList for_user;
-    sift(*delivering_, for_user);
-    delivering_->append(for_user);
-  }
+  drop_handed_back();
   for (deliver_internal(); !job.settled; deliver_internal()) {
     if (give_turns() == Polled::idle) wait_for_news(forever);
   }
 }
 
 void InboxCore::flush(const JobHome& home) {
+  drop_handed_back();
   collect();
-  ParcelList own;
-  for (ParcelList* list : {&batch_, &waiting_}) {
+  std::vector<ParcelList*> lists{&batch_, &waiting_};
+  // A job that follows one of another pool may be in that pool's flush, where it would still run.
+  for (Flush* outer = flush_; outer != nullptr && home.is_closed; outer = outer->outer) {
+    lists.insert(lists.end(), {&outer->jobs, &outer->sifted});
+  }
+  Flush flush(*this, home);
+  std::vector<JobHandle> jobs;
+  for (ParcelList* list : lists) {
     for (Parcel* parcel = list->first(); parcel != nullptr;) {
       Parcel& seen = *std::exchange(parcel, list->after(*parcel));
       if (seen.kind != Parcel::Kind::job || job_of(seen).home != &home) continue;
       ParcelList::unlink(seen);
-      own.push_back(seen);
+      flush.jobs.push_back(seen);
+      jobs.push_back(share(job_of(seen)));
     }
   }
-
-  // If a callback throws, the next pump delivers the rest.
-  struct Leftovers {
-    ParcelList& from;
-    ParcelList& to;
-    ~Leftovers() { to.append(from); }
-  } const leftovers{own, waiting_};
 
   // All settle first, so that each callback finds the others final.
-  for (Parcel* job = own.first(); job != nullptr; job = own.after(*job)) {
-    mark_returned(*as_job(job));
-  }
-  const Delivering delivering(*this, own);
-  while (Parcel* parcel = own.pop_front()) {
-    if (home.is_closed) silence(job_of(*parcel));
-    deliver(*parcel);
-  }
-}
-
-void InboxCore::abandon(JobHandle job, Verdict as) {
-  abandoned_.emplace_back(std::move(job), as);
-  if (abandoned_.size() > 1) return;
-  const Retained alive(*this);
-  for (std::size_t done = 0; done != abandoned_.size();) {
-    const auto [next, verdict] = std::move(abandoned_[done++]);
-    cancel(*next, verdict);
-    silence(*next);
-  }
-  abandoned_.clear();
-}
-
-void InboxCore::add_user() {
-  ++users_;
-  retain();
-}
-
-void InboxCore::remove_user() {
-  if (--users_ == 0) {
-    // Nobody can pump any more.
-    while (!promised.empty()) {
-      const JobHandle job = share(**promised.begin());
-      promised.erase(job.get());
-      cancel(*job, Verdict::terminated);
-    }
-    collect();
-    batch_.append(waiting_);
-    while (Parcel* parcel = batch_.pop_front()) {
-      silence(job_of(*parcel));
-      deliver(*parcel);
-      batch_.append(waiting_);
-    }
-  }
-  release();
+  for (const JobHandle& job : std::exchange(jobs, {})) mark_returned(*job);
+  const Delivering delivering(*this, flush.jobs);
+  while (Parcel* parcel = flush.take_next()) run(*parcel);
 }
 
 }  // namespace offstage::detail

@@ -2,18 +2,22 @@
 
 #include <atomic>
 #include <cstddef>
+#include <mutex>
 #include <set>
 #include <utility>
 #include <vector>
 
 #include "job/block_pool.hpp"
 #include "job/doorbell.hpp"
+#include "job/nesting.hpp"
 #include "job/parcel_list.hpp"
 #include "offstage/inbox.hpp"
 #include "offstage/job.hpp"
 #include "offstage/port.hpp"
 
 namespace offstage::detail {
+
+class Teardown;
 
 /// Has work to do on the owning thread, during every pump. It runs no callback of a job.
 class TurnTaker {
@@ -26,7 +30,8 @@ class TurnTaker {
   ~TurnTaker() = default;
 };
 
-/// The state behind Inbox. It is closed with the last Inbox, and freed with the last job.
+/// The state behind Inbox. It is *closed* once nobody can pump it, *deserted* once no Inbox is left
+/// at all, and freed with its last job. Its life is in inbox_life.cpp.
 class InboxCore {
  public:
   explicit InboxCore(InboxOptions options);
@@ -41,6 +46,10 @@ class InboxCore {
   void signal();
   /// Asks for a pump, for a turn-taker's sake.
   void request_turn();
+  bool is_owner() const { return owner_ == &this_thread; }
+  /// Takes over a reference that is dropped on another thread, for the owner to drop. False if the
+  /// inbox is deserted, and the caller may safely drop it.
+  bool hand_back(JobRecord& job) noexcept;
 
   // The rest is for the owning thread.
 
@@ -55,39 +64,60 @@ class InboxCore {
   void wait_for(const JobRecord& job);
   /// Settles and delivers what `home` has posted, ahead of its turn.
   void flush(const JobHome& home);
-  /// Cancels a job and drops its callbacks. That may abandon others, which then wait their turn
-  /// instead of growing the stack with the length of a chain.
-  void abandon(JobHandle job, Verdict as);
-  /// True if a parcel waits that has been collected, or was posted by the owner.
-  bool has_backlog() const { return !batch_.empty() || !waiting_.empty(); }
+  /// True if `pump` would deliver a parcel that has been collected, or was posted by the owner.
+  bool has_backlog();
+  void note_callback(JobRecord& job) { nesting_.note_callback(job); }
 
   void add_turn_taker(TurnTaker& taker) { turn_takers_.push_back(&taker); }
   void remove_turn_taker(TurnTaker& taker) { std::erase(turn_takers_, &taker); }
 
-  BlockPool& blocks() { return blocks_; }
+  void* allocate_block(std::size_t bytes) { return blocks_.allocate(bytes); }
+  /// Once deserted, any thread may call it, and the block goes with the inbox.
+  void free_block(void* block, std::size_t bytes) noexcept {
+    if (!is_deserted_) blocks_.free(block, bytes);
+  }
   /// For a job that is no pool's.
   JobId next_id() { return ++last_id_; }
   /// The unsettled jobs of Promises, which nothing else would end when this closes.
   std::set<JobRecord*> promised;
+  /// The innermost that is running.
+  Teardown* teardown = nullptr;
+  /// Coroutine frames that were freed during an `await_part`, and how many of those are running.
+  std::vector<std::pair<void*, std::size_t>> spent_frames;
+  int running_awaits = 0;
 
   void expect_owner() const {
-    if (owner_ != &this_thread) {
+    if (!is_owner()) {
       misuse("a pool, its inbox and its jobs belong to one thread; others need pool.submitter()");
     }
   }
 
-  void retain() { ++references_; }
-  void release() {
-    if (--references_ == 0) delete this;
+  // For the reference counts of this inbox, its homes and its jobs. Only once it is deserted do
+  // other threads change them, so until then they save the cost of locked instructions.
+  template <class Count>
+  void count_up(Count& count) const {
+    is_deserted_ ? void(std::atomic_ref(count).fetch_add(1)) : void(++count);
   }
-  /// These count Inbox objects.
-  void add_user();
-  void remove_user();
-  bool closed() const { return users_ == 0; }
+  /// True if that was the last.
+  template <class Count>
+  bool count_down(Count& count) const {
+    return is_deserted_ ? std::atomic_ref(count).fetch_sub(1) == 1 : --count == 0;
+  }
+
+  void retain() { count_up(references_); }
+  void release() {
+    if (count_down(references_)) delete this;
+  }
+  /// Counts an Inbox object, and says whether it holds this open. One that lies in a callback or a
+  /// coroutine of this inbox does not, or the two would keep each other for ever.
+  bool add_copy(const Inbox* copy);
+  void remove_copy(bool held_open);
+  bool closed() const { return open_holders_ == 0; }
 
  private:
   class Budget;
   class Delivering;
+  class Flush;
 
   /// Its address names the thread, more cheaply than `std::this_thread` does.
   static inline thread_local char this_thread;
@@ -96,10 +126,18 @@ class InboxCore {
   bool wait_for_news(Milliseconds timeout);
   Polled give_turns();
   bool give_turns_within(Budget& budget);
+  /// Delivers a parcel that is in no list. True if it was a job's result.
+  bool run(Parcel& parcel);
+  Parcel* take_next();
   std::size_t deliver_within(Budget& budget);
+  /// For a deep callback: see Nesting.
+  std::size_t deliver_own(bool internal_only);
   void deliver_internal();
   /// Delivers what calls no callback of the user's, and moves the rest.
   void sift(ParcelList& from, ParcelList& for_user);
+  void drop_handed_back();
+  void drop_open_jobs();
+  void desert();
 
   // Workers write the first line and read the second, so the owner's own state starts on a third.
   /// A stack, newest first.
@@ -119,13 +157,22 @@ class InboxCore {
   bool has_follower_ = false;
   /// The list that deliveries are being made from, if any.
   ParcelList* delivering_ = nullptr;
+  /// The innermost that is running.
+  Flush* flush_ = nullptr;
+  Nesting nesting_;
   JobId last_id_ = 0;
   const char* owner_ = &this_thread;
   std::size_t references_ = 0;
-  std::size_t users_ = 0;
+  std::size_t copies_ = 0;
+  std::size_t open_holders_ = 0;
+  /// Set under `handed_back_mutex_`.
+  bool is_deserted_ = false;
   std::vector<TurnTaker*> turn_takers_;
   BlockPool blocks_;
-  std::vector<std::pair<JobHandle, Verdict>> abandoned_;
+
+  std::mutex handed_back_mutex_;
+  std::vector<JobRecord*> handed_back_;
+  std::atomic<bool> has_handed_back_ = false;
 };
 
 struct InboxAccess {

@@ -19,7 +19,7 @@ JobHome::~JobHome() { inbox_.release(); }
 
 JobHandle JobHome::make_job(const TaskInfo& task) {
   inbox_.expect_owner();
-  auto* job = ::new (inbox_.blocks().allocate(bytes_for(task))) JobRecord(task, this);
+  auto* job = ::new (inbox_.allocate_block(bytes_for(task))) JobRecord(task, this);
   retain();
   return JobHandle(*job);
 }
@@ -47,19 +47,25 @@ JobExtras& extras_of(JobRecord& job) {
 }
 
 void release(JobRecord& job) noexcept {
-  if (--job.references != 0) return;
+  const bool is_elsewhere = job.home != nullptr && !job.home->inbox().is_owner();
+  if (!is_elsewhere || !job.home->inbox().hand_back(job)) drop_reference(job);
+}
+
+void drop_reference(JobRecord& job) noexcept {
+  // A draft with no home has the one reference.
+  JobHome* const home = job.home;
+  if (home != nullptr && !home->inbox().count_down(job.references)) return;
   leave_scope(job);
   if (job.callback.consume != nullptr) job.callback.consume(job, false);
   job.slot().clear();
   delete extras_if_any(job);
 
-  JobHome* const home = job.home;
   if (job.foreign) {
     const bool retains_home = job.returned;
     ::operator delete(&job, BlockPool::alignment);
     if (retains_home) home->release();
   } else {
-    home->inbox().blocks().free(&job, bytes_for(*job.task));
+    home->inbox().free_block(&job, bytes_for(*job.task));
     home->release();
   }
 }
@@ -101,6 +107,7 @@ void claim(JobRecord& job) {
 
 void callback_was_set(JobRecord& job) {
   if (job.silenced || job.home->inbox().closed()) return silence(job);
+  job.home->inbox().note_callback(job);
   if (!job.settled) return;
   if (!job.returned) return job.home->inbox().post_from_owner(extras_of(job).overdue_notice);
   if (ParcelList::is_linked(job)) return;
@@ -148,11 +155,11 @@ Error take_error(JobRecord& job) {
 }
 
 void* allocate_beside(JobRecord& job, std::size_t bytes) {
-  return job.home->inbox().blocks().allocate(bytes);
+  return job.home->inbox().allocate_block(bytes);
 }
 
 void free_beside(JobRecord& job, void* block, std::size_t bytes) noexcept {
-  job.home->inbox().blocks().free(block, bytes);
+  job.home->inbox().free_block(block, bytes);
 }
 
 }  // namespace offstage::detail

@@ -15,6 +15,7 @@ namespace offstage::detail {
 
 class Join;
 class Keys;
+class Relay;
 
 /// News of a job that its worker still holds. It always reaches the inbox before the job does.
 struct Notice : Parcel {
@@ -54,6 +55,8 @@ struct JobExtras {
   std::function<void(Progress)> on_progress;
   /// `on_progress` is the library's own.
   bool progress_is_relayed = false;
+  /// Of an open job that is made of jobs: its logic, and its parts.
+  std::shared_ptr<Relay> relay;
   std::vector<JobHandle> children;
   Keys* keys = nullptr;
   std::string_view key;

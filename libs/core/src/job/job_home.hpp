@@ -2,11 +2,10 @@
 
 #include <cstddef>
 
+#include "job/inbox_core.hpp"
 #include "offstage/job.hpp"
 
 namespace offstage::detail {
-
-class InboxCore;
 
 /// Whoever does a job's work, as its handle sees it. It lives until its last job is freed, and
 /// keeps its inbox alive. All of it is for the owning thread.
@@ -35,9 +34,9 @@ class JobHome {
   virtual void on_adopt(JobRecord& /*parent*/, JobRecord& /*child*/) {}
   virtual void on_child(JobRecord& /*parent*/, JobRecord& /*child*/, std::size_t /*index*/) {}
 
-  void retain() { ++references_; }
+  void retain() { inbox_.count_up(references_); }
   void release() {
-    if (--references_ == 0) delete this;
+    if (inbox_.count_down(references_)) delete this;
   }
 
   /// What the user knew it by is gone, so `InboxCore::flush` runs no more of its callbacks.

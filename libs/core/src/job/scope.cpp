@@ -13,6 +13,9 @@ void detail::leave_scope(JobRecord& job) {
 }
 
 void Scope::link(detail::JobRecord& job) {
+  job.home->inbox().expect_owner();
+  if (job.scope_link == nullptr)
+    job.scope_tie.store(detail::ScopeTie::linked, std::memory_order_relaxed);
   detail::leave_scope(job);
   job.scope_next = std::exchange(first_, &job);
   job.scope_link = &first_;
@@ -36,8 +39,12 @@ void Scope::clear() noexcept {
   // A callback may hold the last reference to the object that this scope is a member of.
   Scope leaving(std::move(*this));
   while (leaving.first_ != nullptr) {
+    leaving.first_->home->inbox().expect_owner();
     const detail::JobHandle job = detail::share(*leaving.first_);
     detail::leave_scope(*job);
+    if (job->scope_tie.exchange(detail::ScopeTie::none) == detail::ScopeTie::owning) {
+      detail::release(*job);
+    }
     detail::silence(*job);
     detail::cancel(*job);
   }

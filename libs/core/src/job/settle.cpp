@@ -3,6 +3,7 @@
 #include "job/inbox_core.hpp"
 #include "job/job_home.hpp"
 #include "job/keys.hpp"
+#include "job/teardown.hpp"
 #include "offstage/detail/join.hpp"
 
 namespace offstage::detail {
@@ -10,12 +11,6 @@ namespace {
 
 void consume_callback(JobRecord& job, bool call) {
   if (const auto consume = std::exchange(job.callback.consume, nullptr)) consume(job, call);
-}
-
-void settle(JobRecord& job) {
-  if (job.settled) return;
-  job.settled = true;
-  if (job.verdict == Verdict::none) job.verdict = job.stop.load(std::memory_order_relaxed);
 }
 
 bool wants_progress(const JobRecord& job) {
@@ -54,11 +49,12 @@ void retire(JobRecord& job, JobExtras& extras) {
   extras.join.reset();
   extras.feeds.reset();
   std::exchange(extras.on_progress, nullptr);
+  std::vector<JobHandle> open;
   for (JobHandle& child : std::exchange(extras.children, {})) {
     silence(*child);
-    if (child->settled || has_all_inputs) continue;
-    job.home->inbox().abandon(std::move(child), Verdict::canceled);
+    if (!child->settled && !has_all_inputs) open.push_back(std::move(child));
   }
+  Teardown::of_parts(job, std::move(open), std::move(extras.relay));
 }
 
 }  // namespace
@@ -66,6 +62,12 @@ void retire(JobRecord& job, JobExtras& extras) {
 void report_progress(JobRecord& job, Progress progress) {
   JobExtras& extras = extras_of(job);
   if (extras.progress.write(progress)) job.home->inbox().post(extras.progress_notice);
+}
+
+void settle(JobRecord& job) {
+  if (job.settled) return;
+  job.settled = true;
+  if (job.verdict == Verdict::none) job.verdict = job.stop.load(std::memory_order_relaxed);
 }
 
 void mark_returned(JobRecord& job) {

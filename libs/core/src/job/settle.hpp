@@ -1,6 +1,7 @@
 #pragma once
 
 #include "job/job_extras.hpp"
+#include "job/job_home.hpp"
 #include "offstage/job.hpp"
 
 // A job's last stretch, from the worker's letting go to its callback. The passage through pool and
@@ -15,7 +16,7 @@ inline std::size_t bytes_for(const TaskInfo& task) {
 
 /// A further reference. For the owning thread.
 inline JobHandle share(JobRecord& job) {
-  ++job.references;
+  job.home->inbox().count_up(job.references);
   return JobHandle(job);
 }
 
@@ -33,6 +34,8 @@ inline void set_error(JobRecord& job, Error error) { extras_of(job).error = std:
 
 // For the owning thread.
 
+/// Makes the outcome final, though a worker may still hold the job.
+void settle(JobRecord& job);
 /// Settles a job that no worker holds, and tells its home. Runs no callback.
 void mark_returned(JobRecord& job);
 /// Ends the passage of a job that is in no list and with no worker: now, or if it has a callback,
@@ -46,5 +49,7 @@ JobRecord& job_of(Parcel& parcel);
 /// Destroys the job's callbacks, and any that it is given later.
 void silence(JobRecord& job);
 void leave_scope(JobRecord& job);
+/// `release`, for a caller that has the job's inbox to itself.
+void drop_reference(JobRecord& job) noexcept;
 
 }  // namespace offstage::detail

@@ -1,5 +1,6 @@
 #include <atomic>
 #include <mutex>
+#include <system_error>
 #include <thread>
 
 #include "job/doorbell.hpp"
@@ -14,19 +15,34 @@ class ThreadAlarm final : public Alarm {
   ~ThreadAlarm() override { stop(); }
 
   void rearm() override {
-    std::call_once(started_, [this] { thread_ = std::thread([this] { watch(); }); });
+    if (!is_running()) start();
     changed_.store(true);
     doorbell_.ring();
   }
 
+  bool is_running() const override { return is_running_.load(); }
+
   void stop() override {
-    std::call_once(started_, [] {});
-    stopped_.store(true);
+    {
+      const std::scoped_lock until_started(start_mutex_);
+      stopped_.store(true);
+    }
     doorbell_.ring();
     if (thread_.joinable()) thread_.join();
   }
 
  private:
+  void start() {
+    const std::scoped_lock lock(start_mutex_);
+    if (is_running() || stopped_.load()) return;
+    try {
+      thread_ = std::thread([this] { watch(); });
+    } catch (const std::system_error&) {
+      return;  // The next `rearm` tries again.
+    }
+    is_running_.store(true);
+  }
+
   void watch() {
     while (!stopped_.load()) {
       changed_.store(false);
@@ -35,7 +51,8 @@ class ThreadAlarm final : public Alarm {
   }
 
   Check check_;
-  std::once_flag started_;
+  std::mutex start_mutex_;
+  std::atomic<bool> is_running_ = false;
   std::atomic<bool> changed_ = false;
   std::atomic<bool> stopped_ = false;
   Doorbell doorbell_;

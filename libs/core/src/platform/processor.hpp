@@ -4,8 +4,6 @@
 
 namespace offstage::detail {
 
-int logical_cores();
-
 /// This is a spin loop.
 inline void relax() {
 #if defined(__x86_64__)

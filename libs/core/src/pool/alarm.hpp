@@ -16,6 +16,8 @@ class Alarm {
   virtual ~Alarm() = default;
   /// Has the check made soon, and never inside this call. Any thread may call it.
   virtual void rearm() = 0;
+  /// False until a `rearm` has got what it needs, such as a thread. `pump` makes the checks then.
+  virtual bool is_running() const { return true; }
   /// Waits for a check in progress. None follows.
   virtual void stop() = 0;
   /// If so, replies wait while the owner is busy, and all that were waiting at one check are heard

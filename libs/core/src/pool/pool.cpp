@@ -6,7 +6,6 @@
 #include "job/settle.hpp"
 #include "offstage/compose.hpp"
 #include "offstage/detail/erased.hpp"
-#include "platform/processor.hpp"
 #include "pool/pool_core.hpp"
 
 namespace offstage {
@@ -20,7 +19,7 @@ void require(bool holds, const char* rule) {
 
 }  // namespace
 
-int default_workers() { return std::clamp(detail::logical_cores() - 2, 1, 8); }
+int default_workers() { return std::clamp(available_cores() - 2, 1, 8); }
 
 void detail::ClosePool::operator()(PoolCore* core) const noexcept { core->close(); }
 

@@ -134,6 +134,7 @@ Result<JobId> PoolCore::submit_foreign(Draft& draft, const JobOptions& options) 
     draft.forget();
     return id;
   }
+  job.home = nullptr;
   // A `drain` may already be waiting for this job.
   foreign_refusals_.fetch_add(1);
   inbox().request_turn();
@@ -169,6 +170,7 @@ bool PoolCore::has_come(double moment) const {
 }
 
 Polled PoolCore::take_turn() {
+  if (alarm_ && !alarm_->is_running() && scheduler_.next_due() < forever.count()) alarm_->rearm();
   if (has_come(scheduler_.next_due())) {
     scheduler_.check_time(environment_.now());
     if (!alarm_ || !has_come(scheduler_.next_due())) return Polled::worked;
@@ -183,7 +185,8 @@ Polled PoolCore::take_turn() {
 }
 
 Milliseconds PoolCore::time_to_turn() {
-  const double at = std::min(poll_at_.load(), alarm_ ? forever.count() : scheduler_.next_due());
+  const bool has_alarm = alarm_ && alarm_->is_running();
+  const double at = std::min(poll_at_.load(), has_alarm ? forever.count() : scheduler_.next_due());
   return at == forever.count() ? forever : Milliseconds(at - environment_.now());
 }
 

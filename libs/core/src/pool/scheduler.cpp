@@ -19,7 +19,10 @@ Scheduler::Guard::~Guard() {
       if (lane.stop_due.exchange(false)) lane.worker->on_stop();
     }
   }
-  if (due_sooner && scheduler_.alarm_ != nullptr) scheduler_.alarm_->rearm();
+  if (due_sooner && scheduler_.alarm_ != nullptr) {
+    scheduler_.alarm_->rearm();
+    if (!scheduler_.alarm_->is_running()) scheduler_.inbox_.request_turn();
+  }
   if (signal_inbox_) scheduler_.inbox_.signal();
 }
 
@@ -234,6 +237,12 @@ void Scheduler::give_up(Lane& lane, const std::string& reason) {
   roster_.set(lane, Lane::State::unavailable);
   lane.given_up = true;
   if (std::ranges::all_of(lanes_, &Lane::given_up)) no_workers_reason_ = reason;
+}
+
+void Scheduler::take_back(Lane& lane) {
+  const Guard guard(*this);
+  lane.given_up = false;
+  no_workers_reason_.reset();
 }
 
 void Scheduler::count_workers(Stats& stats) {

@@ -82,8 +82,10 @@ class Scheduler {
   void rest(Lane& lane);
   /// The lane takes no job until it asks again.
   void stand_down(Lane& lane);
-  /// For good. With no lane left every job fails as `unavailable`, for `reason`.
+  /// With no lane left every job fails as `unavailable`, for `reason`.
   void give_up(Lane& lane, const std::string& reason);
+  /// Undoes `give_up`, if that was called.
+  void take_back(Lane& lane);
   /// Has `Worker::on_reminder` called at that time, instead of any set before.
   void remind(Lane& lane, double at);
 

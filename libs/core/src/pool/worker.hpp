@@ -13,6 +13,9 @@ namespace offstage::detail {
 class Scheduler;
 class ServiceLink;
 
+/// How soon a worker tries again to start, when the machine was short of what that takes.
+inline constexpr double shortage_retry_ms = 100;
+
 /// Takes jobs from the scheduler, gets them run, and posts them to the inbox. The pool knows no
 /// more of any port than this. Unless noted, any thread may call, and nothing may block.
 class Worker {

@@ -47,6 +47,7 @@ class PortWorker final : public Worker, PortOwner {
   std::optional<Message> next_message() override;
   void on_message(Message message) override;
   void on_death(std::string reason) override;
+  void on_shortage(std::string reason) override;
   void request_poll(Milliseconds delay) override;
 
   // All of these need the mutex.
@@ -61,6 +62,7 @@ class PortWorker final : public Worker, PortOwner {
                                        std::span<Attachment> attachments) const;
   void finish(const Flights::iterator& flight, std::optional<Error> error);
   void condemn(std::string reason);
+  void give_up(const std::string& reason);
   void rescue_flights(const std::string& reason);
   std::string name() const;
 
@@ -76,6 +78,9 @@ class PortWorker final : public Worker, PortOwner {
   int failed_starts_ = 0;
   int deaths_since_reply_ = 0;
   double reminder_at_ = 0;
+  /// When the shortage began, if the latest start failed for one.
+  std::optional<double> short_since_;
+  bool is_given_up_ = false;
   JobId interrupt_sent_ = 0;
   /// Oldest first, as in the lane.
   Flights flights_;

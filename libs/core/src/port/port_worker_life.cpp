@@ -51,6 +51,8 @@ void PortWorker::on_ready(const envelope::Ready& ready) {
   state_ = State::ready;
   was_ready_ = true;
   failed_starts_ = 0;
+  short_since_.reset();
+  if (std::exchange(is_given_up_, false)) seat_.scheduler.take_back(seat_.lane);
   remind_in(forever.count());
   seat_.environment.info(describe_ready(seat_.lane.index, ready.tasks));
 }
@@ -107,13 +109,35 @@ void PortWorker::on_death(std::string reason) {
   const bool has_lost_state = was_ready_ && seat_.is_service;
   if (has_lost_state || (!was_ready_ && ++failed_starts_ == most_failed_starts)) {
     remind_in(forever.count());
-    seat_.environment.warn(name() + " is given up");
-    seat_.scheduler.give_up(
-        seat_.lane, (has_lost_state ? "the service died: " : "no worker could start: ") + reason);
+    give_up((has_lost_state ? "the service died: " : "no worker could start: ") + reason);
   } else {
     remind_in(back_off_ms(++deaths_since_reply_));
   }
   rescue_flights(reason);
+}
+
+void PortWorker::on_shortage(std::string reason) {
+  std::unique_lock lock(mutex_);
+  if (state_ != State::starting || seat_.scheduler.closed()) {
+    lock.unlock();
+    return on_death(std::move(reason));
+  }
+  state_ = State::dead;
+  const double now = seat_.environment.now();
+  if (!short_since_) {
+    short_since_ = now;
+    seat_.environment.warn(name() + " cannot start yet: " + reason);
+  }
+  // Jobs wait for as long as they would for a slow start. Then they fail, until it can start.
+  if (now - *short_since_ >= seat_.options.start_limit.count()) {
+    give_up("no worker could start: " + reason);
+  }
+  remind_in(shortage_retry_ms);
+}
+
+void PortWorker::give_up(const std::string& reason) {
+  if (!std::exchange(is_given_up_, true)) seat_.environment.warn(name() + " is given up");
+  seat_.scheduler.give_up(seat_.lane, reason);
 }
 
 void PortWorker::terminate(Milliseconds grace) {

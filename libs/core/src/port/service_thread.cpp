@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include "port/job_values.hpp"
 #include "port/worker_thread.hpp"
 #include "service/runner.hpp"
 #include "service/service_link.hpp"
@@ -20,17 +21,20 @@ class ServiceThread final : public WorkerThread {
   }
 
  private:
-  /// A request that is handled where it lies, in its job's record.
-  class TypedErrand final : public Errand {
+  /// A request that has not been encoded. Its values are a base, so that they outlive the run.
+  class TypedErrand final : public JobValues, public Errand {
    public:
     TypedErrand(ServiceThread& worker, Runner& runner, JobRecord& job, const TaskInfo& handler)
-        : Errand(runner, job.id, job.slot(), handler), worker_(worker), job_(job) {}
+        : JobValues(job, handler),
+          Errand(runner, job.id, slot(), handler),
+          worker_(worker),
+          job_(job) {}
 
    private:
     bool told_to_stop() override { return is_told_to_stop(job_); }
     void report(Progress progress) override { report_progress(job_, progress); }
     void answer(Run& run, double /*duration_ms*/) override {
-      worker_.finish(job_, std::move(run.error));
+      worker_.finish(job_, run.error ? std::move(run.error) : return_response());
     }
 
     ServiceThread& worker_;
@@ -58,12 +62,17 @@ class ServiceThread final : public WorkerThread {
   bool take_request(Runner& runner) {
     JobRecord* const job = take(Scheduler::Otherwise::sleep);
     if (job == nullptr) return false;
-    if (const auto& handler = catalog.match(*job->task)) {
-      runner.add(std::make_shared<TypedErrand>(*this, runner, *job, **handler));
-    } else {
-      finish(*job, handler.error());
-    }
+    if (auto error = admit(*job, runner)) finish(*job, std::move(error));
     return true;
+  }
+
+  std::optional<Error> admit(JobRecord& job, Runner& runner) {
+    const auto& handler = catalog.match(*job.task);
+    if (!handler) return handler.error();
+    auto errand = std::make_shared<TypedErrand>(*this, runner, job, **handler);
+    auto error = errand->bring_request();
+    if (!error) runner.add(std::move(errand));
+    return error;
   }
 
   void finish(JobRecord& job, std::optional<Error> error) {

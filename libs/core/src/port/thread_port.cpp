@@ -1,6 +1,7 @@
 #include <chrono>
 
 #include "offstage/workers.hpp"
+#include "port/job_values.hpp"
 #include "port/service_thread.hpp"
 #include "port/tiny_jobs.hpp"
 #include "port/worker_thread.hpp"
@@ -27,7 +28,8 @@ class ThreadContext final : public Context {
 /// Runs each job where it lies: the request is moved out of its record and the response into it.
 class TaskThread final : public WorkerThread {
  public:
-  using WorkerThread::WorkerThread;
+  TaskThread(const WorkerSeat& its_seat, Registry registry, TinyJobs::Now now)
+      : WorkerThread(its_seat, std::move(registry)), tiny_jobs_(std::move(now)) {}
 
  private:
   void serve() override {
@@ -45,7 +47,7 @@ class TaskThread final : public WorkerThread {
       if (context.job == nullptr) return;
     }
     scheduler.finish(seat.lane, *context.job, seat.environment.now());
-    if (TinyJobs::stand_by(scheduler)) return;
+    if (tiny_jobs_.stand_by(scheduler)) return;
     scheduler.rest(seat.lane);
     sleep();
   }
@@ -53,9 +55,12 @@ class TaskThread final : public WorkerThread {
   void run(JobRecord& job, Context& context) {
     const auto& served = catalog.match(*job.task);
     if (!served) return record_failure(job, served.error());
-    Run run({**served, job.holds, job.room()}, context);
+    JobValues values(job, **served);
+    if (auto error = values.bring_request()) return record_failure(job, std::move(*error));
+    Run run(values.slot(), context);
     while (!run.advance()) {
     }
+    if (!run.error) run.error = values.return_response();
     if (run.error) record_failure(job, std::move(*run.error));
   }
 
@@ -85,22 +90,30 @@ class TaskThread final : public WorkerThread {
 
 class Threads final : public WorkerFactory {
  public:
-  explicit Threads(Registry registry) : registry_(std::move(registry)) {}
+  Threads(Registry registry, TinyJobs::Now now)
+      : registry_(std::move(registry)), now_(std::move(now)) {}
 
   std::unique_ptr<Worker> make(const WorkerSeat& seat) const override {
     if (RegistryAccess::service(registry_)) return make_service_thread(seat, registry_);
-    return std::make_unique<TaskThread>(seat, registry_);
+    return std::make_unique<TaskThread>(seat, registry_, now_);
   }
 
  private:
   Registry registry_;
+  TinyJobs::Now now_;
 };
 
 }  // namespace
+
+Workers threads_timed_by(Registry registry, TinyJobs::Now now) {
+  return std::make_shared<Threads>(std::move(registry), std::move(now));
+}
+
 }  // namespace detail
 
 Workers threads(Registry registry) {
-  return std::make_shared<detail::Threads>(std::move(registry));
+  return detail::threads_timed_by(std::move(registry),
+                                  [] { return std::chrono::steady_clock::now(); });
 }
 
 }  // namespace offstage

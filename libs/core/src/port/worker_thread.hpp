@@ -4,6 +4,7 @@
 #include <string>
 #include <system_error>
 #include <thread>
+#include <utility>
 
 #include "job/doorbell.hpp"
 #include "job/settle.hpp"
@@ -22,13 +23,21 @@ class WorkerThread : public Worker {
 
   void start() final {
     try {
-      thread_ = std::thread([this] {
+      thread_ = std::thread([this, is_retry = is_retry_] {
+        if (is_retry) seat.scheduler.take_back(seat.lane);
         become_worker_thread("offstage-" + std::to_string(seat.lane.index));
         serve();
       });
     } catch (const std::system_error& error) {
-      fail_to_start(error.what());
+      if (!std::exchange(is_retry_, true)) fail_to_start(error.what());
+      if (error.code() != std::errc::resource_unavailable_try_again) return;
+      is_due_a_retry_.store(true);
+      seat.scheduler.remind(seat.lane, seat.environment.now() + shortage_retry_ms);
     }
+  }
+
+  void on_reminder() final {
+    if (is_due_a_retry_.exchange(false)) start();
   }
 
   void wake() final {
@@ -74,6 +83,8 @@ class WorkerThread : public Worker {
  private:
   std::atomic<bool> woken_ = false;
   Doorbell doorbell_;
+  bool is_retry_ = false;
+  std::atomic<bool> is_due_a_retry_ = false;
   std::thread thread_;
 };
 

@@ -3,6 +3,7 @@
 #include "job/inbox_core.hpp"
 #include "offstage/detail/boxed_slot.hpp"
 #include "offstage/detail/describe_task.hpp"
+#include "port/job_values.hpp"
 #include "wire/codec.hpp"
 #include "wire/envelope.hpp"
 
@@ -46,9 +47,15 @@ std::optional<ServiceLink::Subscriber> ServiceLink::subscriber_for(std::string_v
 void ServiceLink::dispatch(JobRecord& event) {
   const TaskInfo& sent = *event.task;
   if (&sent == &encoded_event) return dispatch_encoded(*static_cast<Message*>(event.room()));
-  if (const auto subscriber = subscriber_for(sent.name, sent.version, schemas_.of(sent))) {
-    (*subscriber->callback)(event.room());
+  const auto subscriber = subscriber_for(sent.name, sent.version, schemas_.of(sent));
+  if (!subscriber) return;
+  if (subscriber->event->response.type == sent.response.type) {
+    return (*subscriber->callback)(event.room());
   }
+  BoxedSlot box(*subscriber->event);
+  const auto error = JobValues::convert(event.slot(), box.slot(), Holds::response);
+  if (error) return environment_.warn("an event was dropped: " + error->message);
+  (*subscriber->callback)(box.slot().room);
 }
 
 void ServiceLink::dispatch_encoded(Message& message) {

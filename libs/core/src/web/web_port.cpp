@@ -126,9 +126,6 @@ EMSCRIPTEN_KEEPALIVE int offstage_port_signal(void* port, double job, Signal sig
 }
 }
 
-// Without threads, the standard library always says 1.
-int logical_cores() { return offstage_logical_cores(); }
-
 Workers web_workers_from(val source, bool keep_alive) {
   return port_workers(
       [source = std::move(source), keep_alive](const WorkerSeat& seat) {
@@ -138,6 +135,9 @@ Workers web_workers_from(val source, bool keep_alive) {
 }
 
 }  // namespace offstage::detail
+
+// Without threads, the standard library always says 1.
+int offstage::available_cores() { return std::max(detail::offstage_logical_cores(), 1); }
 
 offstage::Workers offstage::web_workers(const std::string& url) {
   return detail::web_workers_from(detail::val::take_ownership(offstage_text(url.c_str())), true);

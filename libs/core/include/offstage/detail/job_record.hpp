@@ -34,6 +34,9 @@ enum class Verdict : std::uint8_t { none, canceled, deadline, run_limit, queue_f
 /// Where a pool has a job. It is `nowhere` before it is queued and after its worker has let go.
 enum class Place : std::uint16_t { nowhere, held_back, being_built, queued, with_worker };
 
+/// `owning`: the job's handle was dropped on another thread, which left its reference to the scope.
+enum class ScopeTie : std::uint8_t { none, linked, owning };
+
 /// The `then` callback of a job. A large one lies in a block from the inbox, so neither allocates.
 struct Callback {
   /// Calls the callback with the job's result if `call` is set, then destroys it.
@@ -65,17 +68,18 @@ struct alignas(slot_alignment) JobRecord : Parcel {
   double ended_at = 0;
   std::atomic<JobExtras*> extras = nullptr;
 
-  // Only the owning thread writes these, but for `stop`.
+  // Only the owning thread writes these, but for `stop` and `scope_tie`.
   std::uint64_t id = 0;
   JobHome* home;
   JobRecord* scope_next = nullptr;
   JobRecord** scope_link = nullptr;
   Callback callback;
+  /// The handle, the job's passage through pool and inbox, and whatever waits for it.
+  std::uint32_t references = 1;
   /// Set under the scheduler's lock, to ask the worker to give up.
   std::atomic<Verdict> stop = Verdict::none;
   Verdict verdict = Verdict::none;
-  /// The handle, and the job's passage through pool and inbox.
-  std::uint8_t references = 1;
+  std::atomic<ScopeTie> scope_tie = ScopeTie::none;
   /// Made on another thread, so not from the inbox's blocks.
   bool foreign : 1 = false;
   /// No worker holds it any more.
@@ -90,10 +94,11 @@ struct alignas(slot_alignment) JobRecord : Parcel {
   bool internal : 1 = false;
 };
 
-// All of these are for the owning thread.
-
-/// Drops one reference.
+/// Drops one reference. Any thread may call it.
 void release(JobRecord& job) noexcept;
+
+// The rest are for the owning thread.
+
 void cancel(JobRecord& job, Verdict as = Verdict::canceled);
 void reprioritize(JobRecord& job, int priority);
 /// Marks the result as spoken for. Aborts if it already was.

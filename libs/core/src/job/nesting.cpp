@@ -1,0 +1,76 @@
+#include "job/nesting.hpp"
+
+#include "job/job_home.hpp"
+#include "job/parcel_list.hpp"
+#include "job/settle.hpp"
+
+namespace offstage::detail {
+namespace {
+
+/// What would run the job's callback, if that waits in the inbox.
+Parcel* waiting_parcel(JobRecord& job) {
+  if (job.returned) return ParcelList::is_linked(job) ? &job : nullptr;
+  JobExtras* const extras = extras_if_any(job);
+  const bool is_overdue = extras != nullptr && ParcelList::is_linked(extras->overdue_notice);
+  return is_overdue ? &extras->overdue_notice : nullptr;
+}
+
+}  // namespace
+
+Milliseconds Nesting::patience() {
+  const double now = steady_milliseconds();
+  // A millisecond for each level, so that even hours of slow jobs do not use up the stack.
+  if (now_.patient_until == forever.count()) {
+    now_.patient_until = now + static_cast<double>(now_.depth);
+  }
+  return Milliseconds(now_.patient_until - now);
+}
+
+bool Nesting::stays_patient() {
+  if (patience().count() > 0) return true;
+  now_.limit = now_.depth + levels;
+  return false;
+}
+
+void Nesting::add_own(JobRecord& job) { own_.push_back(share(job)); }
+
+Parcel* Nesting::find_own(bool internal_only) {
+  for (std::size_t index = now_.first_own; index < own_.size();) {
+    JobRecord& job = *own_[index];
+    if (job.callback.consume == nullptr) {
+      // Freeing a job runs destructors, which must find the list whole.
+      const JobHandle done = std::move(own_[index]);
+      own_.erase(own_.begin() + static_cast<std::ptrdiff_t>(index));
+      continue;
+    }
+    // A pool's destructor may be about to drop the callback.
+    const bool may_run = !job.home->is_closed && (job.internal || !internal_only);
+    if (Parcel* parcel = may_run ? waiting_parcel(job) : nullptr) return parcel;
+    ++index;
+  }
+  return nullptr;
+}
+
+void Nesting::note_arrival(Parcel& parcel) {
+  if (parcel.kind != Parcel::Kind::progress)
+    arrivals_.push_back({share(job_of(parcel)), parcel.kind});
+}
+
+void Nesting::settle_arrivals() {
+  for (const auto& [job, kind] : std::exchange(arrivals_, {})) {
+    kind == Parcel::Kind::job ? mark_returned(*job) : settle(*job);
+  }
+}
+
+void Nesting::tidy(std::size_t first_own) {
+  // What a callback leaves open becomes the own of the one that ran it, if that is deep too.
+  while (!is_deep() && own_.size() > first_own) {
+    const JobHandle done = std::move(own_.back());
+    own_.pop_back();
+  }
+  if (now_.depth != 0) return;
+  is_tracking_ = false;
+  std::exchange(arrivals_, {});
+}
+
+}  // namespace offstage::detail
