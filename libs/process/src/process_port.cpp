@@ -15,6 +15,12 @@
 namespace offstage::detail {
 namespace {
 
+bool is_shortage(const std::error_code& code) {
+  return code == std::errc::too_many_files_open ||
+         code == std::errc::too_many_files_open_in_system || code == std::errc::not_enough_memory ||
+         code == std::errc::resource_unavailable_try_again;
+}
+
 /// Its own thread starts each process, encodes, decodes, and waits for it.
 class ProcessPort final : public Port {
  public:
@@ -66,7 +72,7 @@ class ProcessPort final : public Port {
     PortOwner* const owner = std::exchange(starting_for_, nullptr);
     std::string reason = std::exchange(no_thread_, {});
     lock.unlock();
-    owner->on_death(std::move(reason));
+    owner->on_shortage(std::move(reason));
     return Polled::worked;
   }
 
@@ -83,12 +89,17 @@ class ProcessPort final : public Port {
     block_broken_pipe_signal();
     while (PortOwner* const owner = wait_for_start()) {
       std::string reason;
+      bool is_short = false;
       try {
         reason = Conversation(*command_, *owner, orders_).run();
+      } catch (const std::system_error& error) {
+        reason = error.what();
+        is_short = is_shortage(error.code());
       } catch (const std::exception& error) {
         reason = error.what();
       }
-      if (!orders_.ending()) owner->on_death(std::move(reason));
+      if (orders_.ending()) return;
+      is_short ? owner->on_shortage(std::move(reason)) : owner->on_death(std::move(reason));
     }
   }
 

@@ -17,5 +17,9 @@ offstage_test(process_test
   frame_test.cpp
   leftover_test.cpp
   LINK process_test_support conformance)
+# UndefinedBehaviorSanitizer needs descriptors of its own to check a call.
+if(NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize=.*undefined")
+  target_sources(process_test PRIVATE shortage_test.cpp)
+endif()
 target_compile_definitions(process_test PRIVATE WORKER="$<TARGET_FILE:process_test_worker>")
 add_dependencies(process_test process_test_worker)

@@ -65,6 +65,10 @@ TEST_F(Processes, CanBeTheProgramItselfAndDieWhenItIsKilled) {
   expect_to_end(output_of(R"(exec "$WORKER" own)"));
 }
 
+TEST_F(Processes, DieWithAnOwnerWhoseForkedChildLivesOn) {
+  expect_to_end(output_of(R"(exec "$WORKER" fork)"));
+}
+
 TEST_F(Processes, TakeTheirOwnChildrenWithThemWhenTheOwnerIsKilled) {
   const Flag file;
   expect_to_end(output_of(

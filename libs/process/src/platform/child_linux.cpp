@@ -26,17 +26,6 @@ namespace {
 constexpr std::string_view worker_mark = " (offstage worker)";
 constexpr double longest_end_ms = 1000;
 
-struct Pipe {
-  Stream read;
-  Stream write;
-};
-
-Pipe make_pipe() {
-  std::array<int, 2> ends{-1, -1};
-  pipe2(ends.data(), O_CLOEXEC);
-  return {Stream(ends[0]), Stream(ends[1])};
-}
-
 std::vector<char*> pointers_to(const std::vector<std::string>& words) {
   std::vector<char*> pointers(words.size() + 1);
   std::ranges::transform(words, pointers.begin(),
@@ -186,7 +175,11 @@ std::string Child::end() {
   kill(id, SIGKILL);
   if (!exit_ || becomes_readable(exit_, longest_end_ms)) return reap(id);
   // It belongs to another user, or is stuck in a driver.
-  std::thread(reap, id).detach();
+  try {
+    std::thread(reap, id).detach();
+  } catch (const std::system_error& error) {
+    return std::string("it could not be killed, nor waited for: ") + error.what();
+  }
   return "it could not be killed";
 }
 

@@ -40,6 +40,15 @@ class Stream {
   int descriptor_ = -1;
 };
 
+struct Pipe {
+  Stream read;
+  Stream write;
+};
+
+/// No child of this process holds either end, not even one that is forked without `exec`. So when
+/// this process dies, the pipe closes.
+Pipe make_pipe();
+
 // These take a standard stream for the caller alone, for good. The rest of the program, and its
 // children, then read nothing, or print to standard error.
 Stream take_standard_input();

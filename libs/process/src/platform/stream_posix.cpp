@@ -1,5 +1,6 @@
 #include <fcntl.h>
 #include <poll.h>
+#include <pthread.h>
 #include <sys/uio.h>
 #include <unistd.h>
 
@@ -7,7 +8,9 @@
 #include <cerrno>
 #include <csignal>
 #include <cstdio>
+#include <mutex>
 #include <system_error>
+#include <vector>
 
 #include "platform/stream.hpp"
 
@@ -40,20 +43,67 @@ Stream copy_of(int descriptor, const char* what) {
   return Stream(copy);
 }
 
+/// The pipe ends that a forked child closes. It is never destroyed, since a static Pool may outlive
+/// it.
+struct PrivateEnds {
+  static PrivateEnds& get() {
+    static auto* const ends = new PrivateEnds;
+    return *ends;
+  }
+
+  /// Held across each fork, and while an end is opened or closed.
+  std::mutex mutex;
+  std::vector<int> descriptors;
+
+ private:
+  PrivateEnds() {
+    pthread_atfork([] { get().mutex.lock(); }, [] { get().mutex.unlock(); },
+                   [] {
+                     for (const int descriptor : get().descriptors) close(descriptor);
+                     get().descriptors.clear();
+                     get().mutex.unlock();
+                   });
+  }
+};
+
+/// The descriptor, or a copy in its place if it is one of the standard three. Negative on an error.
+int clear_of_standard(int descriptor) {
+  if (descriptor < 0 || descriptor >= first_private) return descriptor;
+  const int copy = fcntl(descriptor, F_DUPFD_CLOEXEC, first_private);
+  close(descriptor);
+  return copy;
+}
+
 Stream open_null() { return Stream(open("/dev/null", O_RDWR | O_CLOEXEC)); }
 
 }  // namespace
 
-Stream::Stream(int descriptor) : descriptor_(descriptor) {
-  if (descriptor >= 0 && descriptor < first_private) {
-    descriptor_ = fcntl(descriptor, F_DUPFD_CLOEXEC, first_private);
-    close(descriptor);
-  }
+Stream::Stream(int descriptor) : descriptor_(clear_of_standard(descriptor)) {
   if (descriptor_ < 0) throw_errno("cannot open a descriptor");
 }
 
 Stream::~Stream() {
-  if (descriptor_ >= 0) close(descriptor_);
+  if (descriptor_ < 0) return;
+  PrivateEnds& ends = PrivateEnds::get();
+  const std::scoped_lock lock(ends.mutex);
+  std::erase(ends.descriptors, descriptor_);
+  close(descriptor_);
+}
+
+Pipe make_pipe() {
+  std::array<int, 2> made{-1, -1};
+  {
+    PrivateEnds& ends = PrivateEnds::get();
+    const std::scoped_lock lock(ends.mutex);
+    if (pipe2(made.data(), O_CLOEXEC) != 0) throw_errno("cannot open a pipe");
+    for (int& end : made) {
+      end = clear_of_standard(end);
+      if (end >= 0) ends.descriptors.push_back(end);
+    }
+  }
+  // If one end could not be moved, the other is adopted first, so that it is closed.
+  if (made[0] < 0) std::swap(made[0], made[1]);
+  return {Stream(made[0]), Stream(made[1])};
 }
 
 bool Stream::is_terminal() const { return isatty(descriptor_) != 0; }
