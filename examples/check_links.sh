@@ -5,7 +5,7 @@ cd "$(dirname "$0")/.."
 anchors() { sed -nE 's/^#+ //p' "$1" | tr 'A-Z ' 'a-z-' | LC_ALL=C tr -cd 'a-z0-9_\n-'; }
 
 status=0
-for page in README.md docs/*.md web/README.md; do
+for page in README.md CHANGELOG.md docs/*.md web/README.md; do
   for link in $(grep -oP '\]\(\K(?!https:)[^) ]+(?=\))' "$page"); do
     file=$(dirname "$page")/${link%%#*}
     [[ $link != \#* ]] || file=$page
