@@ -16,7 +16,6 @@ namespace {
 using Bytes = offstage::Buffer<std::uint8_t>;
 
 constexpr int rounds = 7;
-constexpr int send_ahead = jobs_in_flight - 1;
 /// From Linux's default to the most that it allows by default.
 constexpr std::array<std::size_t, 3> pipe_sizes{64U << 10U, 256U << 10U, 1U << 20U};
 
@@ -36,7 +35,8 @@ bool is_sound(const Bytes& bytes) { return bytes.size() == buffer_bytes && bytes
 template <class T>
 class Circuit {
  public:
-  explicit Circuit(int ahead) : pool_(offstage::processes(), {.workers = 1, .send_ahead = ahead}) {}
+  explicit Circuit(offstage::PoolOptions options = {.workers = 1})
+      : pool_(offstage::processes(), std::move(options)) {}
 
   double laps_per_second(const T& value, int in_flight) {
     run(value, in_flight, round_seconds / 5);
@@ -67,6 +67,9 @@ class Circuit {
   int laps_ = 0;
 };
 
+/// Not the defaults, so no headline figure comes from these.
+offstage::PoolOptions sending_ahead() { return {.workers = 1, .send_ahead = jobs_in_flight - 1}; }
+
 std::vector<std::string> with_each_concurrency(std::initializer_list<const char*> settings) {
   std::vector<std::string> all;
   for (const char* setting : settings) {
@@ -85,23 +88,23 @@ void race_empty_jobs(Figures& figures) {
                                                              "runtime=child_process"}));
   const NodePeer plain_piscina("piscina", {""});
   std::vector<double> ours;
-  std::vector<double> one_at_a_time;
+  std::vector<double> sent_ahead;
   std::vector<double> piscinas;
   std::vector<double> plain_piscinas;
   std::vector<double> tinypools;
   for (int round = 0; round < rounds; ++round) {
-    ours.push_back(Circuit<int>(send_ahead).laps_per_second(1, jobs_in_flight));
+    ours.push_back(Circuit<int>().laps_per_second(1, jobs_in_flight));
     piscinas.push_back(piscina.jobs_per_second());
-    one_at_a_time.push_back(Circuit<int>(0).laps_per_second(1, jobs_in_flight));
+    sent_ahead.push_back(Circuit<int>(sending_ahead()).laps_per_second(1, jobs_in_flight));
     plain_piscinas.push_back(plain_piscina.jobs_per_second());
     tinypools.push_back(tinypool.jobs_per_second());
   }
   figures.add("throughputVsPiscina", median(ours) / median(piscinas), "empty jobs, 128 in flight");
   figures.add("throughputVsPiscinaDefaults", median(ours) / median(plain_piscinas), "  the same");
   figures.add("throughputVsTinypool", median(ours) / median(tinypools), "  the same");
-  figures.add("sendAhead", double{send_ahead}, "  Offstage's setting");
-  figures.add("throughputPerS", median(ours), "  Offstage");
-  figures.add("throughputPerSNoSendAhead", median(one_at_a_time), "  Offstage, with sendAhead 0");
+  figures.add("sendAheadVsPiscina", median(sent_ahead) / median(piscinas), "  with send_ahead 127");
+  figures.add("throughputPerS", median(ours), "  Offstage, at its defaults");
+  figures.add("throughputPerSSendAhead", median(sent_ahead), "  Offstage, with send_ahead 127");
   figures.add("throughputPerSPiscina", median(piscinas), "  Piscina, at its best");
   figures.add("throughputPerSPiscinaDefaults", median(plain_piscinas), "  Piscina, as it comes");
   figures.add("throughputPerSTinypool", median(tinypools), "  Tinypool, at its best");
@@ -112,16 +115,20 @@ void race_empty_jobs(Figures& figures) {
 void race_buffers(Figures& figures) {
   const Bytes buffer(std::vector<std::uint8_t>(buffer_bytes, 1));
   std::vector<double> ours;
+  std::vector<double> sent_ahead;
   std::array<std::vector<double>, pipe_sizes.size()> pipes;
   for (int round = 0; round < rounds; ++round) {
-    ours.push_back(Circuit<Bytes>(send_ahead).laps_per_second(buffer, buffers_in_flight));
+    ours.push_back(Circuit<Bytes>().laps_per_second(buffer, buffers_in_flight));
+    sent_ahead.push_back(
+        Circuit<Bytes>(sending_ahead()).laps_per_second(buffer, buffers_in_flight));
     for (std::size_t i = 0; i < pipes.size(); ++i) {
       pipes.at(i).push_back(bare_pipe_buffers_per_second(pipe_sizes.at(i)));
     }
   }
   const auto* const best = std::ranges::max_element(pipes, {}, median);
   figures.add("bufferVsPipe", median(ours) / median(*best), "1 MiB there and back, 4 in flight");
-  figures.add("buffersPerS", median(ours), "  Offstage");
+  figures.add("buffersPerS", median(ours), "  Offstage, at its defaults");
+  figures.add("buffersPerSSendAhead", median(sent_ahead), "  Offstage, with send_ahead 127");
   figures.add("buffersPerSPipe", median(*best), "  a bare pipe each way");
   figures.add("pipeKiB", static_cast<double>(pipe_sizes.at(best - pipes.data()) >> 10U),
               "  its fastest size");

@@ -202,7 +202,8 @@ export async function measure() {
   const median = (samples) => samples.toSorted((a, b) => a - b)[samples.length >> 1];
   const ms = Object.fromEntries(Object.entries(times).map(([name, all]) => [name, median(all)]));
   return {
-    mainThreadVsThree: ms.mainThreadMs / Math.min(ms.threePlainMs, ms.threeBundledMs),
+    mainThreadVsThree:
+      ms.mainThreadMs / Math.min(ms.threePlainMs, ms.threeBundledMs, ms.threeInstancedMs),
     ...ms,
   };
 }

@@ -42,7 +42,7 @@ async function measureSpeed(client, peer, setups) {
     browserSimsPerSecond: sum.open / sum.seconds,
     browserProvenSimsPerSecond: sum.proven / sum.seconds,
     browserEvalsPerSecond: sum.evals / sum.seconds,
-    browserSimsVsRawEvals: sum.open / sum.seconds / sum.raw,
+    browserEvalsVsRawEvals: sum.evals / sum.seconds / sum.raw,
   };
 }
 

@@ -1,6 +1,5 @@
 #include <cstdio>
 #include <exception>
-#include <thread>
 
 #include "offstage/search/detail/match.hpp"
 #include "parts.hpp"
@@ -19,7 +18,7 @@ void measure_strength(const Inputs& inputs, Figures& figures) {
   match.a.init.modelUrl = match.b.init.modelUrl = inputs.model;
   match.b.init.settings.preset = Preset::reference;
   offstage::Pool pool{offstage::threads(offstage::registry<detail::PlayMatchGame<Azul>>()),
-                      {.workers = static_cast<int>(std::thread::hardware_concurrency())}};
+                      {.workers = offstage::available_cores()}};
   const detail::Standing standing = detail::play_match<Azul>(pool, match, 2 * pairs).value();
 
   const auto evals = [](const detail::Effort& effort) {

@@ -58,7 +58,8 @@ void measure_speed(const Inputs& inputs, Figures& figures) {
   figures.add("simsPerSecond", one.sims_rate(), "one thread, but for those in proven nodes");
   figures.add("provenSimsPerSecond", one.proven_rate(), "those");
   figures.add("evalsPerSecond", one.evals_rate(), "what the cache did not answer");
-  figures.add("simsVsRawEvals", one.sims_rate() / raw_rate, "higher is better");
+  figures.add("evalsVsRawEvals", one.evals_rate() / raw_rate, "like for like; higher is better");
+  figures.add("simsPerEval", one.sims_rate() / one.evals_rate(), "what the cache adds");
   figures.add("referenceSimsPerSecond", reference.sims_rate(), "the preset reference");
   figures.add("twoThreadSpeedup", two.sims_rate() / one.sims_rate(), "in simulations");
   figures.add("twoThreadEvalsSpeedup", two.evals_rate() / one.evals_rate(), "in evaluations");
