@@ -3,12 +3,17 @@ offstage_library(search
   src/checked_rules.cpp
   src/choice.cpp
   src/game_net.cpp
+  src/head_forms.cpp
   src/match/contender.cpp
   src/match/game.cpp
   src/match/standing.cpp
   src/net_evaluator.cpp
+  src/onnx/activation.cpp
+  src/onnx/external_data.cpp
+  src/onnx/protobuf.cpp
   src/player.cpp
   src/position.cpp
+  src/random_games.cpp
   src/session.cpp
   src/thinking.cpp
   src/tree/back_up.cpp
@@ -44,6 +49,8 @@ offstage_test(search_test
 
 offstage_test(protocol_test
   test/azul_nets_test.cpp
+  test/external_data_test.cpp
+  test/head_forms_test.cpp
   test/native_test.cpp
   test/protocol_order_test.cpp
   test/protocol_test.cpp

@@ -51,33 +51,27 @@ class NetEvaluator final : public Evaluator {
   std::string name() const override { return backends_.front().name; }
   bool has_margin() const override { return net_->has_margin(); }
 
-  /// Fixed, and not timed, so that a seeded search is the same on every machine.
   BatchRange batch_range(int /*threads*/) const override {
-    const std::string& provider = backends_.front().ep;
+    return batch_range_on(backends_.front().ep);
+  }
+
+ private:
+  /// Fixed, and not timed, so that a seeded search is the same on every machine.
+  BatchRange batch_range_on(const std::string& provider) const {
     if (provider == "wasm") return {1, 16};
     if (provider == "cpu") return {1, 64};
     // Natively a call of a GPU takes a few milliseconds, almost whatever its size.
     return {8, platform_.has_threads() ? 512 : 64};
   }
 
- private:
   Steps<GameNet> warmed_up(Backend backend) {
+    const int largest_batch = batch_ != 0 ? batch_ : batch_range_on(backend.ep).ceiling;
     auto opened = co_await platform_.open(std::move(backend), model_);
     if (!opened) co_return std::unexpected(opened.error());
     auto net = GameNet::wire(*std::move(opened), rules_);
     if (!net) co_return net;
-
-    // Two positions, to find out now if the net's batch size is fixed.
-    Batch batch;
-    Random random(0);
-    while (batch.size() < (batch_ == 1 ? 1U : 2U)) {
-      Leaf& leaf = batch.next(Position::start(rules_, random));
-      list_moves(leaf.position, leaf.legal);
-      if (leaf.legal.empty()) co_return failure("the game is over at its start");
-      batch.keep();
-    }
-    if (const auto ran = co_await net->evaluate(batch); !ran) {
-      co_return std::unexpected(ran.error());
+    if (const auto tried = co_await net->try_out(model_, largest_batch); !tried) {
+      co_return std::unexpected(tried.error());
     }
     co_return net;
   }

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <stdexcept>
 
+#include "offstage/detail/text.hpp"
 #include "player.hpp"
 
 namespace offstage::search::detail {
@@ -50,6 +51,13 @@ Result<void> takes_nets(const Rules& rules) {
                  " declares no tensors, so it takes no net");
 }
 
+/// In the one spelling that the rest compares with: "cpu" for "CPU" and "CPUExecutionProvider".
+std::string provider_of(const Backend& backend) {
+  const std::string ep =
+      offstage::detail::lower_case(backend.ep.empty() ? backend.name : backend.ep);
+  return ep.substr(0, ep.find("executionprovider"));
+}
+
 Ready describing(Player& player, Ready ready) {
   ready.backend = player.evaluator().name();
   ready.batch = player.batch();
@@ -86,9 +94,7 @@ void Session::reset(std::uint64_t seed) {
 Steps<Ready> Session::init(const Rules& rules, Init request, Listener& listener) {
   const auto settings = checked(request.settings, rules, platform_);
   if (!settings) co_return std::unexpected(settings.error());
-  for (Backend& backend : request.backends) {
-    if (backend.ep.empty()) backend.ep = backend.name;
-  }
+  for (Backend& backend : request.backends) backend.ep = provider_of(backend);
   Ready ready;
   if (request.modelUrl.empty()) {
     use_builtin(rules, *settings);

@@ -1,14 +1,12 @@
 // Files, and ONNX Runtime itself, with models that are written here.
 #include <sys/stat.h>
-#include <unistd.h>
 
+#include <cmath>
 #include <filesystem>
-#include <fstream>
+#include <numbers>
 
-#include "offstage/games/connect4.hpp"
+#include "net_files.hpp"
 #include "platform.hpp"
-#include "protocol_client.hpp"
-#include "tiny_onnx.hpp"
 
 namespace offstage::search::detail {
 namespace {
@@ -21,32 +19,7 @@ using ::testing::StartsWith;
 using tiny_onnx::any;
 using tiny_onnx::Model;
 
-/// With two stones on the board, the fifth column has twice the prior of any other.
-Model connect4_net() {
-  return {.shape = {any, 2, 6, 7},
-          .outputs = {{"value", {0.01F}}, {"policy", {0, 0, 0, 0, 0.34657359F, 0, 0}}}};
-}
-
-const Json two_stones = {
-    {"grid", {".......", ".......", ".......", ".......", ".......", "x.....o"}}};
-
-struct Native : ::testing::Test {
-  std::string folder =
-      std::filesystem::temp_directory_path() / ("offstage-nets-" + std::to_string(getpid()));
-  Client client{{&rules_of<games::ConnectFour>}};
-
-  Native() { std::filesystem::create_directory(folder); }
-  ~Native() override { std::filesystem::remove_all(folder); }
-
-  std::string file(const std::string& bytes, const std::string& name = "net.onnx") const {
-    std::ofstream(folder + "/" + name, std::ios::binary) << bytes;
-    return folder + "/" + name;
-  }
-  std::string refusal_of(const std::string& url) {
-    return client.refusal("init", {{"modelUrl", url}});
-  }
-  std::string refusal_of(const Model& model) { return refusal_of(file(model.bytes())); }
-};
+using Native = NetFiles;
 
 TEST_F(Native, RunsANetOnTheCpuAndFindsItsOutputsByName) {
   Model model = connect4_net();
@@ -136,12 +109,40 @@ TEST_F(Native, SaysWhatIsWrongWithANet) {
   EXPECT_THAT(with([](Model& net) { net.outputs.pop_back(); }), HasSubstr(R"(output "policy")"));
   EXPECT_THAT(with([](Model& net) { net.outputs[0].element = tiny_onnx::int64; }),
               HasSubstr(R"("value" is not a tensor of float32)"));
-  EXPECT_THAT(with([](Model& net) { net.outputs[0].weights.resize(3); }),
-              HasSubstr(R"("value" has the shape [2, 3], but connect4 needs [2, 1] or [2, 2])"));
+  EXPECT_THAT(
+      with([](Model& net) { net.outputs[0].weights.resize(3); }),
+      AllOf(HasSubstr(R"("value" has the shape [2, 3], but connect4 needs [2, 1] or [2, 2])"),
+            EndsWith("export P(win) - P(loss)")));
   EXPECT_THAT(with([](Model& net) { net.outputs[1].weights.resize(9); }),
               HasSubstr(R"("policy" has the shape [2, 9], but connect4 needs [2, 7])"));
   EXPECT_THAT(with([](Model& net) { net.outputs[0].weights[0] = NAN; }),
               HasSubstr(R"("value" is not a finite number)"));
+}
+
+TEST_F(Native, TellsProbabilitiesByTheOperatorsThatMakeThem) {
+  const auto hunch_of = [&](const tiny_onnx::Output& value, const tiny_onnx::Output& policy) {
+    const Model model{.shape = {any, 2, 6, 7}, .outputs = {value, policy}};
+    client.ask("init", {{"modelUrl", file(model.bytes())}});
+    return client.ask("policy", {{"setup", two_stones}})["search"];
+  };
+  // With two stones on the board, the logit of each of these weights is the log of 4.
+  constexpr float weight = std::numbers::ln2_v<float>;
+  const auto through = [](const char* name, std::vector<float> weights,
+                          std::vector<std::string> operators) {
+    return tiny_onnx::Output{name, std::move(weights), tiny_onnx::float32, std::move(operators)};
+  };
+  for (const auto& operators : std::vector<std::vector<std::string>>{
+           {}, {"Softmax"}, {"LogSoftmax"}, {"Softmax", "Log"}, {"LogSoftmax", "Exp"}}) {
+    const Json hunch = hunch_of(through("value", {weight}, {"Sigmoid", "Identity"}),
+                                through("policy", {0, 0, weight, 0, 0, 0, 0}, operators));
+    EXPECT_NEAR(hunch["prior"].get<float>(), 0.4, 1e-5);
+    EXPECT_NEAR(hunch["value"].get<float>(), 0.6, 1e-5);
+  }
+  const tiny_onnx::Output policy = connect4_net().outputs[1];
+  EXPECT_NEAR(hunch_of(through("value", {weight, 0}, {"Softmax"}), policy)["value"].get<float>(),
+              0.6, 1e-5);
+  EXPECT_NEAR(hunch_of(through("value", {0.1F}, {"Tanh"}), policy)["value"].get<float>(),
+              std::tanh(0.2), 1e-5);
 }
 
 TEST_F(Native, RunsANetThatTakesOnePositionIfTheBatchIsOne) {

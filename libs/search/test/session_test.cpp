@@ -38,7 +38,7 @@ TEST_P(OnThreads, MeetsItsLimitsExactly) {
 }
 
 TEST_P(OnThreads, FallsToTheNextBackendInMidSearch) {
-  for (const int life : {1, 2, 40}) {
+  for (const int life : {2, 3, 40}) {
     table.platform.lives["gpu"] = life;
     table.platform.opened.clear();
     EXPECT_EQ(table.init({"net", {{"gpu"}, {"broken"}, {"cpu"}}, settings()})->backend, "gpu");
@@ -128,6 +128,13 @@ TEST(Session, TriesBackendsInOrderAndProvesEachByAWarmUp) {
   EXPECT_TRUE(ready.margin);
   EXPECT_THAT(ready.fallbacks, ElementsAre("broken: it is broken", HasSubstr("cold: ")));
   EXPECT_THAT(table.platform.opened, ElementsAre("broken", "cold", "cpu"));
+}
+
+TEST(Session, KnowsAProviderInAnyCase) {
+  Table table;
+  EXPECT_EQ(table.init({"net", {{"CPU"}}})->batch, 64);
+  EXPECT_EQ(table.init({"net", {{"CPUExecutionProvider"}}})->batch, 64);
+  EXPECT_EQ(table.init({"net", {{"mine", "Wasm"}}})->batch, 16);
 }
 
 TEST(Session, KeepsItsNetThroughAFailedDownloadOrBadSettings) {

@@ -27,6 +27,8 @@ struct Output {
   std::string name;
   std::vector<float> weights;
   Element element = float32;
+  /// Operators that the product then goes through.
+  std::vector<std::string> operators{};
 };
 
 struct Model {
@@ -34,29 +36,65 @@ struct Model {
   std::vector<int> shape;
   std::vector<Output> outputs;
   Element element = float32;
+  /// If it is named, the weights are left out of `bytes`, and that file must hold `data`.
+  std::string data_file{};
+  /// ONNX lets a model leave the lengths of its external data out.
+  bool gives_lengths = true;
+
+  std::string data() const {
+    std::string all;
+    for (const Output& output : outputs) all += matrix_of(output);
+    return all;
+  }
 
   std::string bytes() const {
-    int width = 1;
-    for (std::size_t i = 1; i < shape.size(); ++i) width *= shape[i];
     std::string graph = field(2, "tiny") + field(11, port(input, element, shape)) +
                         cast(input, "floats", float32) + node("Flatten", {"floats"}, "flat");
+    std::size_t offset = 0;
     for (const Output& output : outputs) {
       const std::string& name = output.name;
       const auto count = static_cast<int>(output.weights.size());
-      std::string matrix;
-      for (int row = 0; row < width; ++row) {
-        matrix.append(reinterpret_cast<const char*>(output.weights.data()), count * sizeof(float));
+      const std::string matrix = matrix_of(output);
+      graph +=
+          field(5, field(1, width()) + field(1, count) + field(2, float32) + field(8, name + ".w") +
+                       (data_file.empty() ? field(9, matrix) : external(offset, matrix.size())));
+      offset += matrix.size();
+      std::string last = name + ".sum";
+      graph += node("MatMul", {"flat", name + ".w"}, last);
+      for (const std::string& type : output.operators) {
+        graph += node(type, {last}, last + "'");
+        last += "'";
       }
-      graph += field(5, field(1, width) + field(1, count) + field(2, float32) +
-                            field(8, name + ".w") + field(9, matrix));
-      graph += node("MatMul", {"flat", name + ".w"}, name + ".sum");
-      graph += cast(name + ".sum", name, output.element);
+      graph += cast(last, name, output.element);
       graph += field(12, port(name, output.element, {shape[0], count}));
     }
     return field(1, 8) + field(7, graph) + field(8, field(2, 17));  // IR 8, opset 17
   }
 
  private:
+  int width() const {
+    int product = 1;
+    for (std::size_t i = 1; i < shape.size(); ++i) product *= shape[i];
+    return product;
+  }
+
+  std::string matrix_of(const Output& output) const {
+    std::string matrix;
+    for (int row = 0; row < width(); ++row) {
+      matrix.append(reinterpret_cast<const char*>(output.weights.data()),
+                    output.weights.size() * sizeof(float));
+    }
+    return matrix;
+  }
+
+  std::string external(std::size_t offset, std::size_t length) const {
+    const auto entry = [](const std::string& key, const std::string& value) {
+      return field(13, field(1, key) + field(2, value));
+    };
+    return entry("location", data_file) + entry("offset", std::to_string(offset)) +
+           (gives_lengths ? entry("length", std::to_string(length)) : "") + field(14, 1);
+  }
+
   static std::string port(const std::string& name, Element type, const std::vector<int>& sizes) {
     std::string dimensions;
     for (const int size : sizes)

@@ -5,6 +5,7 @@
 #include <stdexcept>
 
 #include "native/local_path.hpp"
+#include "native/model_file.hpp"
 #include "pool_flags.hpp"
 #include "progress.hpp"
 #include "search/commands.hpp"
@@ -76,8 +77,9 @@ Result<Contender> contender(const std::string& flag, const std::string& spec,
   auto read = search::detail::parse_contender(spec);
   if (!read) return failure(flag + ": " + read.error().message);
   const auto model = search::detail::local_path(read->init.modelUrl);
-  if (pool.trace && model && !model->empty()) {
-    const auto spared = pool.trace->spare(*model, flag);
+  if (!pool.trace || !model || model->empty()) return read;
+  for (const auto& file : search::detail::files_of_model(*model)) {
+    const auto spared = pool.trace->spare(file, flag);
     if (!spared) return std::unexpected(spared.error());
   }
   return read;

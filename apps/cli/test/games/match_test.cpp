@@ -37,6 +37,7 @@ TEST(MatchCommand, RatesTheSameOnEveryPort) {
   EXPECT_NEAR(rated["elo"], 400 * std::log10(score / (1 - score)), 0.06);
   EXPECT_LT(rated["eloInterval"][0], rated["elo"]);
   EXPECT_EQ(rated["b"]["simsPerMove"], 20);
+  EXPECT_EQ(standing(command + " --workers 1"), rated);
   EXPECT_EQ(standing(command + " --port inline"), rated);
   EXPECT_EQ(standing(command + " --port process --workers 3"), rated);
 }
@@ -77,6 +78,19 @@ TEST(MatchCommand, AWrongCallSaysWhyAndLeavesTheModel) {
     EXPECT_THAT(outcome.err, HasSubstr(why));
     EXPECT_EQ(std::ranges::count(outcome.err, '\n'), 1) << outcome.err;
   }
+}
+
+TEST(MatchCommand, ReadsAndSparesANetsExternalData) {
+  const tiny_onnx::Model net{.shape = {tiny_onnx::any, 2, 6, 7},
+                             .outputs = {{"policy", std::vector<float>(7)}, {"value", {0}}},
+                             .data_file = "weights"};
+  const std::string command = "mkdir run; cat >run/net; head -c " +
+                              std::to_string(net.data().size()) + " /dev/zero >run/weights; " +
+                              match + "connect4 --a sims=9 --b model=run/net,sims=9 --games 2";
+  EXPECT_EQ(standing(command + " --port process", net.bytes())["games"], 2);
+  const Outcome traced = shell(command + " --trace run/weights", net.bytes());
+  EXPECT_EQ(traced.status, 2);
+  EXPECT_THAT(traced.err, HasSubstr("would overwrite"));
 }
 
 TEST(OwnGame, HasMatchAndServe) {

@@ -113,6 +113,10 @@ class OnnxNet final : public Net {
     // A net runs on its caller's thread. The runtime then starts none of its own, so none spins.
     ort_.check(api_.SetIntraOpNumThreads(options, 1));
     ort_.check(api_.SetInterOpNumThreads(options, 1));
+    // The bytes hold the whole model. Nothing lies under this path, where the default is the
+    // working directory, which may have another net's weights.
+    ort_.check(api_.AddSessionConfigEntry(
+        options, "session.model_external_initializers_file_folder_path", "/dev/null"));
     if (!accelerated_) return owned;
 
     ort_.check(api_.AddSessionConfigEntry(options, "session.record_ep_graph_assignment_info", "1"));

@@ -79,7 +79,7 @@ std::string OnnxRuntime::provider(const std::string& ep) const {
   std::string known;
   for (const std::string& name : providers) {
     const std::string brief = lower_case(name.substr(0, name.find("ExecutionProvider")));
-    if (lower_case(ep) == brief || ep == name) return name;
+    if (ep == brief) return name;
     known += (known.empty() ? "" : ", ") + brief;
   }
   throw std::runtime_error("this build of ONNX Runtime " + version + " has no provider \"" + ep +

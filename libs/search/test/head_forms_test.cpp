@@ -1,0 +1,193 @@
+// What a net's outputs are taken to mean, with nets that are functions.
+#include <gmock/gmock.h>
+
+#include <cmath>
+#include <functional>
+
+#include "game_net.hpp"
+#include "tiny_onnx.hpp"
+#include "toy_games.hpp"
+
+namespace offstage::search::detail {
+namespace {
+
+using ::testing::AllOf;
+using ::testing::FloatNear;
+using ::testing::HasSubstr;
+using ::testing::Pointwise;
+using Numbers = std::vector<float>;
+/// An output's numbers, for a heap of so many stones.
+using Answer = std::function<Numbers(int left)>;
+
+Answer always(const Numbers& numbers) {
+  return [numbers](int /*left*/) { return numbers; };
+}
+
+constexpr Tensors one_number{.shape = {1}};
+
+template <int Players>
+struct NetRace : toys::Race<Players> {
+  static constexpr Tensors tensors = one_number;
+  static constexpr float lead_scale = 1;
+  static int lead(const toys::Heap& /*state*/, int /*player*/) { return 0; }
+  static void encode(const toys::Heap& state, std::span<float> input) {
+    input[0] = static_cast<float>(state.left);
+  }
+};
+
+/// A win is `Win` hundredths and a loss `Loss`. Seats that are `Apart` win together.
+template <int Players, int Win, int Loss, int Apart = Players>
+struct ScoredRace : NetRace<Players> {
+  static float outcome(const toys::Heap& state, int player) {
+    return (player % Apart == state.taker % Apart ? Win : Loss) / 100.0F;
+  }
+};
+
+struct Heads {
+  Answer policy = always({0, 0, 0});
+  Answer value = always({0});
+  Answer margin = always({0});
+  /// What the graph shows before the value.
+  std::vector<std::string> operators{};
+};
+
+class FunctionNet final : public Net {
+ public:
+  explicit FunctionNet(Heads heads) : heads_(std::move(heads)) {}
+  std::vector<std::string> inputs() const override { return {"obs"}; }
+  std::vector<std::string> outputs() const override { return {"policy", "value", "margin"}; }
+  Steps<Done> run(const Tensor& input, std::span<Tensor> outputs) override {
+    const std::array answers{&heads_.policy, &heads_.value, &heads_.margin};
+    for (std::size_t i = 0; i < outputs.size(); ++i) {
+      Numbers all;
+      for (const float left : input.numbers) {
+        for (const float number : (*answers[i])(static_cast<int>(left))) all.push_back(number);
+      }
+      outputs[i].shape = {input.shape[0], std::ssize(all) / input.shape[0]};
+      outputs[i].numbers = all;
+    }
+    co_return Done{};
+  }
+
+ private:
+  Heads heads_;
+};
+
+struct Reading {
+  Numbers priors{};
+  /// By seat.
+  Numbers values{};
+  std::string error{};
+};
+
+/// What the net makes of a heap from which the second player is to take.
+template <class G = NetRace<2>>
+Reading reading_of(const Heads& heads, int left = 12) {
+  const std::string model =
+      tiny_onnx::Model{.shape = {tiny_onnx::any, 1},
+                       .outputs = {{"value", {0}, tiny_onnx::float32, heads.operators}}}
+          .bytes();
+  GameNet net = GameNet::wire(std::make_unique<FunctionNet>(heads), rules_of<G>).value();
+  const toys::Heap heap{.left = left, .mover = 1};
+  Batch batch;
+  Leaf& leaf = batch.next(Position::from_setup(rules_of<G>, &heap).value());
+  leaf.legal = leaf.position.legal();
+  batch.keep();
+  auto done = finish(net.try_out(std::as_bytes(std::span(model)), 16));
+  if (done) done = finish(net.evaluate(batch));
+  if (!done) return {.error = done.error().message};
+  return {leaf.priors, Numbers(leaf.verdict.begin(), leaf.verdict.begin() + G::players)};
+}
+
+auto are(const Numbers& numbers) { return Pointwise(FloatNear(1e-5F), numbers); }
+
+/// 0.6, 0.2 and 0.2, with `mask` for illegal moves, after each has gone through `form`.
+Answer masked(float mask, bool sums_to_one, float (*form)(float)) {
+  return [=](int left) {
+    Numbers numbers{0.6F, 0.2F, 0.2F};
+    const float sum = sums_to_one && left < 3 ? 0.4F + 0.2F * static_cast<float>(left) : 1;
+    for (int move = 0; move < 3; ++move) {
+      numbers[move] = move < left ? form(numbers[move] / sum) : mask;
+    }
+    return numbers;
+  };
+}
+
+TEST(PolicyHead, GivesTheSamePriorsInEveryForm) {
+  const auto plain = [](float share) { return share; };
+  const auto logarithm = [](float share) { return std::log(share); };
+  const auto logit = [](float share) { return std::log(share) + 2; };
+  for (const Answer& policy :
+       {always({0.6F, 0.2F, 0.2F}), masked(0, true, plain), masked(0, false, plain),
+        masked(-1, true, plain), masked(-INFINITY, true, logarithm), masked(-1e9F, false, logit),
+        masked(0, false, logit)}) {
+    EXPECT_THAT(reading_of({policy}).priors, are({0.6F, 0.2F, 0.2F}));
+    EXPECT_THAT(reading_of({policy}, 2).priors, are({0.75F, 0.25F}));
+  }
+}
+
+TEST(PolicyHead, TakesSmallPositiveLogitsForLogits) {
+  EXPECT_THAT(reading_of({always({std::log(2.0F), 0, 0})}).priors, are({0.5F, 0.25F, 0.25F}));
+}
+
+TEST(PolicyHead, MayRuleOutSomeOrAllLegalMoves) {
+  for (const Answer& policy : {always({0, 0, 1}), always({-INFINITY, -INFINITY, 0})}) {
+    EXPECT_THAT(reading_of({policy}).priors, are({0, 0, 1}));
+    EXPECT_THAT(reading_of({policy}, 2).priors, are({0.5F, 0.5F}));
+  }
+  EXPECT_THAT(reading_of({always({NAN, 0, 0})}).error, HasSubstr("not a finite number"));
+}
+
+TEST(PolicyHead, FailsIfItStopsBeingProbabilities) {
+  const Answer policy = [](int left) { return Numbers{left > 12 ? -3.0F : 1.0F, 0, 0}; };
+  EXPECT_THAT(reading_of({policy}, 13).error, HasSubstr("held probabilities when it was loaded"));
+}
+
+TEST(ValueHead, ReadsChancesOfWinningOnTheGamesScale) {
+  const Heads sigmoid{.value = always({0.7F}), .operators = {"Sigmoid"}};
+  const Heads shares{.value = always({0.7F, 0.3F})};
+  for (const Heads& heads : {sigmoid, shares}) {
+    EXPECT_THAT(reading_of(heads).values, are({-0.4F, 0.4F}));
+    EXPECT_THAT((reading_of<ScoredRace<2, 100, 0>>(heads).values), are({0.3F, 0.7F}));
+    EXPECT_THAT((reading_of<ScoredRace<2, 50, -50>>(heads).error),
+                HasSubstr("what a win and a loss are worth"));
+  }
+  EXPECT_THAT(reading_of<NetRace<3>>(sigmoid).values, are({-0.7F, 0.4F, -0.7F}));
+  EXPECT_THAT(reading_of<NetRace<4>>({.value = always({0.4F, 0.3F, 0.2F, 0.1F})}).values,
+              are({-0.8F, -0.2F, -0.4F, -0.6F}));
+}
+
+TEST(ValueHead, LeavesExpectedOutcomesAsTheyAre) {
+  EXPECT_THAT(reading_of({.value = always({0.7F})}).values, are({-0.7F, 0.7F}));
+  EXPECT_THAT(reading_of({.value = always({1.2F})}).values, are({-1, 1}));
+  EXPECT_THAT(reading_of<NetRace<3>>({.value = always({0.5F, -0.7F, -0.8F})}).values,
+              are({-0.8F, 0.5F, -0.7F}));
+}
+
+TEST(ValueHead, GivesTheMoversValueToItsPartners) {
+  const Heads heads{.value = always({0.6F})};
+  EXPECT_THAT((reading_of<ScoredRace<4, 100, -100, 2>>(heads).values),
+              are({-0.6F, 0.6F, -0.6F, 0.6F}));
+}
+
+TEST(ValueHead, IsRefusedWithAdviceIfItCouldMeanSeveralThings) {
+  const auto says = [](const char* why) { return AllOf(HasSubstr(why), HasSubstr("; export ")); };
+  EXPECT_THAT(reading_of<NetRace<3>>({.value = always({0.7F, 0.2F, 0.1F})}).error,
+              says("a win, a draw and a loss"));
+  EXPECT_THAT(reading_of({.value = always({0.7F, 0.2F, 0.1F})}).error,
+              HasSubstr("export P(win) - P(loss)"));
+  EXPECT_THAT(reading_of({.value = always({std::log(0.7F), std::log(0.3F)})}).error,
+              says("log-probabilities"));
+  EXPECT_THAT(reading_of({.value = always({0.7F}), .operators = {"Softmax", "Slice"}}).error,
+              says("a part of a softmax"));
+  EXPECT_THAT(reading_of({.value = always({-4})}).error, says("gave -4"));
+  EXPECT_THAT(reading_of({.margin = always({12})}).error, says(R"("margin" gave 12)"));
+
+  const Answer unsigned_value = [](int left) { return Numbers{static_cast<float>(left) / 12}; };
+  EXPECT_THAT(reading_of({.value = unsigned_value}).error, HasSubstr("end the net with Sigmoid"));
+  EXPECT_THAT(reading_of({.value = unsigned_value, .operators = {"Tanh"}}, 3).values,
+              are({-0.25F, 0.25F}));
+}
+
+}  // namespace
+}  // namespace offstage::search::detail
