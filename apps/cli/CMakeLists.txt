@@ -9,6 +9,7 @@ target_link_libraries(offstage_cli11 PUBLIC $<BUILD_INTERFACE:CLI11::CLI11>)
 
 offstage_library(cli
   src/cli.cpp
+  src/json_scanner.cpp
   src/output_file_posix.cpp
   src/pool_flags.cpp
   src/print_posix.cpp

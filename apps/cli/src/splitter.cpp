@@ -1,9 +1,8 @@
 #include "splitter.hpp"
 
+#include <algorithm>
 #include <cstdio>
-#include <utility>
 
-#include "offstage/detail/json.hpp"
 #include "offstage/detail/text.hpp"
 
 namespace offstage::json {
@@ -11,49 +10,14 @@ namespace {
 
 using offstage::detail::byte_order_mark;
 
-constexpr std::string_view spaces = " \t";
+/// Deeper than any request that can be read. It keeps the search for a request's end short when
+/// line after line is cut off.
+constexpr std::size_t most_open_brackets = 256;
 
-std::size_t indent_of(std::string_view line) { return line.find_first_not_of(spaces); }
+constexpr std::string_view openers = "{[";
+constexpr std::string_view value_followers = ",:]}";
 
-/// Follows the brackets of a request, to tell which lines belong to it.
-class Outline {
- public:
-  explicit Outline(std::string_view first_line) : indent_(indent_of(first_line)) {
-    add(first_line);
-    pretty_ = !open_.empty() && first_line.find_last_not_of(spaces) == indent_;
-  }
-
-  void add(std::string_view line) {
-    bool in_string = false;  // JSON strings never span lines.
-    for (std::size_t i = 0; i < line.size(); ++i) {
-      const char letter = line[i];
-      if (letter == '"') in_string = !in_string;
-      if (in_string && letter == '\\') ++i;
-      if (in_string || spaces.contains(letter)) continue;
-      if (letter == '{' || letter == '[') open_ += letter;
-      if ((letter == '}' || letter == ']') && !open_.empty()) open_.pop_back();
-      last_ = letter;
-    }
-  }
-
-  bool is_open() const { return !open_.empty(); }
-
-  /// Whether `line` goes on with this request, rather than starting the next after a cut.
-  bool continues_with(std::string_view line) const {
-    const std::size_t indent = indent_of(line);
-    if (indent > indent_ || std::string_view("\"}],").contains(line[indent])) return true;
-    const bool wants_value = last_ == ':' || last_ == '[' || (last_ == ',' && open_.back() == '[');
-    return pretty_ && (line[indent] != '{' || wants_value);
-  }
-
- private:
-  std::size_t indent_;
-  /// The first line is one bracket, as a pretty-printer writes it.
-  bool pretty_ = false;
-  std::string open_;
-  /// The last character that is neither a space nor inside a string.
-  char last_ = 0;
-};
+std::size_t indent_of(std::string_view line) { return line.find_first_not_of(" \t"); }
 
 }  // namespace
 
@@ -66,41 +30,126 @@ std::optional<Result<std::string>> Splitter::next() {
 }
 
 std::optional<std::string> Splitter::next_text() {
-  if (!fill_line()) return std::nullopt;
-  std::string text = std::exchange(line_, {});
-  Outline outline(text);
-  if (text.size() <= limit_ && outline.is_open() && is_unfinished(text + "\n")) {
-    while (outline.is_open() && fill_line() && outline.continues_with(line_)) {
-      outline.add(line_);
-      if (text.size() <= limit_) text.append("\n").append(line_);
-      line_.clear();
-    }
+  // Dropped only now, so that the error did not wait for them.
+  for (drop_taken(); malformed_ && has_line(start_) && continues_malformed(); drop_taken()) {
+    take_malformed_line();
   }
-  return text;
+  malformed_.reset();
+  if (!has_line(start_)) return std::nullopt;
+
+  const std::size_t first = start_;
+  const auto [end, is_whole] = measure();
+  if (is_whole) {
+    start_ = end;
+    // Files that each have a byte-order mark are often joined.
+    if (line_at(end).starts_with(byte_order_mark)) start_ += byte_order_mark.size();
+    if (indent_of(line_at(start_)) == std::string::npos) start_ += line_at(start_).size() + 1;
+    return lines_.substr(first, end - first);
+  }
+
+  // If it was cut off, some of the lines that seemed to go on with it are later requests.
+  malformed_ = {indent_of(line_at(first))};
+  do {
+    take_malformed_line();
+  } while (start_ < end && continues_malformed());
+  return lines_.substr(first, start_ - 1 - first);
 }
 
-bool Splitter::fill_line() {
-  while (indent_of(line_) == std::string::npos) {
-    if (!read_line()) return false;
-    // On any line, since files that each have one are often joined.
-    if (line_.starts_with(byte_order_mark)) line_.erase(0, byte_order_mark.size());
+Splitter::Extent Splitter::measure() {
+  Scanner scanner;
+  for (std::size_t place = start_;;) {
+    const std::string_view line = line_at(place);
+    const std::size_t end = place + line.size();
+    if (end - start_ > limit_) return {end, false};
+    const std::string_view rest = scanner.scan(line);
+    if (scanner.has_fault() || scanner.depth() > most_open_brackets) return {end, false};
+    if (scanner.depth() == 0) {
+      const std::string_view next = offstage::detail::without_mark(rest);
+      if (!next.empty() && !begins_with_any(next, openers)) return {end, false};
+      return {end - rest.size(), true};
+    }
+    place = end + 1;
+    if (!has_line(place)) return {end, false};
+  }
+}
+
+void Splitter::take_malformed_line() {
+  std::string_view line = line_at(start_);
+  start_ += line.size() + 1;
+  ++malformed_->lines;
+  if (line.size() > limit_) return malformed_->scanner.skip_line();
+  while (!line.empty()) line = malformed_->scanner.scan(line);
+}
+
+bool Splitter::continues_malformed() {
+  const Scanner& scanner = malformed_->scanner;
+  const std::string_view line = line_at(start_);
+  const bool opens = begins_with_any(line, openers);
+  // One of several lines may go on after a closing bracket too many.
+  if (scanner.depth() == 0 && (opens || malformed_->lines == 1)) return false;
+  if (indent_of(line) > malformed_->indent || begins_with_any(line, "\"") ||
+      begins_with_any(line, value_followers) || (scanner.is_in_string() && !opens)) {
+    return true;
+  }
+  // Elsewhere no valid JSON goes on with a value, so a sender need not wait for its answer.
+  return is_inner_value(scanner.wants_value());
+}
+
+bool Splitter::is_inner_value(bool may_read_on) {
+  Scanner value;
+  for (std::size_t place = start_; place - start_ <= limit_;) {
+    const std::string_view line = line_at(place);
+    if (line.size() > limit_) return false;
+    const std::string_view rest = value.scan(line);
+    if (!rest.empty()) return begins_with_any(rest, value_followers);
+    place += line.size() + 1;
+    if (!may_read_on || value.depth() > most_open_brackets || !has_line(place)) return false;
+    if (value.depth() == 0) return begins_with_any(line_at(place), value_followers);
+    if (!value.wants_value() && begins_with_any(line_at(place), openers)) return false;
   }
   return true;
 }
 
-bool Splitter::read_line() {
-  line_.clear();
+bool Splitter::has_line(std::size_t place) {
+  while (place >= lines_.size() && in_.good()) read_line();
+  return place < lines_.size();
+}
+
+std::string_view Splitter::line_at(std::size_t place) const {
+  // The last line may hold many requests, so its end is not searched for.
+  const std::size_t end = place >= last_line_ ? lines_.size() - 1 : lines_.find('\n', place);
+  return std::string_view(lines_).substr(place, end - place);
+}
+
+void Splitter::drop_taken() {
+  if (start_ < lines_.size() / 2) return;
+  lines_.erase(0, start_);
+  last_line_ -= std::min(last_line_, start_);
+  start_ = 0;
+}
+
+void Splitter::read_line() {
+  const std::size_t first = lines_.size();
   try {
     // Either character ends a line. What lies between CR and LF is blank, and so is skipped.
-    for (int letter = 0; in_.good() && (letter = in_.rdbuf()->sbumpc()) != EOF;) {
-      if (letter == '\n' || letter == '\r') return true;
-      if (line_.size() <= limit_ + byte_order_mark.size()) line_ += static_cast<char>(letter);
+    int letter = 0;
+    while ((letter = in_.rdbuf()->sbumpc()) != EOF && letter != '\n' && letter != '\r') {
+      if (lines_.size() - first > limit_ + byte_order_mark.size()) continue;
+      lines_ += static_cast<char>(letter);
     }
-    in_.setstate(std::ios::eofbit);
+    if (letter == EOF) in_.setstate(std::ios::eofbit);
   } catch (const std::ios::failure&) {
     in_.setstate(std::ios::badbit);
   }
-  return !line_.empty();
+  if (std::string_view(lines_).substr(first).starts_with(byte_order_mark)) {
+    lines_.erase(first, byte_order_mark.size());
+  }
+  if (indent_of(std::string_view(lines_).substr(first)) == std::string::npos) {
+    lines_.resize(first);
+  } else {
+    lines_ += '\n';
+    last_line_ = first;
+  }
 }
 
 }  // namespace offstage::json

@@ -6,14 +6,15 @@
 #include <string>
 #include <string_view>
 
+#include "json_scanner.hpp"
 #include "offstage/result.hpp"
 
 namespace offstage::json {
 
 inline constexpr std::size_t max_request_bytes = std::size_t{256} << 20;
 
-/// Cuts a stream into requests. Each is one line, or several while its brackets are open. A line
-/// that is cut off or malformed is a request of its own, so that it costs none of those after it.
+/// Cuts a stream into requests. Valid JSON is cut by its syntax alone, however it is laid out. A
+/// malformed request is given once, up to the line of its fault, and its later lines are dropped.
 class Splitter {
  public:
   explicit Splitter(std::istream& in, std::size_t limit = max_request_bytes)
@@ -26,14 +27,44 @@ class Splitter {
   std::optional<std::string> next_text();
 
  private:
-  /// Makes `line_` the next line that is not blank, unless it already holds one.
-  bool fill_line();
-  bool read_line();
+  /// A malformed request, as far as its lines have been taken.
+  struct Malformed {
+    std::size_t indent;
+    Scanner scanner{};
+    std::size_t lines = 0;
+  };
+
+  struct Extent {
+    std::size_t end;
+    bool is_whole;
+  };
+
+  /// Where the request at `start_` ends, or else the line at which it cannot go on.
+  Extent measure();
+  /// Moves `start_` past its line, which belongs to `malformed_`.
+  void take_malformed_line();
+  /// Whether the line at `start_` belongs to `malformed_`.
+  bool continues_malformed();
+  /// Whether the value at `start_` has a comma, a colon or a closing bracket after it.
+  bool is_inner_value(bool may_read_on);
+
+  /// Whether `lines_` reaches past this place, once a line has been read if it did not.
+  bool has_line(std::size_t place);
+  /// From there to the line's end. It is good until the next `has_line`.
+  std::string_view line_at(std::size_t place) const;
+  /// Frees what lies before `start_`, and so changes every place.
+  void drop_taken();
+  void read_line();
 
   std::istream& in_;
   std::size_t limit_;
-  /// Cut short soon after the limit.
-  std::string line_;
+  /// Those that are not blank, each with a newline, and cut short soon after the limit.
+  std::string lines_;
+  /// Places in `lines_`: of what is yet to be taken, and of the last line.
+  std::size_t start_ = 0;
+  std::size_t last_line_ = 0;
+  /// The last request, if more of its lines may come.
+  std::optional<Malformed> malformed_;
 };
 
 }  // namespace offstage::json

@@ -53,8 +53,6 @@ class Transcoder final : public nlohmann::json::json_sax_t {
 
   std::vector<std::byte> bytes;
   detail::Fault fault;
-  /// Where a syntax error lies. One past the text's end means that it stops too soon.
-  std::size_t error_position = 0;
 
   bool null() override {
     out_.nil();
@@ -115,9 +113,8 @@ class Transcoder final : public nlohmann::json::json_sax_t {
     return true;
   }
 
-  bool parse_error(std::size_t position, const std::string& /*token*/,
+  bool parse_error(std::size_t /*position*/, const std::string& /*token*/,
                    const nlohmann::json::exception& error) override {
-    error_position = position;
     const std::string_view what = error.what();  // It starts with the library's id, in brackets.
     return fault.raise("malformed JSON (line 1 is this request's first): " +
                        std::string(what.substr(what.find("] ") + 2, longest_message)));
@@ -226,11 +223,6 @@ Result<void> read(const Type& type, std::string_view text, void* value) {
 
 Result<void> check(std::string_view text) {
   return transcode(nullptr, text).transform([](const std::vector<std::byte>& /*bytes*/) {});
-}
-
-bool is_unfinished(std::string_view line) {
-  Transcoder transcoder(nullptr);
-  return !nlohmann::json::sax_parse(line, &transcoder) && transcoder.error_position > line.size();
 }
 
 }  // namespace offstage::json

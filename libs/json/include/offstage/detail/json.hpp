@@ -21,7 +21,4 @@ Result<std::string> write(const detail::Type& type, const void* value);
 /// A JSON string. Bytes that are not UTF-8 become U+FFFD.
 std::string quote(std::string_view text);
 
-/// Whether more lines could make this line, with its newline, into JSON that it is not yet.
-bool is_unfinished(std::string_view line);
-
 }  // namespace offstage::json
