@@ -1,8 +1,10 @@
 #include "pool_flags.hpp"
 
+#include <algorithm>
 #include <array>
 #include <filesystem>
 #include <string_view>
+#include <thread>
 #include <utility>
 
 #include "offstage/process.hpp"
@@ -12,13 +14,19 @@ namespace offstage::cli {
 namespace {
 
 constexpr auto port_names = std::to_array<std::string_view>({"inline", "thread", "process"});
+constexpr int most_workers = 1024;
 
 }  // namespace
+
+PoolFlags PoolFlags::for_batch() {
+  const auto cores = static_cast<int>(std::thread::hardware_concurrency());
+  return {.workers = std::clamp(cores, 1, most_workers)};
+}
 
 void PoolFlags::add_to(Program& program, CLI::App& command, std::vector<const CLI::Option*> files) {
   one_of(command.add_option("--port", port, "Where tasks run"), "port", port_names);
   command.add_option("--workers", workers, "How many workers run them")
-      ->transform(whole_number(1, 1024))
+      ->transform(whole_number(1, most_workers))
       ->capture_default_str();
   const auto set_trace = [this](const std::string& path) {
     trace = std::make_shared<TraceFile>(path);

@@ -20,6 +20,9 @@ struct PoolFlags {
   /// Null without `--trace`.
   std::shared_ptr<TraceFile> trace{};
 
+  /// For a command with no frame to protect: a worker for each core.
+  static PoolFlags for_batch();
+
   /// Also keeps what tasks print out of the command's results, and writes its trace when it ends.
   /// `files` are its own flags that name one, which the trace must not replace. Parsing writes to
   /// this object, so it must stay where it is.

@@ -62,7 +62,7 @@ void submit(Pool& pool, const detail::TaskInfo& task, const Result<std::string>&
 
 struct RunFlags {
   std::string task;
-  PoolFlags pool;
+  PoolFlags pool = PoolFlags::for_batch();
 };
 
 Result<Exit> run_requests(const Registry& registry, const RunFlags& flags) {

@@ -2,7 +2,9 @@
 
 #include <nlohmann/json.hpp>
 #include <string>
+#include <thread>
 
+#include "offstage/workers.hpp"
 #include "shell.hpp"
 
 namespace offstage::cli::testing {
@@ -137,7 +139,8 @@ TEST_P(RunCommand, AnswersEachRequestWhileItsInputStaysOpen) {
 TEST_P(RunCommand, ReadsFilesAsPeopleSaveThem) {
   const std::string clean = shell(command(), "{\"values\":[1]}\n{\"values\":[2]}\n").out;
   for (const char* saved : {"\xef\xbb\xbf{\"values\":[1]}\r\n\r\n  \r\n{\"values\":[2]}",
-                            "{\n  \"values\": [\n    1\n  ]\n}\n{\n\t\"values\": [2]\n}\n\n"}) {
+                            "{\n  \"values\": [\n    1\n  ]\n}\n{\n\t\"values\": [2]\n}\n\n",
+                            "{\"values\":\n[1]}{\"values\"\n:[\n2\n]}"}) {
     const Outcome ran = shell(command(), saved);
     EXPECT_EQ(ran.status, 0);
     EXPECT_EQ(ran.out, clean);
@@ -216,6 +219,27 @@ TEST(CommandLine, NamesAWrongCallAndTheNearestRightOne) {
     EXPECT_EQ(called.out, "");
     EXPECT_THAT(called.err, HasSubstr(message));
   }
+}
+
+TEST(CommandLine, FailsWhenItsOutputCannotBeWritten) {
+  for (const char* call : {"tasks", "tasks --json", "--help", "serve search", "play connect4",
+                           "match connect4 --a sims=1 --b sims=1 --games 2"}) {
+    const Outcome called =
+        shell(word(OFFSTAGE_COMMAND) + " " + call + " >/dev/full", R"({"type":"init"})");
+    EXPECT_EQ(called.status, 1) << call;
+    EXPECT_THAT(called.err, HasSubstr("cannot write to standard output: No space left on device"));
+  }
+}
+
+TEST(CommandLine, GivesABatchCommandAWorkerForEachCore) {
+  const auto default_of = [](const std::string& command) {
+    const std::string help = shell(word(OFFSTAGE_COMMAND) + " " + command + " --help").out;
+    return std::stoi(help.substr(help.find('[', help.find("--workers")) + 1));
+  };
+  for (const char* command : {"run", "match", "bake"}) {
+    EXPECT_EQ(default_of(command), std::thread::hardware_concurrency()) << command;
+  }
+  EXPECT_EQ(default_of("fly"), default_workers());
 }
 
 TEST(CommandLine, PrintsACommandsHelpOnStandardOutput) {

@@ -27,7 +27,7 @@ struct Flags {
   int level = 0;
   std::vector<std::string> probes;
   bool json = false;
-  PoolFlags pool;
+  PoolFlags pool = PoolFlags::for_batch();
 };
 
 Result<std::vector<Probe>> parse_probes(const Flags& flags) {

@@ -28,7 +28,7 @@ struct MatchFlags {
   std::string b;
   int games = 100;
   bool in_json = false;
-  PoolFlags pool;
+  PoolFlags pool = PoolFlags::for_batch();
 };
 
 double per_move(std::uint64_t total, const Effort& effort) {
