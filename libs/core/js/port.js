@@ -4,6 +4,7 @@ const OffstagePort = class extends OffstageChannel {
   /** @type {NonNullable<OffstagePosted["tripwire"]>[]} */
   tripwires = [];
   closed = false;
+  isTurning = false;
 
   /**
    * @param {number} port The WebPort.
@@ -32,12 +33,27 @@ const OffstagePort = class extends OffstageChannel {
     return new node.Worker(file, { execArgv: [] });
   }
 
+  /**
+   * A worker function and what it gives are the user's code. They may call the pool, or end it, so
+   * they must not run while the pool is calling us.
+   * @param {() => void} action
+   */
+  outsidePool(action) {
+    if (typeof this.source === "function") queueMicrotask(action);
+    else action();
+  }
+
   start() {
+    this.outsidePool(() => this.closed || this.startNow());
+  }
+
+  startNow() {
     try {
       const worker = this.spawn();
       if (typeof worker?.postMessage !== "function") {
         throw new TypeError(`the worker function gave ${worker}, not a Worker or a URL`);
       }
+      if (this.closed) return this.dismiss(worker);
       this.connect(worker, (data) => this.hear(data));
       worker.postMessage({ hello: true }, []);
       /** @param {string} reason */
@@ -72,18 +88,17 @@ const OffstagePort = class extends OffstageChannel {
 
   turn() {
     if (this.closed) return;
+    this.isTurning = true;
     _offstage_port_turn(this.port);
+    this.isTurning = false;
+    this.send();
     offstageTimers.endWait?.();
   }
 
   /** @param {boolean} prompt */
   post(prompt) {
     this.prompt = prompt;
-    try {
-      this.flush();
-    } catch (error) {
-      this.dieSoon(`a message could not be posted to it: ${error}`);
-    }
+    if (!this.isTurning) this.outsidePool(() => this.send());
     this.tripwires = this.tripwires.filter(({ job, signal, wire }) => {
       const state = _offstage_port_signal(this.port, job, signal);
       if (state > 0) offstageTrip(wire);
@@ -91,14 +106,27 @@ const OffstagePort = class extends OffstageChannel {
     });
   }
 
+  send() {
+    try {
+      this.flush();
+    } catch (error) {
+      this.dieSoon(`a message could not be posted to it: ${error}`);
+    }
+  }
+
   end() {
     const worker = this.endpoint;
     this.disconnect();
     // A browser lets a busy worker go on for a while, unless its job stops.
     for (const { wire } of this.tripwires.splice(0)) offstageTrip(wire);
-    if (worker?.terminate) return void worker.terminate();
-    worker?.postMessage({ died: "its owner has left" }, []);
-    worker?.close?.();
+    if (worker) this.outsidePool(() => this.dismiss(worker));
+  }
+
+  /** @param {OffstageEndpoint} worker */
+  dismiss(worker) {
+    if (worker.terminate) return void worker.terminate();
+    worker.postMessage({ died: "its owner has left" }, []);
+    worker.close?.();
   }
 
   /** @param {string} reason */
