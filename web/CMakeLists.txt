@@ -8,7 +8,7 @@ target_link_libraries(core_wasm PRIVATE offstage::core)
 _offstage_es_module(core_wasm)
 target_compile_options(core_wasm PRIVATE -Oz)
 target_link_options(core_wasm PRIVATE -Os --no-entry -sFILESYSTEM=0
-  -sEXPORTED_RUNTIME_METHODS=HEAPU8,Emval,offstageTakeOver
+  -sEXPORTED_RUNTIME_METHODS=HEAPU8,Emval,offstageCanOnlyMove
   --js-library=${CMAKE_CURRENT_SOURCE_DIR}/bridge/tell.js)
 set_target_properties(core_wasm PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${dist})
 

@@ -4,7 +4,7 @@
 import tasks from "../../build/web/site/bench_tasks.js";
 import * as Comlink from "../../node_modules/comlink/dist/esm/comlink.mjs";
 import "../../node_modules/workerpool/dist/workerpool.js";
-import { createPool } from "../../web/dist/index.js";
+import { createPool, transfer } from "../../web/dist/index.js";
 
 const rounds = 9;
 const roundMs = 400;
@@ -54,7 +54,7 @@ export async function throughput({ inFlight, sendAhead }) {
     workerpool: laps((value) => pool.exec("echo", [value]), inFlight),
     offstageAlone: laps((value) => plain.run("bench.number", value), 1),
     comlinkAlone: laps((value) => comlink(value), 1),
-    offstageBuffer: laps((bytes) => plain.run("bench.buffer", bytes), 1, mebibyte),
+    offstageBuffer: laps((bytes) => plain.run("bench.buffer", transfer(bytes)), 1, mebibyte),
     comlinkBuffer: laps((bytes) => comlink(Comlink.transfer(bytes, [bytes.buffer])), 1, mebibyte),
   });
 }

@@ -1,5 +1,7 @@
 import { wasm } from "./core.js";
 import { Misfit } from "./error.js";
+import { deepCopy } from "./proxies.js";
+import { givenUp } from "./transfer.js";
 
 /** As the C++ has it, less room for the envelope. */
 const mostBytes = 2 ** 30 - 2 ** 16;
@@ -7,44 +9,55 @@ const mostBytes = 2 ** 30 - 2 ** 16;
 /** The buffers and handles of one payload. None is detached until all of it has been accepted. */
 export class Cargo {
   readonly #items: unknown[] = [];
-  readonly #buffers = new Set<ArrayBuffer>();
+  /** Our copies, and the handles of which there can be no copy. */
+  readonly #moving = new Set<Transferable>();
+  /** What the caller has marked with `transfer`. */
+  readonly #givenUp = new Set<Transferable>();
+  /** The items that are the caller's own buffers. Each attachment needs one to itself. */
+  readonly #borrowed = new Set<Transferable>();
   #bytes = 0;
 
-  /** If `mayMove`, a view of a whole ArrayBuffer gives it up. Any other is copied. */
-  addBytes(view: ArrayBufferView, mayMove: boolean): number {
-    const { buffer, byteOffset, byteLength } = view;
-    if ((this.#bytes += byteLength) > mostBytes)
+  addBytes(source: ArrayBufferView | ArrayBuffer): number {
+    const bytes = bytesOf(source);
+    if ((this.#bytes += bytes.length) > mostBytes)
       throw new Misfit("the request is larger than 1 GiB");
-    const bytes = attached(() => new Uint8Array(buffer, byteOffset, byteLength));
-    const moves =
-      mayMove &&
-      buffer instanceof ArrayBuffer &&
-      byteLength > 0 &&
-      byteLength === buffer.byteLength &&
-      !this.#buffers.has(buffer);
-    const taken = moves ? buffer : bytes.slice().buffer;
-    this.#buffers.add(taken);
-    return this.addObject(taken);
+    const buffer = givenUp(source);
+    if (buffer && !this.#borrowed.has(buffer)) {
+      this.#borrowed.add(buffer);
+      this.#givenUp.add(buffer);
+      return this.#items.push(buffer) - 1;
+    }
+    const copy = bytes.slice().buffer;
+    this.#moving.add(copy);
+    return this.#items.push(copy) - 1;
   }
 
-  addObject(object: unknown): number {
-    return this.#items.push(object) - 1;
+  addHandle(handle: unknown): number {
+    const copy = deepCopy(handle, (part) => {
+      const marked = givenUp(part);
+      if (marked) this.#givenUp.add(marked);
+      if (wasm.offstageCanOnlyMove(part)) this.#moving.add(part as Transferable);
+      return part;
+    });
+    return this.#items.push(copy) - 1;
   }
 
-  attachTo(payload: number): void {
-    if (this.#items.length === 0) return;
-    for (const item of wasm.offstageTakeOver(this.#items))
+  /** Unless `mayDetach`, what is marked is copied too. */
+  attachTo(payload: number, mayDetach: boolean): void {
+    // A getter may have sent one elsewhere since it was read, and Node would take it for empty.
+    for (const buffer of this.#borrowed) bytesOf(buffer as ArrayBuffer);
+    if (mayDetach) for (const marked of this.#givenUp) this.#moving.add(marked);
+    for (const item of structuredClone(this.#items, { transfer: [...this.#moving] }))
       wasm._payload_attach(payload, wasm.Emval.toHandle(item));
   }
 }
 
-/** A detached buffer looks empty, but no view of it can be made. */
-export function attached<T>(makeView: () => T): T {
+/** Throws if `source` is detached. Such a buffer looks empty, but no view of it can be made. */
+export function bytesOf(source: ArrayBufferView | ArrayBuffer): Uint8Array {
   try {
-    return makeView();
+    const view = ArrayBuffer.isView(source) ? source : new DataView(source);
+    return new Uint8Array(view.buffer, view.byteOffset, view.byteLength);
   } catch {
-    throw new Misfit(
-      "the array is detached, since an earlier job took its memory: pass a copy, or share() it",
-    );
+    throw new Misfit("the array is detached, since its memory has been transferred");
   }
 }

@@ -3,16 +3,17 @@ import { loadCore, unknownName } from "./core.js";
 import type { Job, JobOptions, RequestOptions } from "./job.js";
 import type { PoolModule, ServiceModule, TaskEntry, TaskTypes, WorkerModule } from "./module.js";
 import {
-  checkOptions,
   jobRules,
   type PoolOptions,
   poolRules,
+  readOptions,
   requestRules,
   type Rules,
   type ServiceOptions,
   serviceRules,
 } from "./options.js";
-import { Shared } from "./shared.js";
+import { allowProxies } from "./proxies.js";
+import { type Shared, SharedValue } from "./shared.js";
 import type { Stats } from "./stats.js";
 
 const noOptions: JobOptions = {};
@@ -24,27 +25,25 @@ export abstract class Client<Tasks extends TaskTypes, Options extends RequestOpt
   readonly #rules: Rules;
 
   /** @internal */
-  constructor(connection: Connection, rules: Rules) {
+  constructor(connection: Connection, rules: Rules, tag: string) {
     this.connection = connection;
     this.#rules = rules;
+    allowProxies(this, tag);
   }
 
-  /**
-   * Reads the request now. A typed array that covers all of its ArrayBuffer is detached by this
-   * call; a subarray is copied. A request that does not fit its type detaches nothing.
-   */
+  /** Copies the request before it returns, but for the arrays that are marked with `transfer`. */
   run<Name extends keyof Tasks & string>(
     task: Name,
     request: Tasks[Name]["request"],
     options?: Options,
   ): Job<Tasks[Name]["response"]> {
-    if (options) checkOptions(options, this.#rules);
-    return this.connection.run(task, request, options ?? noOptions);
+    const read = options ? readOptions(options, this.#rules) : noOptions;
+    return this.connection.run(task, request, read);
   }
 
-  /** Marks a large input, so that each worker is sent it once. Any pool or service may use it. */
+  /** Copies a large input, so that each worker is sent it once. Any pool or service may use it. */
   share<T>(value: T): Shared<T> {
-    return new Shared(value);
+    return new SharedValue(value);
   }
 
   /** False after `terminate`, or once there is no worker and none will come. */
@@ -86,7 +85,7 @@ export class Service<Tasks extends TaskTypes, Events> extends Client<Tasks, Requ
 
   /** @internal */
   constructor(connection: Connection, events: readonly TaskEntry[]) {
-    super(connection, requestRules);
+    super(connection, requestRules, "Service");
     for (const event of events) {
       const callbacks = new Set<(event: unknown) => void>();
       this.#callbacks.set(event.name, callbacks);
@@ -125,8 +124,7 @@ async function connect(
   if (module.role !== role)
     throw new TypeError(`this module serves a ${module.role}, not a ${role}`);
   await loadCore();
-  checkOptions(options, rules);
-  return new Connection(module, options);
+  return new Connection(module, readOptions(options, rules));
 }
 
 /** Resolves once the pool's own code has loaded. Jobs then queue until a worker is ready. */
@@ -134,7 +132,7 @@ export async function createPool<Tasks extends TaskTypes>(
   module: PoolModule<Tasks>,
   options: PoolOptions = {},
 ): Promise<Pool<Tasks>> {
-  return new Pool(await connect(module, "pool", options, poolRules), jobRules);
+  return new Pool(await connect(module, "pool", options, poolRules), jobRules, "Pool");
 }
 
 export async function createService<Tasks extends TaskTypes, Events>(

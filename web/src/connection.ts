@@ -13,7 +13,15 @@ import {
 import { decode } from "./decode.js";
 import { encode } from "./encode.js";
 import { JobError, Misfit } from "./error.js";
-import { canceled, type Job, type JobOptions, type JobOwner, OpenJob, refusedJob } from "./job.js";
+import {
+  canceled,
+  type Job,
+  type JobOptions,
+  type JobOwner,
+  jobsOf,
+  OpenJob,
+  refusedJob,
+} from "./job.js";
 import type { Shape, TaskEntry, TaskTypes, WorkerModule } from "./module.js";
 import type { PoolOptions } from "./options.js";
 import { type Stats, statsOf } from "./stats.js";
@@ -109,23 +117,29 @@ export class Connection implements Listener, JobOwner {
       return refusedJob(
         new JobError("unknown_task", unknownName("task", String(name), [...this.#tasks.keys()])),
       );
-    if (options.signal?.aborted) return refusedJob(canceled(options.signal.reason));
-    if (!this.#client) return refusedJob(new JobError("terminated", "pool terminated"));
+    const { signal, onProgress, key = "", priority, deadlineMs, runLimitMs, retries } = options;
+    const pointer = pointerTo(task);
+    const fellows = signal && jobsOf(signal);
+    let refusal = this.#refusal(signal);
+    if (refusal) return refusedJob(refusal);
     let payload;
     try {
       // A caller that is refused will want to try again.
-      const hasRoom = this.#capacity === undefined || this.queued < this.#capacity;
-      payload = encode(this.shapes, task.request, request, hasRoom);
+      payload = encode(this.shapes, task.request, request, () => this.#wouldQueue(signal));
     } catch (error) {
       return refusedJob(Misfit.blame(name, error));
     }
-    const job = new OpenJob(this, task, options);
+    // A getter may have ended the pool, or aborted the signal. No code of the user's runs after this.
+    if ((refusal = this.#refusal(signal))) {
+      wasm._payload_delete(payload);
+      return refusedJob(refusal);
+    }
+    const job = new OpenJob(this, task, fellows, onProgress);
     if (this.#openJobs++ === 0) this.#keepAlive?.ref();
-    const { onProgress, key = "", priority, deadlineMs, runLimitMs, retries } = options;
     return job.follow(
       wasm._client_submit(
         this.#client,
-        pointerTo(task),
+        pointer,
         payload,
         job.listener,
         !!onProgress,
@@ -136,6 +150,15 @@ export class Connection implements Listener, JobOwner {
         retries,
       ),
     );
+  }
+
+  #refusal(signal: AbortSignal | undefined): JobError | undefined {
+    if (signal?.aborted) return canceled(signal.reason);
+    return this.#client ? undefined : new JobError("terminated", "pool terminated");
+  }
+
+  #wouldQueue(signal: AbortSignal | undefined): boolean {
+    return !signal?.aborted && this.available && this.queued < (this.#capacity ?? Infinity);
   }
 
   subscribe(event: TaskEntry, callbacks: ReadonlySet<(event: unknown) => void>): void {

@@ -6,7 +6,7 @@ type Option = number | undefined;
 export interface Wasm {
   HEAPU8: Uint8Array;
   Emval: { toHandle(value: unknown): number; toValue(handle: number): unknown };
-  offstageTakeOver(values: unknown[]): unknown[];
+  offstageCanOnlyMove(value: unknown): boolean;
 
   _text_room(size: number): Pointer;
   _payload_new(): Pointer;

@@ -1,16 +1,13 @@
 // Checks a JavaScript value against its C++ type, and writes it. The table is in docs/wire.md.
 
-import { attached, Cargo } from "./cargo.js";
+import { Cargo } from "./cargo.js";
 import { passText, unknownName, wasm } from "./core.js";
 import { classOf, describe, Misfit } from "./error.js";
 import type { Field, Shape } from "./module.js";
-import { Shared } from "./shared.js";
+import { SharedValue } from "./shared.js";
 
 /** As the C++ has it. It also ends the walk of a value that contains itself. */
 const mostNesting = 128;
-
-/** What becomes of the value's buffers. */
-type Taking = "move" | "copy" | "share";
 
 type Kind<K> = Extract<Shape, { kind: K }>;
 
@@ -21,18 +18,18 @@ function expect(holds: boolean, wanted: string, value: unknown): asserts holds {
 class Encoder {
   readonly #payload = wasm._payload_new();
   readonly #shapes: readonly Shape[];
-  readonly #taking: Taking;
+  readonly #isShared: boolean;
   #cargo: Cargo | undefined;
 
-  constructor(shapes: readonly Shape[], taking: Taking) {
+  constructor(shapes: readonly Shape[], isShared: boolean) {
     this.#shapes = shapes;
-    this.#taking = taking;
+    this.#isShared = isShared;
   }
 
-  run(type: number, value: unknown, depth: number): number {
+  run(type: number, value: unknown, depth: number, mayDetach: () => boolean): number {
     try {
       this.#write(type, value, depth);
-      this.#cargo?.attachTo(this.#payload);
+      this.#cargo?.attachTo(this.#payload, mayDetach());
       return this.#payload;
     } catch (error) {
       wasm._payload_delete(this.#payload);
@@ -81,14 +78,14 @@ class Encoder {
     }
     if (value === null || value === undefined) return wasm._put_nil(out);
     if (shape.kind === "handle") {
-      if (this.#taking === "share") throw new Misfit("a handle cannot be sent in a shared value");
-      return wasm._put_attachment(out, (this.#cargo ??= new Cargo()).addObject(value));
+      if (this.#isShared) throw new Misfit("a handle cannot be sent in a shared value");
+      return wasm._put_attachment(out, (this.#cargo ??= new Cargo()).addHandle(value));
     }
     const { element } = shape as Kind<"list" | "optional" | "shared">;
-    if (shape.kind === "optional" || !(value instanceof Shared))
+    if (shape.kind === "optional" || !(value instanceof SharedValue))
       return this.#write(element, value, depth);
     const encode = (held: unknown): number =>
-      new Encoder(this.#shapes, "share").run(element, held, depth);
+      new Encoder(this.#shapes, true).run(element, held, depth, () => false);
     wasm._put_shared(out, value.encodedAs(this.#shapes[element]!, encode));
   }
 
@@ -158,15 +155,16 @@ class Encoder {
           ),
         );
     }
-    const given = fields.filter(({ name, omissible }) => {
-      if (record[name] !== undefined) return true;
-      if (omissible) return false;
-      throw new Misfit(`missing field "${name}"`);
-    });
+    const given: [Field, unknown][] = [];
+    for (const field of fields) {
+      const held = record[field.name];
+      if (held !== undefined) given.push([field, held]);
+      else if (!field.omissible) throw new Misfit(`missing field "${field.name}"`);
+    }
     wasm._put_map(this.#payload, given.length);
-    for (const { name, type } of given) {
+    for (const [{ name, type }, held] of given) {
       wasm._put_text(this.#payload, passText(name));
-      this.#writePart(name, type, record[name], depth);
+      this.#writePart(name, type, held, depth);
     }
   }
 
@@ -186,33 +184,35 @@ class Encoder {
   }
 
   #writeBuffer({ array, stride }: Kind<"buffer">, value: unknown): void {
-    let view = value;
-    if (array === "Uint8Array" || array === undefined) {
-      if (classOf(value) === "ArrayBuffer")
-        view = attached(() => new Uint8Array(value as ArrayBuffer));
-      else if (!ArrayBuffer.isView(value)) view = (value as { data?: unknown } | undefined)?.data;
-    }
+    const takesBytes = array === "Uint8Array" || array === undefined;
+    const isBuffer = takesBytes && classOf(value) === "ArrayBuffer";
+    const mayBeImage = takesBytes && !isBuffer && !ArrayBuffer.isView(value);
+    const source = (mayBeImage ? Object(value).data : value) as ArrayBufferView | ArrayBuffer;
     expect(
-      ArrayBuffer.isView(view) && (!array || classOf(view).replace("Clamped", "") === array),
+      isBuffer ||
+        (ArrayBuffer.isView(source) &&
+          (!array || classOf(source).replace("Clamped", "") === array)),
       array ?? "a typed array",
       value,
     );
-    if (view.byteLength % stride !== 0) {
-      throw new Misfit(`expected items of ${stride} bytes, found ${view.byteLength} bytes in all`);
+    if (source.byteLength % stride !== 0) {
+      throw new Misfit(
+        `expected items of ${stride} bytes, found ${source.byteLength} bytes in all`,
+      );
     }
-    wasm._put_attachment(
-      this.#payload,
-      (this.#cargo ??= new Cargo()).addBytes(view, this.#taking === "move"),
-    );
+    wasm._put_attachment(this.#payload, (this.#cargo ??= new Cargo()).addBytes(source));
   }
 }
 
-/** Gives a payload for the C++ to adopt. If it throws, nothing has been detached. */
+/**
+ * Gives a payload for the C++ to adopt. It runs the getters of `value`, which may do anything, and
+ * asks `mayDetach` after the last of them. If it throws, nothing has been detached.
+ */
 export function encode(
   shapes: readonly Shape[],
   type: number,
   value: unknown,
-  mayDetach: boolean,
+  mayDetach: () => boolean,
 ): number {
-  return new Encoder(shapes, mayDetach ? "move" : "copy").run(type, value, 0);
+  return new Encoder(shapes, false).run(type, value, 0, mayDetach);
 }

@@ -57,7 +57,8 @@ export class Misfit extends Error {
   static blame(task: string, error: unknown): JobError {
     const path = error instanceof Misfit ? error.#path.replace(/^\./, "") : "";
     const place = path.length > 200 ? `${path.slice(0, 200)}...` : path;
-    const problem = error instanceof Error ? error.message : String(error);
-    return new JobError("bad_payload", `${task}: ${place && `${place}: `}${problem}`);
+    const problem = error instanceof Error ? error.message : `a getter threw ${describe(error)}`;
+    const options = error instanceof Misfit ? undefined : { cause: error };
+    return new JobError("bad_payload", `${task}: ${place && `${place}: `}${problem}`, "", options);
   }
 }

@@ -5,3 +5,4 @@ export type { Bytes, PoolModule, ServiceModule, WorkerSource } from "./module.js
 export type { PoolOptions, ServiceOptions } from "./options.js";
 export type { Shareable, Shared } from "./shared.js";
 export type { Spread, Stats, TaskStats } from "./stats.js";
+export { transfer } from "./transfer.js";

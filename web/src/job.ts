@@ -52,7 +52,7 @@ export function refusedJob(error: JobError): Job<never> {
 /** One listener to a signal serves all its jobs, since adding one takes longer with each there is. */
 const jobsBySignal = new WeakMap<AbortSignal, Set<OpenJob>>();
 
-function jobsOf(signal: AbortSignal): Set<OpenJob> {
+export function jobsOf(signal: AbortSignal): Set<OpenJob> {
   const known = jobsBySignal.get(signal);
   if (known) return known;
   const jobs = new Set<OpenJob>();
@@ -76,6 +76,7 @@ export class OpenJob implements Listener {
   readonly listener = listen(this);
   readonly #owner: JobOwner;
   readonly #task: TaskEntry;
+  /** The open jobs of its signal. */
   readonly #fellows: Set<OpenJob> | undefined;
   #onProgress: RequestOptions["onProgress"];
   #cancelCause: unknown;
@@ -84,10 +85,15 @@ export class OpenJob implements Listener {
   /** The C++ job, or 0 once it has settled. */
   #record = 0;
 
-  constructor(owner: JobOwner, task: TaskEntry, { signal, onProgress }: RequestOptions) {
+  constructor(
+    owner: JobOwner,
+    task: TaskEntry,
+    fellows: Set<OpenJob> | undefined,
+    onProgress: RequestOptions["onProgress"],
+  ) {
     this.#owner = owner;
     this.#task = task;
-    this.#fellows = signal && jobsOf(signal).add(this);
+    this.#fellows = fellows?.add(this);
     this.#onProgress = onProgress;
   }
 

@@ -72,7 +72,16 @@ export function checkOption(name: string, value: unknown, rules: Rules): void {
   }
 }
 
-/** For callers that TypeScript does not check: a misspelt limit would otherwise be no limit. */
-export function checkOptions(options: object, rules: Rules): void {
-  for (const [name, value] of Object.entries(options)) checkOption(name, value, rules);
+/**
+ * Reads each option once, into a plain object, so that no getter runs while the options are in use.
+ * It checks them for callers that TypeScript does not: a misspelt limit would be no limit.
+ */
+export function readOptions<Options extends object>(options: Options, rules: Rules): Options {
+  for (const name of Object.keys(options)) checkOption(name, undefined, rules);
+  const read: Record<string, unknown> = {};
+  for (const name in rules) {
+    const value = options[name as keyof Options];
+    if (value !== undefined) checkOption(name, (read[name] = value), rules);
+  }
+  return read as Options;
 }

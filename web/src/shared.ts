@@ -1,6 +1,20 @@
+import { bytesOf } from "./cargo.js";
 import { wasm } from "./core.js";
-import { Misfit } from "./error.js";
+import { classOf, Misfit } from "./error.js";
 import type { Shape } from "./module.js";
+import { allowProxies, deepCopy } from "./proxies.js";
+import { givenUp } from "./transfer.js";
+
+/** A large input that each worker is sent once. It holds the value as it was when it was shared. */
+export interface Shared<T> {
+  /** Frees its copies sooner than the garbage collector would. Open jobs are not affected. */
+  release(): void;
+  /** Never set: it carries the type. */
+  readonly valueType?: T;
+}
+
+/** What a field of type `Shared<T>` takes. A plain value is sent whole, each time. */
+export type Shareable<T> = Shared<T> | T | null;
 
 type Encodings = Map<Shape, number>;
 
@@ -11,28 +25,46 @@ function drop(encodings: Encodings): void {
 
 const unreachable = new FinalizationRegistry(drop);
 
-/**
- * A large input that each worker is sent once. It is copied when a request first holds it, so do not
- * change it before then; later changes are not seen. Nothing in it is detached.
- */
-export class Shared<T> {
+function copyOf(part: object): unknown {
+  if (part instanceof SharedValue) return part;
+  if (!ArrayBuffer.isView(part)) return structuredClone(part);
+  // A clone would copy all of the view's buffer, or none of one that is shared memory.
+  return new (Reflect.get(globalThis, classOf(part)))(bytesOf(part).slice().buffer);
+}
+
+/** Copies `value`, but for its marked arrays, which it takes once all the rest has been read. */
+function snapshotOf<T>(value: T): T {
+  const marked = new Map<object, Transferable>();
+  const copy = deepCopy(value, (part) => {
+    const memory = givenUp(part);
+    if (!memory) return copyOf(part);
+    marked.set(part, memory);
+    return part;
+  });
+  if (marked.size === 0) return copy;
+  const parts = new Map([...marked.keys()].map((part, index) => [part, index]));
+  const taken = structuredClone([...marked.keys()], { transfer: [...new Set(marked.values())] });
+  return deepCopy(copy, (part) => taken[parts.get(part) ?? -1] ?? part);
+}
+
+/** @internal */
+export class SharedValue<T> implements Shared<T> {
+  /** Its C++ type is not known until a request holds it. */
   #value: T | undefined;
   /** One for each type that it has been sent as. */
   readonly #encodings: Encodings = new Map();
 
-  /** @internal */
   constructor(value: T) {
-    this.#value = value;
+    this.#value = snapshotOf(value);
     unreachable.register(this, this.#encodings);
+    allowProxies(this, "Shared");
   }
 
-  /** Frees its copies sooner than the garbage collector would. Open jobs are not affected. */
   release(): void {
     this.#value = undefined;
     drop(this.#encodings);
   }
 
-  /** @internal */
   encodedAs(shape: Shape, encode: (value: T) => number): number {
     if (this.#value === undefined) throw new Misfit("the shared value has been released");
     let pointer = this.#encodings.get(shape);
@@ -40,15 +72,4 @@ export class Shared<T> {
       this.#encodings.set(shape, (pointer = wasm._shared_new(encode(this.#value))));
     return pointer;
   }
-
-  /** @internal */
-  get [Symbol.toStringTag](): string {
-    return "Shared";
-  }
-
-  /** Never set: it carries the type. */
-  declare readonly valueType?: T;
 }
-
-/** What a field of type `Shared<T>` takes. A plain value is sent whole, each time. */
-export type Shareable<T> = Shared<T> | T | null;

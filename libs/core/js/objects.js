@@ -1,34 +1,34 @@
 // JavaScript objects beside messages. The other half is src/web/js_object.cpp.
 
-/** @param {unknown} value */
-function offstageIsTransferable(value) {
-  const kinds = [
-    "ArrayBuffer",
-    "MessagePort",
-    "OffscreenCanvas",
-    "ImageBitmap",
-    "VideoFrame",
-    "AudioData",
-    "ReadableStream",
-    "WritableStream",
-    "TransformStream",
-  ];
+/**
+ * @param {unknown} value
+ * @param {string[]} kinds
+ */
+function offstageIsOneOf(value, ...kinds) {
   return kinds.some((kind) => kind in globalThis && value instanceof Reflect.get(globalThis, kind));
 }
 
 /**
- * Detaches what can be transferred and clones the rest. If it throws, nothing is detached.
- * @param {unknown[]} values
+ * Whether it can be transferred, and cannot be cloned.
+ * @param {unknown} value
  */
-function offstageTakeOver(values) {
-  const transfer = /** @type {Transferable[]} */ (values.filter(offstageIsTransferable));
-  return structuredClone(values, { transfer: [...new Set(transfer)] });
+function offstageCanOnlyMove(value) {
+  const streams = ["ReadableStream", "WritableStream", "TransformStream"];
+  return offstageIsOneOf(value, "MessagePort", "OffscreenCanvas", ...streams);
+}
+
+/** @param {unknown} value */
+function offstageIsTransferable(value) {
+  const cloneable = ["ArrayBuffer", "ImageBitmap", "VideoFrame", "AudioData"];
+  return offstageIsOneOf(value, ...cloneable) || offstageCanOnlyMove(value);
 }
 
 addToLibrary({
+  $offstageIsOneOf: offstageIsOneOf,
+  $offstageCanOnlyMove__deps: ["$offstageIsOneOf"],
+  $offstageCanOnlyMove: offstageCanOnlyMove,
+  $offstageIsTransferable__deps: ["$offstageIsOneOf", "$offstageCanOnlyMove"],
   $offstageIsTransferable: offstageIsTransferable,
-  $offstageTakeOver__deps: ["$offstageIsTransferable"],
-  $offstageTakeOver: offstageTakeOver,
 
   offstage_text__deps: ["$Emval", "$UTF8ToString"],
   offstage_text: (text) => Emval.toHandle(UTF8ToString(text)),
@@ -43,10 +43,12 @@ addToLibrary({
   offstage_copy_bytes: (buffer, memory) =>
     HEAPU8.set(new Uint8Array(Emval.toValue(buffer)), memory),
 
-  offstage_take_over__deps: ["$Emval", "$offstageTakeOver"],
+  offstage_take_over__deps: ["$Emval", "$offstageIsTransferable"],
   offstage_take_over: (object) => {
+    const value = Emval.toValue(object);
+    const transfer = offstageIsTransferable(value) ? [value] : [];
     try {
-      return Emval.toHandle(offstageTakeOver([Emval.toValue(object)])[0]);
+      return Emval.toHandle(structuredClone(value, { transfer }));
     } catch {
       return 0;
     }

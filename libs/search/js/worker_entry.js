@@ -3,6 +3,22 @@
 /** Steps run back to back for this long. Then the event loop gets a turn, to bring any cancel. */
 const sliceMs = 2;
 
+/**
+ * JSON would make these null or empty, which reads as a field that is left out.
+ * @param {string} name
+ * @param {unknown} value
+ */
+function refuseLosses(name, value) {
+  const isNoLimit = name === "budgetS" && value === Infinity;
+  if (typeof value === "number" && !Number.isFinite(value) && !isNoLimit) {
+    throw new TypeError(`"${name}" is ${value}`);
+  }
+  if (value instanceof Map || value instanceof Set) {
+    throw new TypeError(`"${name}" is a ${value.constructor.name}`);
+  }
+  return value;
+}
+
 class SearchHost {
   /** @type {SearchModule | undefined} Until it has loaded, messages wait in `early`. */
   #module;
@@ -68,7 +84,7 @@ class SearchHost {
     if (this.#death) return this.#refuse(id, this.#death);
     let text;
     try {
-      text = JSON.stringify(message) ?? "null";
+      text = JSON.stringify(message, refuseLosses) ?? "null";
     } catch (error) {
       return this.#refuse(id, `a message must hold only what JSON can: ${error}`);
     }

@@ -2,7 +2,15 @@
 
 import { type Material, type Primitive, type Texture, TextureInfo } from "@gltf-transform/core";
 import { mat4 } from "gl-matrix";
-import type { AddressMode, Binding, BufferSpec, Renderer, RowFormat, Rows } from "offstage/render";
+import {
+  type AddressMode,
+  type Binding,
+  type BufferSpec,
+  type Renderer,
+  type RowFormat,
+  type Rows,
+  transfer,
+} from "offstage/render";
 
 import { type Drawn, graphOf, type Resources } from "./graph.js";
 import {
@@ -176,7 +184,7 @@ export class Exhibit {
       generateMips: true,
       transient: false,
     });
-    await this.#renderer.uploadImage(id, image);
+    await this.#renderer.uploadImage(id, transfer(image));
     return id;
   }
 

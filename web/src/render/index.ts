@@ -14,3 +14,4 @@ export type {
 } from "./protocol.js";
 export { createRenderer, type Renderer, type RendererOptions } from "./renderer.js";
 export type { Lanes, Rows } from "./rows.js";
+export { transfer } from "../transfer.js";

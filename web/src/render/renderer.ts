@@ -1,3 +1,5 @@
+import { allowProxies } from "../proxies.js";
+import { givenUp } from "../transfer.js";
 import { refuseOthers } from "../unknown_options.js";
 import { type Graph, toText } from "./graph.js";
 import { Link, RenderError, type RenderEvents } from "./link.js";
@@ -60,6 +62,7 @@ export class Renderer {
     this.#signals = new Float32Array(started.buffer, started.rows[0].offset, 8);
     globalThis.document?.addEventListener("visibilitychange", this.#followPage);
     if (globalThis.document?.hidden) this.#followPage();
+    allowProxies(this, "Renderer");
   }
 
   /** Makes an array of zeros, or grows the one of that name and gives the same object. */
@@ -131,19 +134,24 @@ export class Renderer {
     return this.#link.request("describe-graph", { id });
   }
 
-  /** Takes the image from you, for the texture that graphs declare under that name. */
+  /** For the texture that graphs declare under that name. It is copied, unless you `transfer` it. */
   uploadImage(name: string, image: ImageBitmap, place?: Protocol.Place): Promise<void> {
-    return this.#link.request("upload-texture", { ...place, name, image }, [image]);
+    const moving = givenUp(Object(image)) ? [image] : [];
+    return this.#link.request("upload-texture", { ...place, name, image }, moving);
   }
 
-  /** Copies texels in the texture's own format, from the top row down and with no padding. */
+  /**
+   * Texels in the texture's own format, from the top row down and with no padding. They are copied,
+   * unless you `transfer` them.
+   */
   uploadTexels(
     name: string,
     texels: ArrayBufferView,
     region: Protocol.Size & Protocol.Place,
   ): Promise<void> {
+    const bytes = new Uint8Array(texels.buffer, texels.byteOffset, texels.byteLength);
     // A message would copy the whole buffer that a view lies in.
-    const data = new Uint8Array(texels.buffer, texels.byteOffset, texels.byteLength).slice();
+    const data = givenUp(texels) ? bytes : bytes.slice();
     return this.#link.request("upload-texels", { ...region, name, data }, [data.buffer]);
   }
 

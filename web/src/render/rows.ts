@@ -1,3 +1,4 @@
+import { allowProxies } from "../proxies.js";
 import type { Descriptor, RowFormat } from "./protocol.js";
 
 export interface Lanes {
@@ -74,6 +75,7 @@ export class OwnRows implements Rows {
     this.format = format;
     this.stride = stride;
     this.key = key;
+    allowProxies(this, "Rows");
   }
 
   /** Its room doubles, since objects make an array grow a row at a time. */

@@ -1,3 +1,4 @@
+import { allowProxies, deepCopy } from "../proxies.js";
 import type { Exchanges, Interim, Reply, RequestType } from "./protocol.js";
 
 export type {
@@ -47,6 +48,7 @@ export class SearchClient<Setup = unknown> {
   /** By default it starts the package's own worker, which has Azul and Connect Four. */
   constructor(worker: SearchWorker = startOurWorker()) {
     this.#worker = worker;
+    allowProxies(this, "SearchClient");
     const fail = (cause: string): void => this.#close(`the search worker failed: ${cause}`);
     if ("on" in worker) {
       (worker as NodeWorker)
@@ -69,9 +71,11 @@ export class SearchClient<Setup = unknown> {
     onInterim?: (message: Interim) => void,
   ): Promise<Exchanges<Setup>[T][1]> {
     return new Promise((resolve, reject) => {
+      // Its getters may end the client, so they run first.
+      const message = deepCopy(fields);
       if (this.#end) throw this.#end;
       const id = ++this.#lastId;
-      this.#worker.postMessage({ ...fields, type, id });
+      this.#worker.postMessage({ ...message, type, id });
       this.#open.set(id, { resolve, reject, onInterim });
       this.#holdNode();
     });

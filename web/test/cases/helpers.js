@@ -3,10 +3,10 @@
 import desk from "../../../build/web/site/desk.js";
 import easel from "../../../build/web/site/easel.js";
 import tasks from "../../../build/web/site/tasks.js";
-import { createPool, createService } from "../../dist/index.js";
+import { createPool, createService, transfer } from "../../dist/index.js";
 
 export { assert } from "../../../node_modules/chai/index.js";
-export { createPool, createService, desk, tasks };
+export { createPool, createService, desk, tasks, transfer };
 export const site = new URL("../../../build/web/site/", import.meta.url);
 
 const opened = [];

@@ -1,12 +1,24 @@
+import arrays from "./arrays.js";
 import deaths from "./deaths.js";
 import { closeAll, site } from "./helpers.js";
 import jobs from "./jobs.js";
 import programs from "./programs.js";
+import proxies from "./proxies.js";
+import reentry from "./reentry.js";
 import services from "./services.js";
 import values from "./values.js";
 
 /** A name that starts with `[trait]` is for environments that have it. */
-const cases = { ...values, ...jobs, ...deaths, ...services, ...programs };
+const cases = {
+  ...values,
+  ...arrays,
+  ...proxies,
+  ...reentry,
+  ...jobs,
+  ...deaths,
+  ...services,
+  ...programs,
+};
 
 export function caseNames(traits) {
   return Object.keys(cases).filter(

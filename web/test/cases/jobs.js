@@ -11,6 +11,7 @@ import {
   site,
   started,
   tasks,
+  transfer,
 } from "./helpers.js";
 
 const block = (poll) => ({ until_file: "", poll });
@@ -63,7 +64,7 @@ export default {
 
   async "a job that a full queue refuses keeps its buffers"() {
     const pool = await openPool({ capacity: 1 });
-    const requests = [0, 1].map(() => ({ factor: 1, values: Float32Array.of(1) }));
+    const requests = [0, 1].map(() => ({ factor: 1, values: transfer(Float32Array.of(1)) }));
     assert.deepEqual(await outcomes(requests.map((each) => pool.run("test.scale", each))), [
       "ok",
       "queue_full",
@@ -98,7 +99,7 @@ export default {
     for (let i = 0; i < 10_000; ++i) jobs.push(pool.run("test.ticket", {}, { signal }));
     controller.abort("moved on");
     assert.equal(pool.queued, 0);
-    const values = Float32Array.of(1);
+    const values = transfer(Float32Array.of(1));
     jobs.push(pool.run("test.scale", { factor: 1, values }, { signal }));
     assert.deepEqual(new Set(await outcomes(jobs)), new Set(["canceled"]));
     assert.include(await failureOf(jobs[1]), { name: "AbortError", cause: "moved on" });

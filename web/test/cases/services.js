@@ -7,6 +7,7 @@ import {
   outcome,
   outcomes,
   started,
+  transfer,
 } from "./helpers.js";
 
 export default {
@@ -86,7 +87,7 @@ export default {
     assert.equal(await outcome(canceled), "canceled");
   },
 
-  async "a handle is transferred if it can be, and otherwise cloned"() {
+  async "a handle is cloned if it can be, and otherwise transferred"() {
     const easel = await openEasel();
     const swap = async (object) => (await easel.run("easel.swap", { object })).object;
     const { port1, port2 } = new MessageChannel();
@@ -103,11 +104,14 @@ export default {
     const easel = await openEasel();
     const canvas = new OffscreenCanvas(3, 2);
     const bitmap = await createImageBitmap(new ImageData(5, 4));
-    const jobs = [canvas, bitmap, null].map((object) => easel.run("easel.swap", { object }));
-    assert.deepEqual([canvas.width, bitmap.width], [0, 0]);
+    const swap = (object) => easel.run("easel.swap", { object });
+    const jobs = [swap(canvas), swap(bitmap)];
+    assert.deepEqual([canvas.width, bitmap.width], [0, 5]);
+    jobs.push(swap(transfer(bitmap)), swap(null));
+    assert.equal(bitmap.width, 0);
     assert.deepEqual(
       (await Promise.all(jobs)).map(({ object }) => object?.width),
-      [undefined, 3, 5],
+      [undefined, 3, 5, 5],
     );
   },
 

@@ -1,4 +1,4 @@
-import { assert, failureOf, occupy, openPool } from "./helpers.js";
+import { assert, failureOf, openPool, transfer } from "./helpers.js";
 
 const mirror = async (request) => (await openPool()).run("web.mirror", request);
 
@@ -42,39 +42,6 @@ export default {
     });
   },
 
-  async "a whole typed array is detached by run, though the job only queues"() {
-    const pool = await openPool();
-    const { job: blocker } = await occupy(pool);
-    const request = { factor: 2, values: Float32Array.of(1, 2) };
-    const job = pool.run("test.scale", request);
-    assert.equal(request.values.length, 0);
-    request.factor = 3;
-    blocker.cancel();
-    assert.deepEqual(await job, { values: Float32Array.of(2, 4) });
-    assert.match(
-      (await failureOf(pool.run("test.scale", request))).message,
-      /values: the array is detached/,
-    );
-  },
-
-  async "a subarray is copied, and leaves its buffer alone"() {
-    const whole = Float32Array.of(1, 2, 3, 4);
-    const job = (await openPool()).run("test.scale", { factor: 10, values: whole.subarray(1, 3) });
-    whole[1] = 0;
-    assert.deepEqual((await job).values, Float32Array.of(20, 30));
-    assert.deepEqual(whole, Float32Array.of(1, 0, 3, 4));
-  },
-
-  async "one buffer may appear in a request many times, and an empty one may be used again"() {
-    const [whole, none] = [Float32Array.of(1, 2), new Float32Array()];
-    const { floats } = await mirror({ floats: [whole, whole.subarray(1), whole, none, none] });
-    assert.deepEqual(
-      floats.map((each) => [...each]),
-      [[1, 2], [2], [1, 2], [], []],
-    );
-    assert.lengthOf((await mirror({ floats: [none] })).floats, 1);
-  },
-
   async "bytes and structs are taken from any array that can hold them"() {
     const back = await mirror({
       bytes: Uint8Array.of(9).buffer,
@@ -92,7 +59,9 @@ export default {
       context.fillStyle = "#102030";
       context.fillRect(0, 0, 2, 1);
       const image = context.getImageData(0, 0, 2, 1);
-      const { bytes } = await mirror({ bytes: pick(image) });
+      await mirror({ bytes: pick(image) });
+      assert.equal(image.data.length, 8);
+      const { bytes } = await mirror({ bytes: transfer(pick(image)) });
       assert.equal(image.data.length, 0);
       assert.deepEqual(
         [...new ImageData(new Uint8ClampedArray(bytes.buffer), 2).data.subarray(4)],
@@ -128,7 +97,7 @@ export default {
       ],
       [{ longs: [1n] }, "longs: expected BigInt64Array, found Array"],
     ]) {
-      const bytes = new Uint8Array(4);
+      const bytes = transfer(new Uint8Array(4));
       const error = await failureOf(pool.run("web.mirror", { bytes, ...request }));
       assert.equal(error.code, "bad_payload");
       assert.include(error.message, message);
