@@ -1,6 +1,6 @@
 // Compiled, and never run. The test puts the types of tasks.js and desk.js beside it.
 
-import { createPool, createService, type Job, JobError } from "offstage";
+import { createPool, createService, type Job, JobError, transfer } from "offstage";
 import { createRenderer } from "offstage/render";
 import { SearchClient } from "offstage/search";
 import universe, { type Tasks } from "offstage/universe";
@@ -39,6 +39,10 @@ const mirrored = await pool.run("web.mirror", {
   either: [2, "text"],
   world: pool.share([pool.share(heights), heights]),
 });
+pool.run("web.mirror", { bytes: transfer(image), floats: [transfer(heights)] });
+/** As Vue types what its state holds: with no private member. */
+declare function reactive<T>(value: T): { [Key in keyof T]: T[Key] };
+pool.run("web.mirror", { world: reactive(pool.share([heights])) });
 export const label: string | undefined = mirrored.tree?.children[0].children[0].label;
 export const big: bigint | null = mirrored.big;
 export const ticket: Job<number> = pool.run("test.ticket", {});
