@@ -46,6 +46,7 @@ declare const Module: {
   words: string[];
   abortReason?: string;
   wasmBinary: Uint8Array;
+  writeStackCookie(): void;
   onRuntimeInitialized(): void;
   onAbort(what: unknown): void;
 };
@@ -54,6 +55,7 @@ declare class ExitStatus {
   message: string;
 }
 declare function createModule(module: Partial<typeof Module>): Promise<unknown>;
+declare function writeStackCookie(): void;
 declare function findWasmBinary(): string;
 declare function stringToUTF8OnStack(text: string): number;
 declare function UTF8ToString(text: number, size?: number): string;

@@ -65,7 +65,7 @@ async function offstageRuntimeOf(module, wasm) {
   const imports = (offstageRuntimes.imports ??= new Map());
   const before = imports.get(module) ?? 0;
   imports.set(module, before + 1);
-  const ort = await import(before === 0 ? module : `${module}#${before}`);
+  const ort = await offstageImport(before === 0 ? module : `${module}#${before}`);
   if (!ort.InferenceSession) throw new Error(`${module} is not onnxruntime-web`);
   ort.env.wasm.numThreads = 1;
   ort.env.wasm.wasmPaths = { wasm };

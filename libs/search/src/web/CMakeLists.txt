@@ -2,6 +2,9 @@ target_sources(offstage_search PRIVATE pages.cpp platform.cpp)
 target_sources(offstage_search_protocol PRIVATE serve.cpp)
 target_link_libraries(offstage_search PUBLIC embind)
 offstage_js_libraries(offstage_search ../../js/download.js ../../js/onnx.js)
+cmake_path(SET importer NORMALIZE ${CMAKE_CURRENT_SOURCE_DIR}/../../js/import.js)
+target_link_options(offstage_search PUBLIC --extern-pre-js=${importer})
+set_property(TARGET offstage_search APPEND PROPERTY INTERFACE_LINK_DEPENDS ${importer})
 
 # offstage_search_worker(NAME SOURCES... [LINK TARGETS...] [OUTPUT_DIRECTORY DIR])
 #
