@@ -40,10 +40,11 @@ export function backendsAt(base) {
   return { webgpu: entry("webgpu", "jspi", ".jspi"), wasm: entry("wasm", "wasm", "") };
 }
 
+const schema = `${root}node_modules/onnxruntime-web/lib/onnxjs/ort-schema/protobuf/onnx.js`;
+export const { ModelProto } = createRequire(import.meta.url)(schema).onnx;
+
 /** A net for Azul that gives every position this value, and likes `favourite` best. */
 export function constantNet({ value, favourite = 0, actions = 180 }) {
-  const schema = `${root}node_modules/onnxruntime-web/lib/onnxjs/ort-schema/protobuf/onnx.js`;
-  const { ModelProto } = createRequire(import.meta.url)(schema).onnx;
   const rowsOf = (name, width) => ({
     name,
     type: { tensorType: { elemType: 1, shape: { dim: [{ dimParam: "N" }, { dimValue: width }] } } },
@@ -63,6 +64,25 @@ export function constantNet({ value, favourite = 0, actions = 180 }) {
     );
   }
   return ModelProto.encode({ irVersion: 8, opsetImport: [{ version: 17 }], graph }).finish();
+}
+
+/**
+ * Moves a constant net's weights out, as PyTorch exports them. `locate` names the file for a tensor.
+ * Gives the model, and each file's bytes by its location.
+ */
+export function withExternalData(net, locate = () => "model.onnx.data") {
+  const model = ModelProto.decode(net);
+  const files = new Map();
+  for (const tensor of model.graph.initializer) {
+    const location = locate(tensor.name);
+    const before = files.get(location) ?? Buffer.alloc(0);
+    const bytes = Buffer.from(Float32Array.from(tensor.floatData).buffer);
+    files.set(location, Buffer.concat([before, bytes]));
+    const externalData = Object.entries({ location, offset: before.length, length: bytes.length });
+    tensor.externalData = externalData.map(([key, value]) => ({ key, value: String(value) }));
+    Object.assign(tensor, { floatData: [], dataLocation: 1 });
+  }
+  return { model: ModelProto.encode(model).finish(), files };
 }
 
 /** When the test ends, so does the worker, which must have given each request one final reply. */

@@ -5,7 +5,11 @@
 
 #include <emscripten/val.h>
 
+#include <map>
+
+#include "offstage/detail/text.hpp"
 #include "offstage/web.hpp"
+#include "onnx/external_data.hpp"
 
 extern "C" {
 emscripten::EM_VAL offstage_download();
@@ -80,27 +84,104 @@ class WebNet final : public Net {
   Owned net_{offstage_net()};
 };
 
+/// Downloads a model, and moves its external data into it.
+class ModelDownload {
+ public:
+  ModelDownload(std::string url, Listener& listener) : url_(std::move(url)), listener_(listener) {}
+
+  Steps<std::vector<std::byte>> run() {
+    const auto got_model = co_await download({});
+    if (!got_model) co_return std::unexpected(got_model.error());
+    std::vector<std::byte> model;
+    append(model, {.location = {}, .length = files_[std::string()].size});
+    const auto edits = edits_to_embed_data(model);
+    if (!edits) co_return std::unexpected(edits.error());
+    if (edits->empty()) co_return model;
+
+    for (const ModelEdit& edit : *edits) {
+      if (edit.data.location.empty()) continue;
+      const auto got = co_await download_data(edit.data);
+      if (got) continue;
+      co_return failure("its external data " + offstage::detail::quoted(edit.data.location) + ": " +
+                        got.error().message);
+    }
+    co_return edited(model, *edits);
+  }
+
+ private:
+  struct File {
+    Owned download{offstage_download()};
+    std::uint64_t size = 0;
+  };
+
+  Steps<Done> download(std::string location) {
+    File& file = files_[location];
+    const auto opened = co_await settled(file.download->call<val>("open", url_, location));
+    if (!opened) co_return std::unexpected(opened.error());
+    total_ += opened->as<double>();
+    while (total_ <= max_model_bytes && received_ <= max_model_bytes) {
+      const auto chunk = co_await settled(file.download->call<val>("read"));
+      if (!chunk) co_return std::unexpected(chunk.error());
+      const auto size = chunk->as<int>();
+      if (size < 0) co_return Done{};
+      file.size += size;
+      listener_.loading(received_ += size, static_cast<std::uint64_t>(total_));
+    }
+    co_return failure(past_max_model_bytes());
+  }
+
+  Steps<Done> download_data(ExternalData data) {
+    if (!files_.contains(data.location)) {
+      const auto got = co_await download(data.location);
+      if (!got) co_return got;
+    }
+    const std::uint64_t size = files_[data.location].size;
+    if (data.offset <= size && data.length <= size - data.offset) co_return Done{};
+    co_return failure("it is cut short, at " + std::to_string(size) + " bytes");
+  }
+
+  void append(std::vector<std::byte>& to, const ExternalData& data) {
+    const std::size_t at = to.size();
+    to.resize(at + static_cast<std::size_t>(data.length));
+    files_[data.location].download->call<void>("copyTo", view_of(std::span(to).subspan(at)),
+                                               static_cast<double>(data.offset));
+  }
+
+  std::vector<std::byte> edited(std::span<const std::byte> model,
+                                std::span<const ModelEdit> edits) {
+    std::uint64_t room = model.size();
+    for (const ModelEdit& edit : edits) room += edit.text.size() + edit.data.length;
+    std::vector<std::byte> whole;
+    whole.reserve(static_cast<std::size_t>(room));
+    const auto add = [&](std::span<const std::byte> part) {
+      whole.insert(whole.end(), part.begin(), part.end());
+    };
+    std::size_t from = 0;
+    for (const ModelEdit& edit : edits) {
+      add(model.subspan(from, edit.at - from));
+      add(std::as_bytes(std::span(edit.text)));
+      append(whole, edit.data);
+      from = edit.at + edit.removed;
+    }
+    add(model.subspan(from));
+    return whole;
+  }
+
+  std::string url_;
+  Listener& listener_;
+  /// By their locations. The model's own is empty.
+  std::map<std::string, File> files_;
+  std::uint64_t received_ = 0;
+  double total_ = 0;
+};
+
 class WebPlatform final : public Platform {
  public:
   Steps<std::vector<std::byte>> fetch(std::string url, Listener& listener) const override {
-    const Owned download(offstage_download());
-    const auto opened = co_await settled(download->call<val>("open", url));
-    if (!opened) co_return fetch_failure(opened.error().message);
-    const auto total = opened->as<double>();
-    std::uint64_t received = 0;
-    while (total <= max_model_bytes && received <= max_model_bytes) {
-      const auto chunk = co_await settled(download->call<val>("read"));
-      if (!chunk) co_return fetch_failure(chunk.error().message);
-      const auto size = chunk->as<int>();
-      if (size < 0) {
-        std::vector<std::byte> model(received);
-        download->call<void>("copyTo", view_of(model));
-        co_return model;
-      }
-      received += size;
-      listener.loading(received, static_cast<std::uint64_t>(total));
-    }
-    co_return fetch_failure(past_max_model_bytes());
+    ModelDownload download(std::move(url), listener);
+    auto model = co_await download.run();
+    if (!model) co_return fetch_failure(model.error().message);
+    co_return model;
   }
 
   std::vector<Backend> candidates(std::vector<Backend> asked) const override {
