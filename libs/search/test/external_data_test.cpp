@@ -2,6 +2,7 @@
 #include "onnx/external_data.hpp"
 
 #include <filesystem>
+#include <ranges>
 
 #include "net_files.hpp"
 #include "platform.hpp"
@@ -113,7 +114,7 @@ std::string nested_tensor(const std::vector<int>& path, const std::string& lengt
   using tiny_onnx::field;
   std::string bytes = field(13, field(1, "location") + field(2, "w")) +
                       field(13, field(1, "length") + field(2, length)) + field(14, 1);
-  for (auto id = path.rbegin(); id != path.rend(); ++id) bytes = field(*id, bytes);
+  for (const int id : std::views::reverse(path)) bytes = field(id, bytes);
   return bytes;
 }
 
@@ -135,9 +136,11 @@ TEST(EmbeddingData, ReachesConstantsBranchesFunctionsAndSparseTensors) {
 }
 
 TEST(EmbeddingData, RefusesALengthThatIsNoneOrTooLarge) {
-  EXPECT_THAT(edits_of(nested_tensor({7, 5}, "-4")).error().message, HasSubstr("not a count"));
+  EXPECT_THAT(edits_of(nested_tensor({7, 5}, "-4")).error_or(Error()).message,
+              HasSubstr("not a count"));
   for (const char* length : {"1073741824", "18446744073709551615"}) {
-    EXPECT_THAT(edits_of(nested_tensor({7, 5}, length)).error().message, HasSubstr("the limit"));
+    EXPECT_THAT(edits_of(nested_tensor({7, 5}, length)).error_or(Error()).message,
+                HasSubstr("the limit"));
   }
 }
 
