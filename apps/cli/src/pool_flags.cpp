@@ -4,7 +4,6 @@
 #include <array>
 #include <filesystem>
 #include <string_view>
-#include <thread>
 #include <utility>
 
 #include "offstage/process.hpp"
@@ -18,10 +17,7 @@ constexpr int most_workers = 1024;
 
 }  // namespace
 
-PoolFlags PoolFlags::for_batch() {
-  const auto cores = static_cast<int>(std::thread::hardware_concurrency());
-  return {.workers = std::clamp(cores, 1, most_workers)};
-}
+PoolFlags PoolFlags::for_batch() { return {.workers = std::min(available_cores(), most_workers)}; }
 
 void PoolFlags::add_to(Program& program, CLI::App& command, std::vector<const CLI::Option*> files) {
   one_of(command.add_option("--port", port, "Where tasks run"), "port", port_names);

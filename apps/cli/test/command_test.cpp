@@ -2,7 +2,6 @@
 
 #include <nlohmann/json.hpp>
 #include <string>
-#include <thread>
 
 #include "offstage/workers.hpp"
 #include "shell.hpp"
@@ -237,7 +236,7 @@ TEST(CommandLine, GivesABatchCommandAWorkerForEachCore) {
     return std::stoi(help.substr(help.find('[', help.find("--workers")) + 1));
   };
   for (const char* command : {"run", "match", "bake"}) {
-    EXPECT_EQ(default_of(command), std::thread::hardware_concurrency()) << command;
+    EXPECT_EQ(default_of(command), available_cores()) << command;
   }
   EXPECT_EQ(default_of("fly"), default_workers());
 }
