@@ -47,10 +47,10 @@ async function measureThroughput() {
   add(
     "throughputVsComlink",
     rate.offstage / rate.comlink,
-    "empty jobs, 128 in flight; aim: 2 or more",
+    "empty jobs, 128 in flight, at our defaults; aim: 2 or more",
   );
-  add("sendAhead", settings.sendAhead, "for that figure");
-  for (const name of ["offstage", "comlink", "workerpool"])
+  add("sendAheadVsComlink", rate.sendAhead / rate.comlink, "the same, with sendAhead 127");
+  for (const name of ["offstage", "sendAhead", "comlink", "workerpool"])
     add(`${name}JobsPerSecond`, rate[name], "");
   add(
     "roundTripVsComlink",

@@ -49,7 +49,8 @@ export async function throughput({ inFlight, sendAhead }) {
   const pool = openWorkerpool();
   const mebibyte = () => new Uint8Array(1 << 20).fill(1);
   return inTurns({
-    offstage: laps((value) => ahead.run("bench.number", value), inFlight),
+    offstage: laps((value) => plain.run("bench.number", value), inFlight),
+    sendAhead: laps((value) => ahead.run("bench.number", value), inFlight),
     comlink: laps((value) => comlink(value), inFlight),
     workerpool: laps((value) => pool.exec("echo", [value]), inFlight),
     offstageAlone: laps((value) => plain.run("bench.number", value), 1),
