@@ -30,8 +30,11 @@ else()
   find_file(OFFSTAGE_SOFTWARE_DRIVER lvp_icd.${CMAKE_SYSTEM_PROCESSOR}.json
     PATH_SUFFIXES share/vulkan/icd.d)
   target_sources(offstage_gpu PRIVATE
-    src/native/adapter.cpp src/native/guarded_thread_posix.cpp src/native/locations.cpp
-    src/native/poller.cpp)
+    src/native/aborts_posix.cpp
+    src/native/adapter.cpp
+    src/native/locations.cpp
+    src/native/poller.cpp
+    src/native/survival.cpp)
   target_link_libraries(offstage_gpu PUBLIC offstage::wgpu)
   set_source_files_properties(src/native/adapter.cpp PROPERTIES
     COMPILE_DEFINITIONS OFFSTAGE_SOFTWARE_DRIVER="${OFFSTAGE_SOFTWARE_DRIVER}")

@@ -35,7 +35,7 @@ struct Built {
   bool on_owning_thread = false;
 };
 
-Job<FoundAdapter> find_adapter(const Inbox& inbox);
+Job<FoundAdapter> find_adapter(const Inbox& inbox, const DeviceOptions& options);
 
 /// Its errors and its loss go to `reports`.
 Job<RawDevice> open_device(const Inbox& inbox, WGPUAdapter adapter,
@@ -58,6 +58,9 @@ class Backend {
 
   /// For a key that has no fault. Its errors reach no scope and no log.
   Job<Built> build(const PipelineKey& key);
+
+  /// After an error, finds out whether a loss was its cause, and reports that.
+  void notice_loss();
 
   /// Around the calls of one turn. It sees the errors that an ErrorSink cannot.
   void push_scope();

@@ -156,7 +156,7 @@ void Commands::encode_pass(const Target& target, const std::function<void(Pass&)
     return device_.detail_state().refuse(fault);
   const auto end = [](WGPURenderPassEncoder pass) {
     wgpuRenderPassEncoderEnd(pass);
-    wgpuRenderPassEncoderRelease(pass);
+    detail::release_raw<wgpuRenderPassEncoderRelease>(pass);
   };
   const std::unique_ptr<WGPURenderPassEncoderImpl, decltype(end)> encoder(
       detail::begin(raw(), target, timestamps));
@@ -178,7 +178,9 @@ void Commands::submit() {
   if (device.reports->is_lost()) return;
   // Even with none, or the writes of frames that keep failing would pile up.
   WGPUCommandBuffer buffer = commands;
-  wgpuQueueSubmit(device.queue, buffer != nullptr ? 1 : 0, &buffer);
+  if (!survives([&] { wgpuQueueSubmit(device.queue, buffer != nullptr ? 1 : 0, &buffer); })) {
+    device.reports->lose("the driver failed during a submit");
+  }
 }
 
 Job<void> submit_when_ready(const Device& device, std::function<void(Commands&)> encode) {

@@ -24,7 +24,7 @@ Job<Device> open(Inbox inbox, DeviceOptions options) {
   if (options.builders < 0 || options.builders > max_builders) {
     co_return failure(ErrorCode::bad_payload, "a device has from 0 to 64 builders");
   }
-  auto found = co_await find_adapter(inbox);
+  auto found = co_await find_adapter(inbox, options);
   if (!found) co_return std::unexpected(found.error());
   const std::string software =
       found->info.software() ? "there is no GPU, only the software adapter " + found->info.name
@@ -34,6 +34,7 @@ Job<Device> open(Inbox inbox, DeviceOptions options) {
   std::erase_if(options.features, [&](WGPUFeatureName feature) {
     return name_of(feature).empty() || !wgpuAdapterHasFeature(found->adapter, feature);
   });
+  options.surface = nullptr;  // It may hold the surface's owner, which holds the device.
   Job<void> loss;
   OpenReports reports = open_reports(options.log, inbox, loss);
   auto device = co_await open_device(inbox, found->adapter, options.features, *reports);
@@ -91,6 +92,7 @@ Job<void> Device::check(const std::function<void()>& work) const {
     throw;
   }
   Job<void> scope = state->backend.pop_scope();
+  if (sink.first()) state->backend.notice_loss();
   if (lost()) return detail::settled_job<void>(state->inbox, state->reports->lost_failure());
   if (sink.first()) return detail::settled_job<void>(state->inbox, failure(*sink.first()));
   return scope;

@@ -123,7 +123,11 @@ RenderBundle record(const Device& device, const PassShape& shape, const std::vec
     PipelineEntry& pipeline = *state.cache.admit(draw.program, shape, nullptr);
     encode_with<BundleCalls>(WGPURenderBundleEncoder{encoder}, state, bound, pipeline, draw);
   }
-  return RenderBundle(wgpuRenderBundleEncoderFinish(encoder, nullptr));
+  WGPURenderBundle bundle = nullptr;
+  if (!survives([&] { bundle = wgpuRenderBundleEncoderFinish(encoder, nullptr); })) {
+    state.reports->lose("the driver failed while a bundle was made");
+  }
+  return RenderBundle(bundle);
 }
 
 }  // namespace

@@ -15,7 +15,12 @@ Engine::Engine(const Inbox& inbox, EngineOptions options)
       rows_(memory_),
       clock_(*memory_, steady_milliseconds()),
       stage_(inbox_, rows_, {options_.surface, options_.keep_picture},
-             {.log = options_.log, .on_lost = [this](const auto& reason) { on_lost(reason); }}) {
+             {.log = options_.log,
+              .on_lost = [this](const auto& reason) { on_lost(reason); },
+              .surface =
+                  [surface = options_.surface](WGPUInstance instance) {
+                    return surface ? surface->prepare(instance) : nullptr;
+                  }}) {
   mark_dirty();
   answer(stage_.open(options_.size), [this](const Result<Done>& outcome) {
     opened_ = outcome;

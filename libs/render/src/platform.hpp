@@ -14,6 +14,8 @@ class Surface {
  public:
   virtual ~Surface() = default;
 
+  /// Called before each new device, to choose its adapter by. Null if any adapter will do.
+  virtual WGPUSurface prepare(WGPUInstance /*instance*/) { return nullptr; }
   /// Called at the start, after a resize, for each new device, and when `acquire` has failed. It
   /// gives the format: `rgba8unorm` or `bgra8unorm`, with opaque alpha.
   virtual Result<WGPUTextureFormat> configure(const gpu::Device& device, Size size,

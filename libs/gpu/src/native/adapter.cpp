@@ -23,10 +23,11 @@ Instance make_instance() {
 }
 
 /// wgpu answers both kinds of request before it returns.
-Adapter request_adapter(WGPUInstance instance) {
+Adapter request_adapter(WGPUInstance instance, WGPUSurface surface = nullptr) {
   Adapter found;
   const WGPURequestAdapterOptions options{.featureLevel = WGPUFeatureLevel_Core,
-                                          .powerPreference = WGPUPowerPreference_HighPerformance};
+                                          .powerPreference = WGPUPowerPreference_HighPerformance,
+                                          .compatibleSurface = surface};
   const auto answer = [](WGPURequestAdapterStatus, WGPUAdapter adapter, WGPUStringView, void* into,
                          void*) { *static_cast<Adapter*>(into) = Adapter(adapter); };
   wgpuInstanceRequestAdapter(
@@ -62,9 +63,12 @@ const Instance& shared_instance() {
 
 }  // namespace
 
-Job<FoundAdapter> find_adapter(const Inbox& inbox) {
+Job<FoundAdapter> find_adapter(const Inbox& inbox, const DeviceOptions& options) {
   const Instance& instance = shared_instance();
-  const Adapter adapter = request_adapter(instance);
+  WGPUSurface surface = options.surface ? options.surface(instance) : nullptr;
+  Adapter adapter = request_adapter(instance, surface);
+  // The surface's owner can say better what is wrong with it.
+  if (!adapter && surface != nullptr) adapter = request_adapter(instance);
   if (!adapter) {
     return settled_job<FoundAdapter>(
         inbox,

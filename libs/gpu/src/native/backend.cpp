@@ -4,8 +4,8 @@
 
 #include <thread>
 
+#include "aborts.hpp"
 #include "describe.hpp"
-#include "guarded_thread.hpp"
 #include "jobs.hpp"
 #include "locations.hpp"
 #include "offstage/pool.hpp"
@@ -46,7 +46,7 @@ std::size_t stack_for(const Program& program) {
 }  // namespace
 
 struct Backend::Own {
-  Own(WGPUDevice device, const Reports& reports)
+  Own(WGPUDevice device, Reports& reports)
       : queue(wgpuDeviceGetQueue(device)), poller(device, reports) {}
 
   Queue queue;
@@ -99,15 +99,21 @@ Job<Built> Backend::build(const PipelineKey& key) {
   // The builders stop before the rest of this is destroyed.
   auto work = [this, key, owner = std::this_thread::get_id()] {
     Result<Built> built = failure("there is not enough memory to compile it");
-    const Ending ending =
-        run_guarded(stack_for(key.program), [&] { built = compile(device_, *reports_, key); });
+    const Ending ending = run_on_new_thread(stack_for(key.program),
+                                            [&] { built = compile(device_, *reports_, key); });
     if (ending == Ending::aborted) {
       built = failure("wgpu's compiler crashed on it, and has said where on standard error");
     }
+    if (!built) notice_loss();
     if (built) built->on_owning_thread = std::this_thread::get_id() == owner;
     return built;
   };
   return own_->builders ? own_->builders->submit(std::move(work)) : settled_job(inbox_, work());
+}
+
+// Most calls report a lost device as a mistake of the caller's. This one reports it as a loss.
+void Backend::notice_loss() {
+  const CommandEncoder probe(wgpuDeviceCreateCommandEncoder(device_, nullptr));
 }
 
 void Backend::push_scope() {}
@@ -135,9 +141,17 @@ void Backend::map(const Buffer& staging, std::size_t size, Afterwards /*afterwar
   void* const bell =
       own_->poller.await([this, staging, size, then = std::move(then)](bool succeeded) {
         if (reports_->is_lost()) return then(reports_->lost_failure());
-        if (!succeeded) return then(failure("a buffer could not be mapped"));
-        then(std::span(
-            static_cast<const std::byte*>(wgpuBufferGetConstMappedRange(staging, 0, size)), size));
+        if (!succeeded) {
+          notice_loss();
+          return then(reports_->is_lost() ? reports_->lost_failure()
+                                          : failure("a buffer could not be mapped"));
+        }
+        const void* bytes = nullptr;
+        if (!survives([&] { bytes = wgpuBufferGetConstMappedRange(staging, 0, size); })) {
+          reports_->lose("the driver failed during a readback");
+          return then(reports_->lost_failure());
+        }
+        then(std::span(static_cast<const std::byte*>(bytes), size));
       });
   const auto ring = [](WGPUMapAsyncStatus status, WGPUStringView, void* data, void*) {
     Poller::ring(data, status == WGPUMapAsyncStatus_Success);

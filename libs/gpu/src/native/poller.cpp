@@ -8,7 +8,7 @@
 
 namespace offstage::gpu::detail {
 
-Poller::Poller(WGPUDevice device, const Reports& reports)
+Poller::Poller(WGPUDevice device, Reports& reports)
     : device_(device),
       reports_(reports),
       thread_([this](const std::stop_token& stop) { poll(stop); }) {}
@@ -40,8 +40,10 @@ void Poller::poll(const std::stop_token& stop) {
       std::ranges::move(incoming_, std::back_inserter(awaited));
       incoming_.clear();
     }
+    if (!reports_.is_lost() && !survives([this] { wgpuDevicePoll(device_, false, nullptr); })) {
+      reports_.lose("the driver failed during a poll");
+    }
     const bool is_lost = reports_.is_lost();
-    if (!is_lost) wgpuDevicePoll(device_, false, nullptr);
     const auto answered = std::erase_if(awaited, [&](const Awaited& each) {
       const Answer answer = each.bell->load();
       if (answer == Answer::none && !is_lost) return false;

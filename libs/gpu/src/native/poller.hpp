@@ -16,7 +16,7 @@ namespace offstage::gpu::detail {
 /// that no frame has to, and takes the copying of mapped bytes off the frame too.
 class Poller {
  public:
-  Poller(WGPUDevice device, const Reports& reports);
+  Poller(WGPUDevice device, Reports& reports);
 
   /// Gives the data for a callback, which must pass it to `ring` once, on any thread. `then` runs
   /// on this one, with false after a failure or a loss.
@@ -34,7 +34,7 @@ class Poller {
   void poll(const std::stop_token& stop);
 
   WGPUDevice device_;
-  const Reports& reports_;
+  Reports& reports_;
   std::mutex mutex_;
   std::condition_variable_any added_;
   std::vector<Awaited> incoming_;

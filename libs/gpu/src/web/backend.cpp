@@ -73,7 +73,7 @@ extern "C" EMSCRIPTEN_KEEPALIVE void offstage_gpu_popped(void* promised, const c
   keep<void>(promised, message != nullptr ? failure(message) : Result<void>());
 }
 
-Job<FoundAdapter> find_adapter(const Inbox& inbox) {
+Job<FoundAdapter> find_adapter(const Inbox& inbox, const DeviceOptions& /*options*/) {
   Job<FoundAdapter> job;
   WGPURequestAdapterOptions options{.powerPreference = WGPUPowerPreference_HighPerformance};
   const auto answer = [](WGPURequestAdapterStatus, WGPUAdapter adapter, const char* message,
@@ -162,6 +162,9 @@ Job<Built> Backend::build(const PipelineKey& key) {
   return unless_failed(inbox_, std::move(compiled), std::move(built));
 }
 
+// A browser reports a loss by itself.
+void Backend::notice_loss() {}
+
 void Backend::push_scope() {
   wgpuDevicePushErrorScope(device_, WGPUErrorFilter_Validation);
   wgpuDevicePushErrorScope(device_, WGPUErrorFilter_OutOfMemory);
@@ -218,3 +221,8 @@ Sampler Backend::sampler(const WGPUSamplerDescriptor& descriptor) {
 void Backend::give_up() { wgpuDeviceDestroy(device_); }
 
 }  // namespace offstage::gpu::detail
+
+bool offstage::gpu::survives(const std::function<void()>& calls) {
+  calls();
+  return true;
+}

@@ -34,9 +34,11 @@ Loop::Loop(double refresh_rate)
 
 Loop::~Loop() { release(references_); }
 
-bool Loop::gpu_is_behind(WGPUDevice device) {
-  if (device != counted_on_ || *references_ <= max_frames_in_flight) return false;
-  wgpuDevicePoll(device, false, nullptr);
+bool Loop::gpu_is_behind(const gpu::Device& device) {
+  if (device.raw() != counted_on_ || *references_ <= max_frames_in_flight) return false;
+  if (!gpu::survives([&] { wgpuDevicePoll(device.raw(), false, nullptr); })) {
+    device.lose("the driver failed during a poll");
+  }
   return *references_ > max_frames_in_flight;
 }
 
@@ -63,7 +65,7 @@ Milliseconds Loop::pace(Engine& engine) {
   if (now < start) return Milliseconds(start - now);
   const gpu::Device* device = engine.stage().device();
   if (device == nullptr) counted_on_ = nullptr;
-  if (device != nullptr && gpu_is_behind(device->raw())) {
+  if (device != nullptr && gpu_is_behind(*device)) {
     // It has another frame to go on with, and will likely take as long as last time.
     was_behind_ = true;
     return Milliseconds(std::max(due_ + 0.9 * last_lag_ - now, next_look(now - due_)));

@@ -7,6 +7,12 @@
 
 struct WGPUDeviceImpl;
 
+namespace offstage::gpu {
+
+class Device;
+
+}  // namespace offstage::gpu
+
 namespace offstage::render::detail {
 
 class Engine;
@@ -31,7 +37,7 @@ class Loop {
 
  private:
   Milliseconds pace(Engine& engine);
-  bool gpu_is_behind(WGPUDeviceImpl* device);
+  bool gpu_is_behind(const gpu::Device& device);
   void count_frame(WGPUDeviceImpl* device);
 
   double interval_;

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <optional>
 #include <span>
+#include <utility>
 
 #include "native/native.hpp"
 
@@ -9,13 +10,15 @@ namespace {
 
 using RawSurface = gpu::Ref<WGPUSurface, wgpuSurfaceAddRef, wgpuSurfaceRelease>;
 
-/// Gives none for a null handle, on which wgpu would abort.
+/// Gives none for a null handle, and for a kind of window that the drivers do not know.
 struct SurfaceMaker {
   WGPUInstance instance;
 
   RawSurface from(const auto& source) const {
     const WGPUSurfaceDescriptor descriptor{.nextInChain = &source.chain};
-    return RawSurface(wgpuInstanceCreateSurface(instance, &descriptor));
+    WGPUSurface made = nullptr;
+    if (!gpu::survives([&] { made = wgpuInstanceCreateSurface(instance, &descriptor); })) return {};
+    return RawSurface(made);
   }
 
   RawSurface operator()(std::monostate /*none*/) const { return {}; }
@@ -44,47 +47,84 @@ struct SurfaceMaker {
 class WindowSurface final : public Surface {
  public:
   explicit WindowSurface(const Window& window) : window_(window) {}
+  ~WindowSurface() override { give_up_image(); }
+
+  WGPUSurface prepare(WGPUInstance instance) override {
+    // A swap chain cannot pass from one device to the next.
+    make_surface(instance);
+    device_.reset();
+    return surface_;
+  }
 
   Result<WGPUTextureFormat> configure(const gpu::Device& device, Size size,
                                       std::uint64_t usage) override {
-    // A swap chain cannot pass from one device to the next.
-    if (!device_ || device_->raw() != device.raw()) {
-      surface_ = {};
-      device_ = device;
-      surface_ = std::visit(SurfaceMaker{device.raw_instance()}, window_);
+    const bool was_in_use = device_.has_value();
+    device_ = device;
+    Result<WGPUTextureFormat> format = make_swap_chain(size, usage);
+    if (format || !was_in_use || device.lost()) return format;
+    // A surface can be lost while its window and its device are well.
+    make_surface(device.raw_instance());
+    format = make_swap_chain(size, usage);
+    if (!format) device.lose(format.error().message);
+    return format;
+  }
+
+  gpu::Texture acquire() override {
+    // An image that was never presented goes back only when the swap chain is made again.
+    if (owes_image_ || device_->lost()) return {};
+    image_ = {};
+    WGPUSurfaceTexture current{.status = WGPUSurfaceGetCurrentTextureStatus_Error};
+    if (!gpu::survives([&] { wgpuSurfaceGetCurrentTexture(surface_, &current); })) {
+      device_->lose("the driver failed to give an image of the window");
     }
-    if (!surface_) return failure("the window's handle is null");
+    image_ = gpu::Texture(current.texture);
+    owes_image_ = current.texture != nullptr;
+    return image_;
+  }
+
+  void present() override {
+    if (wgpuSurfacePresent(surface_) == WGPUStatus_Success) {
+      owes_image_ = false;
+    } else {
+      device_->lose("the driver failed to present to the window");
+    }
+  }
+
+ private:
+  /// On a lost device wgpu cannot take back an image that was not presented. It would keep the swap
+  /// chain for that image's sake, and a window has only one.
+  void give_up_image() {
+    if (std::exchange(owes_image_, false) && device_->lost()) wgpuTextureDestroy(image_);
+    image_ = {};
+  }
+
+  void make_surface(WGPUInstance instance) {
+    give_up_image();
+    surface_ = {};
+    surface_ = std::visit(SurfaceMaker{instance}, window_);
+  }
+
+  Result<WGPUTextureFormat> make_swap_chain(Size size, std::uint64_t usage) {
+    if (device_->lost()) return failure("the device was lost");
+    if (!surface_) return failure("the window's handle is null, or of a kind that no driver knows");
     const std::optional<WGPUTextureFormat> format = choose_format(usage);
-    if (!format) return failure("the adapter cannot present 8-bit colour to this window");
+    if (!format) return failure("the window is gone, or no adapter can present 8-bit colour to it");
 
     WGPUSurfaceConfiguration configuration{};
-    configuration.device = device.raw();
+    configuration.device = device_->raw();
     configuration.format = *format;
     configuration.usage = usage;
     configuration.width = size.width;
     configuration.height = size.height;
     configuration.alphaMode = WGPUCompositeAlphaMode_Auto;
     configuration.presentMode = WGPUPresentMode_Fifo;
-    wgpuSurfaceConfigure(surface_, &configuration);
-    owes_image_ = false;
+    give_up_image();
+    if (!gpu::survives([&] { wgpuSurfaceConfigure(surface_, &configuration); })) {
+      return failure("the driver failed to make a swap chain for the window");
+    }
     return *format;
   }
 
-  gpu::Texture acquire() override {
-    // An image that was never presented goes back only when the swap chain is made again.
-    if (owes_image_) return {};
-    WGPUSurfaceTexture current{.status = WGPUSurfaceGetCurrentTextureStatus_Error};
-    wgpuSurfaceGetCurrentTexture(surface_, &current);
-    owes_image_ = current.texture != nullptr;
-    return gpu::Texture(current.texture);
-  }
-
-  void present() override {
-    wgpuSurfacePresent(surface_);
-    owes_image_ = false;
-  }
-
- private:
   /// wgpu aborts on a configuration that the surface does not offer.
   std::optional<WGPUTextureFormat> choose_format(std::uint64_t usage) const {
     WGPUSurfaceCapabilities offered{};
@@ -107,6 +147,8 @@ class WindowSurface final : public Surface {
   Window window_;
   std::optional<gpu::Device> device_;
   RawSurface surface_;
+  /// The latest that was acquired.
+  gpu::Texture image_;
   bool owes_image_ = false;
 };
 

@@ -47,10 +47,18 @@ struct DeviceOptions {
   Log log = log_warnings;
   /// Runs once, during `pump`, if the device is lost.
   std::function<void(const std::string& reason)> on_lost{};
+  /// Natively, gives a surface of that instance, or null, and keeps it for the caller. An adapter
+  /// that can present to it goes before a faster one that cannot.
+  std::function<WGPUSurface(WGPUInstance)> surface{};
 };
 
+/// Makes calls to webgpu.h that wgpu-native ends with an abort if the driver fails, such as a
+/// submit or a poll. False if it did: `calls` is then left with no destructor run, so it should own
+/// nothing. From then on wgpu ignores this thread's releases, except for those that a `Ref` makes.
+[[nodiscard]] bool survives(const std::function<void()>& calls);
+
 /// A WebGPU device with the default limits. Copies are the same device. Destroying the last one
-/// waits for the builds that are running.
+/// waits for the builds that are running, and natively for the GPU.
 ///
 /// As in WebGPU, a mistake does not fail the call that made it: it is reported to the enclosing
 /// `check`, or else to the log, and the work that it touches is dropped.

@@ -22,7 +22,7 @@ class Ref {
     return *this;
   }
   ~Ref() {
-    if (raw_ != nullptr) Release(raw_);
+    if (raw_ != nullptr) detail::release_raw<Release>(raw_);
   }
 
   operator Raw() const noexcept { return raw_; }

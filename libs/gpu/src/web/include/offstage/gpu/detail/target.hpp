@@ -20,4 +20,9 @@ inline const char* text(const std::string& string) { return string.c_str(); }
 
 inline WGPUBool optional_bool(bool value) { return value; }
 
+template <auto Release, class Raw>
+void release_raw(Raw raw) noexcept {
+  Release(raw);
+}
+
 }  // namespace offstage::gpu::detail
