@@ -32,9 +32,12 @@ else()
   target_sources(offstage_gpu PRIVATE
     src/native/aborts_posix.cpp
     src/native/adapter.cpp
-    src/native/locations.cpp
     src/native/poller.cpp
-    src/native/survival.cpp)
+    src/native/survival.cpp
+    src/native/wgsl/order.cpp
+    src/native/wgsl/rewrites.cpp
+    src/native/wgsl/tokens.cpp
+    src/native/wgsl/workgroup.cpp)
   target_link_libraries(offstage_gpu PUBLIC offstage::wgpu)
   set_source_files_properties(src/native/adapter.cpp PROPERTIES
     COMPILE_DEFINITIONS OFFSTAGE_SOFTWARE_DRIVER="${OFFSTAGE_SOFTWARE_DRIVER}")

@@ -7,19 +7,41 @@
 #include "aborts.hpp"
 #include "describe.hpp"
 #include "jobs.hpp"
-#include "locations.hpp"
 #include "offstage/pool.hpp"
 #include "poller.hpp"
+#include "wgsl/order.hpp"
+#include "wgsl/rewrites.hpp"
+#include "wgsl/workgroup.hpp"
 
 namespace offstage::gpu::detail {
 namespace {
 
+/// For a program that has compiled: code that wgpu will compile rightly, or why there is none.
+Result<std::string> mended(const ProgramState& program) {
+  const auto* const compute = std::get_if<ComputeSpec>(&program.spec);
+  const auto* const render = std::get_if<RenderSpec>(&program.spec);
+  using Names = std::vector<std::string_view>;
+  const Names entry_points =
+      compute != nullptr ? Names{compute->entry} : Names{render->vertex, render->fragment};
+  if (auto fault = wgsl::find_misordered_call(program.code(), entry_points)) {
+    return failure(*std::move(fault));
+  }
+  std::string code = wgsl::with_loop_variables_zeroed(program.code());
+  if (compute == nullptr) return code;
+  return wgsl::with_workgroup_zeroed(code, compute->entry);
+}
+
 Result<Built> compile(WGPUDevice device, const Reports& reports, const PipelineKey& key) {
   const ErrorSink sink(reports);
   const ProgramState& program = key.program.detail_state();
-  const ShaderModule module =
-      make_module(device, program.label(), with_locations_checked(program.code()));
+  // First as it was written, so that an error has the right column.
+  ShaderModule module =
+      make_module(device, program.label(), wgsl::with_locations_checked(program.code()));
   if (sink.first()) return failure(*sink.first());
+  if (reports.is_lost()) return reports.lost_failure();
+  const Result<std::string> code = mended(program);
+  if (!code) return std::unexpected(code.error());
+  if (*code != program.code()) module = make_module(device, program.label(), *code);
   Built built;
   describe(
       key, module,
