@@ -5,7 +5,8 @@ add_library(offstage_render_cli STATIC
   pattern.cpp
   script.cpp
   session.cpp
-  steps.cpp)
+  steps.cpp
+  watchdog.cpp)
 target_include_directories(offstage_render_cli
   PUBLIC .. PRIVATE ${PROJECT_SOURCE_DIR}/libs/core/src)
 # Its time goes in waiting for frames, and JSON and regular expressions are slow to optimise.

@@ -9,6 +9,7 @@
 
 #include "output_file.hpp"
 #include "render/steps.hpp"
+#include "render/watchdog.hpp"
 #include "world/png.hpp"
 
 namespace offstage::cli {
@@ -21,6 +22,7 @@ struct RenderFlags {
   std::optional<std::string> out;
   bool window = false;
   bool stay = false;
+  int timeout = 60;
 };
 
 Result<void> check_out(const RenderFlags& flags, const Script& script) {
@@ -46,16 +48,26 @@ Outcome play(const Script& script, const RenderFlags& flags, render::SdlWindow* 
   const auto note = [&](const std::string& fault) {
     outcome.faults += (outcome.faults.empty() ? "" : "\n") + flags.script + ": " + fault;
   };
+  // It outlives the session, whose end waits for the GPU.
+  script::Watchdog watchdog(std::chrono::seconds(flags.timeout));
+  const auto watch = [&](const std::string& what) {
+    watchdog.watch(outcome.faults + (outcome.faults.empty() ? "" : "\n") + flags.script + ": " +
+                   what);
+  };
   try {
+    std::string last = "the start";
+    watch(last);
     script::Session session(script, window);
-    const Result<void> held = script::perform(script.steps, session);
+    const Result<void> held = script::perform(
+        script.steps, session, [&](const script::Step& step) { watch(last = step.name); });
     if (!held) note(held.error().message);
+    watch("after " + last);
     if (flags.out) {
       // A script need not end with a frame step for its last changes to show.
       if (held && session.is_ticking()) session.run_frames();
       outcome.picture = session.picture();
     }
-    if (flags.stay) session.run_until_closed();
+    while (flags.stay && session.run_while_open()) watch("after " + last);
   } catch (const script::Broken& fault) {
     note(fault.what());
   }
@@ -63,6 +75,8 @@ Outcome play(const Script& script, const RenderFlags& flags, render::SdlWindow* 
 }
 
 Result<Exit> run_script(const RenderFlags& flags) {
+  // If standard output is closed, a file of the driver's would take its place.
+  const ResultsOnly guard;
   const Result<Script> script = script::read_script(flags.script);
   const Result<void> usable = script.and_then([&](auto& read) { return check_out(flags, read); });
   if (!usable) return std::unexpected(usable.error());
@@ -99,8 +113,16 @@ void add_render(Program& program) {
   CLI::App& command = program.add("render", "Run a script against the renderer, and check it",
                                   [flags] { return run_script(*flags); });
   command.add_option("SCRIPT", flags->script, "A JSON file of steps")->required();
-  command.add_option("--out", flags->out, "Write the canvas to this PNG when the script ends")
+  // Bound directly, an empty path would count as none.
+  command
+      .add_option_function<std::string>(
+          "--out", [flags](const std::string& path) { flags->out = path; },
+          "Write the canvas to this PNG when the script ends")
       ->type_name("FILE");
+  command.add_option("--timeout", flags->timeout, "Fail if a step takes longer")
+      ->type_name("SECONDS")
+      ->transform(whole_number(1, 1'000'000))
+      ->capture_default_str();
   CLI::Option* window = command.add_flag("--window", flags->window, "Show the canvas in a window");
   command.add_flag("--stay", flags->stay, "Go on drawing until the window is closed")
       ->needs(window);

@@ -12,7 +12,6 @@
 namespace offstage::cli::script {
 namespace {
 
-constexpr Milliseconds patience = std::chrono::minutes(1);
 /// How soon a closed window is noticed.
 constexpr Milliseconds longest_sleep{10};
 
@@ -45,6 +44,7 @@ Session::Session(const Script& script, render::SdlWindow* window)
 Session::RequestId Session::post(Json message, render::detail::Attachments attachments, bool hold) {
   const RequestId id = sent_.size();
   sent_.push_back({string_in(message, "type"), string_in(message, "name"), hold});
+  if (sent_.back().type == "lose-device") ++losses_asked_for_;
   message["request"] = id;
   loop_.note_request();
   protocol_.receive(std::move(message), std::move(attachments));
@@ -73,6 +73,13 @@ Session::RequestId Session::send(const Request& request) {
 void Session::take(Json message) {
   if (!message.contains("request")) {
     if (message["type"] == "profile") profile_ = std::move(message["stats"]);
+    if (message["type"] == "device" && message["lost"] == true) {
+      if (losses_asked_for_ == 0) {
+        loss_ = string_in(message, "reason");
+      } else {
+        --losses_asked_for_;
+      }
+    }
     return;
   }
   const RequestId id = message["request"];
@@ -126,14 +133,12 @@ const Session::Reply* Session::reply_to(RequestId request) const {
 
 const Session::Reply& Session::await(RequestId request) {
   const Sent& sent = sent_[request];
-  run_until(
-      [&] {
-        if (!sent.reply && holder_ && *holder_ < request && sent.type != "commit-rows") {
-          throw Broken("the worker holds the request until a commit step ends the move");
-        }
-        return sent.reply.has_value();
-      },
-      "a reply");
+  run_until([&] {
+    if (!sent.reply && holder_ && *holder_ < request && sent.type != "commit-rows") {
+      throw Broken("the worker holds the request until a commit step ends the move");
+    }
+    return sent.reply.has_value();
+  });
   if (sent.commit) result_of("commit-rows", await(*sent.commit).message);
   return *sent.reply;
 }
@@ -157,20 +162,18 @@ bool Session::run_frames() {
   const std::uint64_t frames = engine().stage().counters().frames;
   const std::uint32_t ticks = engine().clock().ticks();
   engine().rows().memory().signal(render::detail::Lane::rows_dirty) = 1;
-  run_until(
-      [&] {
-        if (!is_ticking() && !engine().is_waiting()) {
-          throw Broken("no frame comes, since the worker is paused or hidden");
-        }
-        return engine().clock().ticks() - ticks >= 3;
-      },
-      "three ticks");
+  run_until([&] {
+    if (!is_ticking() && !engine().is_waiting()) {
+      throw Broken("no frame comes, since the worker is paused or hidden");
+    }
+    return engine().clock().ticks() - ticks >= 3;
+  });
   return engine().stage().counters().frames != frames;
 }
 
 render::Picture Session::picture() {
   Job<render::Picture> reading = engine().read_picture_now();
-  run_until([&] { return reading.settled(); }, "the picture");
+  run_until([&] { return reading.settled(); });
   Result<render::Picture> picture = reading.get();
   if (!picture) throw Broken("cannot read the canvas: " + picture.error().message);
   return *std::move(picture);
@@ -178,12 +181,10 @@ render::Picture Session::picture() {
 
 Json Session::next_profile() {
   profile_.reset();
-  run_until(
-      [&] {
-        if (!profile_ && !run_frames()) throw Broken("no frame is drawn, so none is profiled");
-        return profile_.has_value();
-      },
-      "a profile");
+  run_until([&] {
+    if (!profile_ && !run_frames()) throw Broken("no frame is drawn, so none is profiled");
+    return profile_.has_value();
+  });
   return *profile_;
 }
 
@@ -196,22 +197,24 @@ Milliseconds Session::step() {
   return std::min(wait, longest_sleep);
 }
 
-void Session::run_until(const std::function<bool()>& done, const char* what) {
-  const double deadline = steady_milliseconds() + patience.count();
-  for (Milliseconds wait{0}; !done(); wait = step()) {
+void Session::run_until(const std::function<bool()>& done) {
+  for (Milliseconds wait{0};; wait = step()) {
+    if (loss_) throw Broken("the device was lost: " + *std::exchange(loss_, {}));
+    // Word of a loss comes a turn after the loss.
+    if (done() && (protocol_.engine() == nullptr || engine().stage().loss().empty())) return;
     if (closed_) throw Broken("the window was closed");
-    if (steady_milliseconds() > deadline) throw Broken(std::format("waited a minute for {}", what));
     inbox_.wait(wait);
   }
 }
 
 void Session::run_for(Milliseconds time) {
   const double end = steady_milliseconds() + time.count();
-  run_until([&] { return steady_milliseconds() >= end; }, "time to pass");
+  run_until([&] { return steady_milliseconds() >= end; });
 }
 
-void Session::run_until_closed() {
-  while (!closed_) inbox_.wait(step());
+bool Session::run_while_open() {
+  inbox_.wait(step());
+  return !closed_;
 }
 
 }  // namespace offstage::cli::script

@@ -65,7 +65,8 @@ class Session {
   Json next_profile();
 
   void run_for(Milliseconds time);
-  void run_until_closed();
+  /// One turn of the worker. False once the window has been closed.
+  bool run_while_open();
 
  private:
   struct Sent {
@@ -88,11 +89,15 @@ class Session {
   RequestId commit();
   /// Gives the time until the next is due.
   Milliseconds step();
-  void run_until(const std::function<bool()>& done, const char* what);
+  /// Throws if the device is lost meanwhile, since what shaders had written is then gone.
+  void run_until(const std::function<bool()>& done);
   render::detail::Engine& engine() const { return *protocol_.engine(); }
 
   render::SdlWindow* window_;
   bool closed_ = false;
+  /// Why the device was lost, until a step has failed for it.
+  std::optional<std::string> loss_;
+  std::size_t losses_asked_for_ = 0;
   /// They are taken once the worker has returned, since taking one may send it a commit.
   std::deque<Json> arrivals_;
   std::deque<Sent> sent_;

@@ -55,11 +55,10 @@ void with_type(const std::string& format, const auto& use) {
 template <class T>
 T lane_of(double value, const std::string& format) {
   using Limits = std::numeric_limits<T>;
-  if constexpr (Limits::is_integer) {
-    if (value < Limits::min() || value > Limits::max() || value != std::floor(value)) {
-      throw Broken(std::format("{} does not fit the format {}", value, format));
-    }
-  }
+  const bool fits = Limits::is_integer ? value >= Limits::lowest() && value <= Limits::max() &&
+                                             value == std::floor(value)
+                                       : std::isfinite(static_cast<float>(value));
+  if (!fits) throw Broken(std::format("{} does not fit the format {}", value, format));
   return static_cast<T>(value);
 }
 
@@ -176,7 +175,9 @@ class Performer {
   }
 
   void operator()(const Profile& step) {
-    if (session_.call({{"type", "set-profiler"}, {"enabled", true}}) == false) return;
+    if (session_.call({{"type", "set-profiler"}, {"enabled", true}}) == false) {
+      throw Broken("the adapter has no timestamp queries, so no frame can be profiled");
+    }
     const Json passes = session_.next_profile()["passes"];
     session_.call({{"type", "set-profiler"}, {"enabled", false}});
 
@@ -205,9 +206,11 @@ class Performer {
 
 }  // namespace
 
-Result<void> perform(const std::vector<Step>& steps, Session& session) {
+Result<void> perform(const std::vector<Step>& steps, Session& session,
+                     const std::function<void(const Step&)>& on_step) {
   Performer performer(session);
   for (const Step& step : steps) {
+    on_step(step);
     try {
       std::visit(performer, step.op);
     } catch (const Broken& fault) {

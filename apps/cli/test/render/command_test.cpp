@@ -136,6 +136,37 @@ TEST(RenderCommand, NamesWhatARequestOrAGraphHasMisspelt) {
               HasSubstr(R"("neds" may be meant for "needs")"));
 }
 
+TEST(RenderCommand, FailsIfItsOutputCannotBeWritten) {
+  for (const char* const redirection : {">&-", ">/dev/full"}) {
+    const Outcome outcome = run(script_of(R"({"op": "frame"})"), redirection);
+    EXPECT_EQ(outcome.status, 1) << redirection;
+    EXPECT_THAT(outcome.err, HasSubstr("cannot write to standard output"));
+  }
+}
+
+TEST(RenderCommand, EndsAShaderThatDoesNotAndNamesTheStep) {
+  const std::string steps = R"(
+      {"op": "request", "type": "pause"},
+      {"op": "request", "type": "create-rows",
+       "fields": {"name": "counts", "rows": 1, "stride": 16, "format": "u32"}},
+      {"op": "request", "type": "compile-graph", "graph": "endless.graph"},
+      {"op": "request", "type": "switch-loadout", "fields": {"id": "endless"}},
+      {"op": "request", "type": "draw-frame")";
+  const Outcome waited = run(script_of(steps + "}"), "--timeout 4 --out a.png");
+  EXPECT_EQ(waited.status, 1);
+  EXPECT_THAT(waited.err, HasSubstr("in: step 5 (request draw-frame): still waiting after 4 s"));
+
+  const Outcome unawaited = run(script_of(steps + R"(, "label": "a"})"), "--timeout 4");
+  EXPECT_EQ(unawaited.status, 1);
+  EXPECT_THAT(unawaited.err, HasSubstr("in: after step 5 (request draw-frame): still waiting"));
+}
+
+TEST(RenderCommand, GoesOnAfterALossThatTheScriptAskedFor) {
+  const std::string lose = R"({"op": "request", "type": "lose-device"},)";
+  const Outcome outcome = run(script_of(opening + lose + lose + R"({"op": "frame"})"));
+  EXPECT_EQ(outcome.status, 0) << outcome.err;
+}
+
 struct Fault {
   std::string input;
   std::string message;
@@ -187,6 +218,8 @@ const std::vector<Fault> broken_steps{
      R"(step 7 (write): the values pass the end of "counts", whose last row is 1)"},
     {R"({"op": "write", "array": "counts", "row": 0, "values": [-1]})",
      "step 7 (write): -1 does not fit the format u32"},
+    {R"({"op": "write", "array": "colors", "row": 0, "values": [1e39]})",
+     "step 7 (write): 1e+39 does not fit the format f32"},
     {R"({"op": "read", "array": "counts", "row": 0, "lane": 3, "values": [0, 0, 5]})",
      R"(step 7 (read): row 1, lane 1 of "counts" is 0, not 5)"},
     {R"({"op": "request", "type": "pause"}, {"op": "frame"})", "step 8 (frame): no frame comes"},
@@ -255,6 +288,8 @@ TEST(RenderCommand, RefusesAWrongCall) {
       {"every-op.json --out lost/a.png", R"(cannot write "lost/a.png")"},
       {"every-op.json --out ./every-op.json", R"(would overwrite "every-op.json")"},
       {"every-op.json --out stripes.graph", R"(would overwrite "stripes.graph")"},
+      {"every-op.json --out ''", R"(cannot write "")"},
+      {"every-op.json --timeout 0", "a whole number from 1"},
       {"every-op.json --stay", "--stay requires --window"},
       {"every-op.json --window", "cannot open a window"},
   };

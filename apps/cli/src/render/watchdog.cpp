@@ -1,0 +1,35 @@
+#include "render/watchdog.hpp"
+
+#include <cstdlib>
+#include <format>
+#include <utility>
+
+#include "offstage/log.hpp"
+#include "program.hpp"
+
+namespace offstage::cli::script {
+
+Watchdog::Watchdog(std::chrono::seconds limit)
+    : limit_(limit),
+      deadline_(std::chrono::steady_clock::now() + limit),
+      thread_([this](const std::stop_token& stop) { run(stop); }) {}
+
+void Watchdog::watch(std::string what) {
+  const std::scoped_lock lock(mutex_);
+  what_ = std::move(what);
+  deadline_ = std::chrono::steady_clock::now() + limit_;
+}
+
+void Watchdog::run(const std::stop_token& stop) {
+  std::unique_lock lock(mutex_);
+  for (auto until = deadline_; std::chrono::steady_clock::now() < until; until = deadline_) {
+    if (stopped_.wait_until(lock, stop, until, [&] { return stop.stop_requested(); })) return;
+  }
+  log_warnings(LogLevel::warning,
+               std::format("{}: still waiting after {} s. Either a shader does not end, or it "
+                           "needs a longer --timeout",
+                           what_, limit_.count()));
+  std::_Exit(std::to_underlying(Exit::failure));
+}
+
+}  // namespace offstage::cli::script
