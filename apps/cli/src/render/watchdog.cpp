@@ -10,20 +10,19 @@
 namespace offstage::cli::script {
 
 Watchdog::Watchdog(std::chrono::seconds limit)
-    : limit_(limit),
-      deadline_(std::chrono::steady_clock::now() + limit),
-      thread_([this](const std::stop_token& stop) { run(stop); }) {}
+    : limit_(limit), thread_([this](const std::stop_token& stop) { run(stop); }) {}
 
 void Watchdog::watch(std::string what) {
   const std::scoped_lock lock(mutex_);
   what_ = std::move(what);
-  deadline_ = std::chrono::steady_clock::now() + limit_;
+  waited_ = {};
 }
 
 void Watchdog::run(const std::stop_token& stop) {
   std::unique_lock lock(mutex_);
-  for (auto until = deadline_; std::chrono::steady_clock::now() < until; until = deadline_) {
-    if (stopped_.wait_until(lock, stop, until, [&] { return stop.stop_requested(); })) return;
+  // It counts its own wake-ups, so that time for which the process was stopped is left out.
+  for (constexpr std::chrono::seconds tick{1}; waited_ <= limit_; waited_ += tick) {
+    if (stopped_.wait_for(lock, stop, tick, [&] { return stop.stop_requested(); })) return;
   }
   log_warnings(LogLevel::warning,
                std::format("{}: still waiting after {} s. Either a shader does not end, or it "

@@ -24,7 +24,7 @@ class Watchdog {
   std::mutex mutex_;
   std::condition_variable_any stopped_;
   std::string what_;
-  std::chrono::steady_clock::time_point deadline_;
+  std::chrono::seconds waited_{0};
   std::jthread thread_;
 };
 

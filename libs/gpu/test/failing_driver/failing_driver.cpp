@@ -22,7 +22,7 @@ using Lookup = Call (*)(void*, const char*);
 
 constexpr auto calls = std::to_array<std::string_view>(
     {"vkQueueSubmit", "vkGetSemaphoreCounterValue", "vkWaitSemaphores", "vkDeviceWaitIdle",
-     "vkAllocateMemory", "vkCreateComputePipelines", "vkCreateSwapchainKHR",
+     "vkDestroySwapchainKHR", "vkCreateComputePipelines", "vkCreateSwapchainKHR",
      "vkAcquireNextImageKHR", "vkQueuePresentKHR", "vkDestroyDevice",
      "vkGetPhysicalDeviceProperties", "vkGetPhysicalDeviceProperties2",
      "vkGetPhysicalDeviceSurfaceSupportKHR"});
@@ -36,6 +36,7 @@ struct State {
   std::array<std::atomic<Call>, calls.size()> real{};
   std::atomic<Lookup> real_device_lookup;
   std::atomic<bool> presents = true;
+  std::atomic<int> swap_chains = 0;
   std::mutex mutex;
   std::string armed;
   Error error = Error::device_lost;
@@ -67,10 +68,12 @@ template <std::size_t index>
 int replacement(void* handle, void* b, void* c, void* d, void* e, void* f) {
   constexpr std::string_view call = calls[index];
   const int error = handle != nullptr ? error_for(call, handle) : 0;
-  // After a real reset nothing is still running.
-  if (error != 0 && call != "vkDeviceWaitIdle") return error;
+  // After a real reset nothing is still running, and objects can still be destroyed.
+  if (error != 0 && call != "vkDeviceWaitIdle" && call != "vkDestroySwapchainKHR") return error;
   const int result = state.real[index].load()(handle, b, c, d, e, f);
 
+  if (call == "vkCreateSwapchainKHR" && result == 0) ++state.swap_chains;
+  if (call == "vkDestroySwapchainKHR" && b != nullptr) --state.swap_chains;
   constexpr std::uint32_t discrete_gpu = 2;
   if (call == "vkGetPhysicalDeviceProperties") static_cast<std::uint32_t*>(b)[4] = discrete_gpu;
   if (call == "vkGetPhysicalDeviceProperties2") static_cast<std::uint32_t*>(b)[8] = discrete_gpu;
@@ -106,6 +109,8 @@ bool is_armed() {
   const std::scoped_lock lock(state.mutex);
   return !state.armed.empty();
 }
+
+int swap_chains() { return state.swap_chains; }
 
 void set_presents(bool presents) { state.presents = presents; }
 

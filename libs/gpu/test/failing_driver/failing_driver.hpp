@@ -16,6 +16,9 @@ void fail_next(std::string_view call, Error error = Error::device_lost);
 /// Whether that call has yet to come.
 bool is_armed();
 
+/// How many exist. A real driver may refuse a window its second.
+int swap_chains();
+
 /// Whether it can present to windows, as it can at first.
 void set_presents(bool presents);
 

@@ -17,13 +17,10 @@ Result<std::uint32_t> compute(const Device& device, std::uint32_t number) {
   const Program program(ComputeSpec{.code = "@group(0) @binding(0) var<storage, read_write> n: u32;"
                                             "@compute @workgroup_size(1) fn main() { n = " +
                                             std::to_string(number) + "; }"});
-  Buffer buffer;
-  const auto encode = [&](Commands& commands) {
-    // Large enough to need memory of its own.
-    buffer = make_buffer(
-        device, {.size = 65 << 20U, .usage = WGPUBufferUsage_Storage | WGPUBufferUsage_CopySrc});
-    commands.dispatch({.program = program, .bindings = {{0, 0, Slice{buffer, 0, 4}}}});
-  };
+  const Buffer buffer =
+      make_buffer(device, {.size = 4, .usage = WGPUBufferUsage_Storage | WGPUBufferUsage_CopySrc});
+  const Dispatch dispatch{.program = program, .bindings = {{0, 0, Slice{buffer}}}};
+  const auto encode = [&](Commands& commands) { commands.dispatch(dispatch); };
   return wait(device.inbox(), submit_when_ready(device, encode))
       .and_then([&] { return wait(device.inbox(), read_buffer(device, buffer, 0, 4)); })
       .transform([](const std::vector<std::byte>& bytes) {

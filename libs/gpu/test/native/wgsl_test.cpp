@@ -5,6 +5,7 @@
 #include "native/wgsl/workgroup.hpp"
 #include "support.hpp"
 
+#include <format>
 #include <random>
 
 namespace offstage::gpu::test {
@@ -75,7 +76,7 @@ ASYNC_TEST(Wgsl, ASideEffectThatShouldBeSkippedIsRefused) {
                                        "array<u32, 2>(1, bump())[0]"};
   for (const std::string& call : calls) {
     for (const std::string both : {"&&", "||"}) {
-      const std::string body = "if n == 0 " + both + " " + call + " == 0 {}";
+      const std::string body = std::format("if n == 0 {} {} == 0 {{}}", both, call);
       EXPECT_THAT(AWAIT(result_of(body)),
                   AllOf(HasSubstr("wgsl:2:"), HasSubstr("left side of " + both)))
           << body;
@@ -206,8 +207,7 @@ TEST(WgslText, AWorkgroupVariableWithEndlessPartsIsRefused) {
   std::string code = "var<workgroup> w: S60; @compute @workgroup_size(1) fn main() { _ = w; }";
   code += "alias S0 = u32;";
   for (int i = 0; i < 60; ++i) {
-    const std::string half = "S" + std::to_string(i);
-    code += "struct S" + std::to_string(i + 1) + " { a: " + half + ", b: " + half + " }";
+    code += std::format("struct S{0} {{ a: S{1}, b: S{1} }}", i + 1, i);
   }
   EXPECT_THAT(outcome(wgsl::with_workgroup_zeroed(code, "main")), HasSubstr("too many parts"));
 }
