@@ -31,7 +31,8 @@ class RenderService {
     loop_.note_request();
     const auto held = std::make_shared<decltype(reply)>(std::move(reply));
     engine_->submit(
-        std::move(request), [held](auto result) { held->send(std::move(result)); },
+        std::move(request),
+        [held](Result<typename R::Response>&& result) { held->send(std::move(result)); },
         [&context](Progress progress) { context.progress(progress.done, progress.total); });
   }
 
