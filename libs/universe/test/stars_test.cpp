@@ -111,16 +111,25 @@ TEST(Sky, ShowsTheStarsOfTheCellsButNotItsOwnSun) {
   EXPECT_GT(shown, 20);
 }
 
-TEST(Sky, SkipsWholeBandsToKeepToItsCeilings) {
-  for (const SurveySky::Request& request :
-       {SurveySky::Request{.seed = seed, .maxCandidates = 9000}, {.seed = seed, .maxCells = 300}}) {
+TEST(Sky, KeepsToItsCeilingsAndHasEveryStarThatIsBrighterThanItSays) {
+  for (SurveySky::Request request : {SurveySky::Request{.seed = seed, .maxCells = 150},
+                                     {.seed = seed, .maxCandidates = 50'000},
+                                     {.seed = seed, .magnitudeLimit = 30},
+                                     {.seed = seed, .origin = {25'000, 0, 0}}}) {
     const auto sky = run_inline<SurveySky>(request).value();
     EXPECT_LE(sky.candidates, request.maxCandidates);
     EXPECT_LE(sky.cells, request.maxCells);
-    EXPECT_TRUE(sky.levelMask > 0 && sky.levelMask < 511);
-    for (const SkyStar& star : sky.stars) ASSERT_TRUE(sky.levelMask >> (star.id[0] - '0') & 1);
+    EXPECT_GT(sky.stars.size(), 100);
+    request.magnitudeLimit = std::min(sky.magnitudeLimit, 5.0);
+    request.maxCandidates = 5'000'000;
+    request.maxCells = 100'000;
+    const auto is_bright = [&](const SkyStar& star) {
+      return star.magnitude <= request.magnitudeLimit;
+    };
+    EXPECT_EQ(std::ranges::count_if(sky.stars, is_bright),
+              run_inline<SurveySky>(request)->stars.size());
   }
-  EXPECT_EQ(run_inline<SurveySky>({.magnitudeLimit = 30})->levelMask, 0);
+  EXPECT_TRUE(refusal<SurveySky>({.maxCells = 3}).contains("maxCells is too low"));
 }
 
 TEST(Worlds, EveryKindIsFoundAndEachGroundIsValid) {

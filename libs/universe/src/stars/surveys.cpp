@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <limits>
 #include <map>
@@ -17,6 +18,9 @@ constexpr int most_cells = 4096;
 constexpr double furthest = furthest_cell * cell_light_years;
 /// A star nearer than this is a sun, and no part of the sky.
 constexpr double nearest = 0.01;
+constexpr double brightest_limit = -30;
+/// A sky that would pass a ceiling is tried again, this many magnitudes brighter.
+constexpr double limit_step = 0.25;
 
 Result<void> validate(const CatalogueCoverage& coverage) {
   return check({{"coverage.completeRadius", coverage.completeRadius.value_or(0), 0, furthest},
@@ -93,20 +97,27 @@ class SkySweep {
  public:
   explicit SkySweep(const SurveySky::Request& request) : request_(request) {}
 
-  /// All of the band that can be seen, or else none of it.
+  /// Finds the swarms to sweep, for the faintest limit that keeps to the ceilings.
+  Result<void> plan(Context& context) {
+    while (!try_plan() && !context.canceled()) {
+      sky_.magnitudeLimit -= limit_step;
+      if (sky_.magnitudeLimit < brightest_limit) {
+        return failure("maxCandidates or maxCells is too low for any sky from this origin");
+      }
+      least_flux_ = flux_of(sky_.magnitudeLimit);
+    }
+    return {};
+  }
+
   void sweep(int band, Context& context) {
-    const double reach = std::sqrt(band_luminosity(band) / least_flux_);
-    const std::optional<std::vector<Swarm>> swarms = swarms_within(band, reach);
-    if (!swarms) return;
+    const double reach = reach_of(band);
     const Vec3 corner{reach, reach, reach};
-    for (const Swarm& swarm : *swarms) {
+    for (const Swarm& swarm : swarms_[band]) {
       if (context.canceled()) return;
       for (int number = 0; number < swarm.size(); ++number) {
         const auto spark = swarm.spark(number, request_.origin - corner, request_.origin + corner);
         if (spark) consider(*spark);
       }
-      ++sky_.cells;
-      sky_.candidates += swarm.size();
     }
     sky_.levelMask |= 1U << band;
   }
@@ -137,29 +148,39 @@ class SkySweep {
     Spark spark;
   };
 
-  /// Nothing if they would pass a ceiling.
-  std::optional<std::vector<Swarm>> swarms_within(int band, double reach) const {
+  double reach_of(int band) const { return std::sqrt(band_luminosity(band) / least_flux_); }
+
+  bool try_plan() {
+    sky_.cells = sky_.candidates = 0;
+    return std::ranges::all_of(std::views::iota(0, band_count),
+                               [&](int band) { return try_find_swarms(band); });
+  }
+
+  /// False if they would pass a ceiling.
+  bool try_find_swarms(int band) {
+    const double reach = reach_of(band);
     const double edge = band_edge(band);
-    const int cells_left = request_.maxCells - sky_.cells;
     const double across = reach / edge;
-    if (4 * std::numbers::pi / 3 * across * across * across > cells_left) return std::nullopt;
+    if (4 * std::numbers::pi / 3 * across * across * across > request_.maxCells - sky_.cells) {
+      return false;
+    }
 
     const Vec3 origin = request_.origin;
     const Vec3 corner{reach, reach, reach};
     const auto gap = [&](double from, int index) {
       return std::clamp(from, index * edge, (index + 1) * edge) - from;
     };
-    std::vector<Swarm> swarms;
-    std::int64_t candidates = sky_.candidates;
+    swarms_[band].clear();
     for (const Cell& cell :
          cells_between(cell_at(origin - corner, band), cell_at(origin + corner, band))) {
       const Vec3 to_cell{gap(origin.x, cell.x), gap(origin.y, cell.y), gap(origin.z, cell.z)};
       if (length(to_cell) > reach) continue;
-      candidates += swarms.emplace_back(galaxy_, band, cell).size();
-      if (candidates > request_.maxCandidates || std::ssize(swarms) > cells_left)
-        return std::nullopt;
+      sky_.candidates += swarms_[band].emplace_back(galaxy_, band, cell).size();
+      if (sky_.candidates > request_.maxCandidates || ++sky_.cells > request_.maxCells) {
+        return false;
+      }
     }
-    return swarms;
+    return true;
   }
 
   void consider(const Spark& spark) {
@@ -174,6 +195,7 @@ class SkySweep {
   const Seed galaxy_ = galaxy_seed(request_.seed, request_.galaxy);
   const Catalogue catalogue_{request_.coverage};
   double least_flux_ = flux_of(request_.magnitudeLimit);
+  std::array<std::vector<Swarm>, band_count> swarms_;
   std::vector<Seen> seen_;
   SurveySky::Response sky_{.origin = request_.origin, .magnitudeLimit = request_.magnitudeLimit};
 };
@@ -206,18 +228,20 @@ Result<SurveyRegion::Response> SurveyRegion::run(const Request& request, Context
 }
 
 Result<SurveySky::Response> SurveySky::run(const Request& request, Context& context) {
-  return check({{"magnitudeLimit", request.magnitudeLimit, -30, 30},
+  return check({{"magnitudeLimit", request.magnitudeLimit, brightest_limit, 30},
                 {"maxSprites", 1.0 * request.maxSprites, 1, 1e6},
                 {"maxCandidates", 1.0 * request.maxCandidates, 0, 5e6},
                 {"maxCells", 1.0 * request.maxCells, 0, 1e5}})
       .and_then([&] { return validate("origin", request.origin, furthest); })
       .and_then([&] { return validate(request.coverage); })
-      .transform([&] {
+      .and_then([&] {
         SkySweep sky(request);
-        for (int band = 0; band < band_count && !context.canceled(); ++band) {
-          sky.sweep(band, context);
-        }
-        return context.canceled() ? Response{} : std::move(sky).finish();
+        return sky.plan(context).transform([&] {
+          for (int band = 0; band < band_count && !context.canceled(); ++band) {
+            sky.sweep(band, context);
+          }
+          return context.canceled() ? Response{} : std::move(sky).finish();
+        });
       });
 }
 

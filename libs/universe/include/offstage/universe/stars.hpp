@@ -141,7 +141,7 @@ struct SkyStar {
 /// The stars that can be seen from a place, but for any within 0.01 light-years of it.
 struct SurveySky {
   static constexpr std::string_view name = "universe.surveySky";
-  static constexpr int version = 1;
+  static constexpr int version = 2;
 
   struct Request {
     Seed seed{};
@@ -150,7 +150,7 @@ struct SurveySky {
     CatalogueCoverage coverage{};
     double magnitudeLimit = 8;
     int maxSprites = 20'000;
-    /// A band of luminosity that would pass either of these is skipped whole.
+    /// On the work. The limit is made brighter until the survey keeps to both.
     int maxCandidates = 200'000;
     int maxCells = 2'000;
 
@@ -162,9 +162,9 @@ struct SurveySky {
     Vec3 origin{};
     /// The brightest first, and equals by id.
     std::vector<SkyStar> stars{};
-    /// The request's, or the magnitude at which the sprites ran out.
+    /// Every star that is brighter is there. It is the request's, unless a ceiling was reached.
     double magnitudeLimit = 0;
-    /// Bit n is set if band n of the nine was swept. Band 0 is the least luminous.
+    /// A bit for each of the nine bands of luminosity that were swept.
     std::uint32_t levelMask = 0;
     int cells = 0;
     int candidates = 0;
