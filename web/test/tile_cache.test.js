@@ -60,6 +60,52 @@ test("tiles are kept in IndexedDB", needsChromium, async (t) => {
   assert.deepEqual(errors, []);
 });
 
+/**
+ * In a page: offers the store rows of 100 kB, which do not compress, and then saves 400 kB of the
+ * app's own. It gives the name of each error, and the bytes that the store ends with.
+ */
+async function fillThenSave({ rows, statedQuota }) {
+  // Chromium does not state its true quota, and other browsers do.
+  const estimate = navigator.storage.estimate.bind(navigator.storage);
+  navigator.storage.estimate = async () => ({ ...(await estimate()), quota: statedQuota });
+  const source = await (await fetch("/libs/universe/js/tile_store.js")).text();
+  const Store = new Function("addToLibrary", `${source}; return OffstageTileStore`)(() => {});
+  const noise = () => Uint8Array.from({ length: 100_000 }, () => 256 * Math.random());
+  const errors = [];
+  const put = (store, number) =>
+    store
+      .change(false, [], [], [[Uint8Array.of(number), noise()]], Infinity)
+      .catch(({ name }) => errors.push(`app: ${name}`));
+
+  // Each row comes from a visit of its own.
+  const visit = () => new Store("tiles", { entries: 1000, bytes: 1e9 });
+  for (let row = 0; row < rows; ++row) {
+    await visit()
+      .commit(false, [], [], [[Uint8Array.of(row), noise()]])
+      .catch(({ name }) => errors.push(name));
+  }
+  const { bytes } = await visit().size();
+  const saves = new Store("saves", { entries: 1000, bytes: 1e9 });
+  for (let save = 0; save < 4; ++save) await put(saves, save);
+  return { errors, bytes };
+}
+
+for (const hidesQuota of [false, true]) {
+  const name = `the cache leaves the app room, ${hidesQuota ? "after a quota error" : "by estimate"}`;
+  test(name, needsChromium, async (t) => {
+    const { page, server } = await openPage(t);
+    const devtools = await page.context().newCDPSession(page);
+    await devtools.send("Storage.overrideQuotaForOrigin", {
+      origin: server.origin,
+      quotaSize: 2_000_000,
+    });
+    const statedQuota = hidesQuota ? 1e10 : 2_000_000;
+    const { errors, bytes } = await page.evaluate(fillThenSave, { rows: 45, statedQuota });
+    assert.deepEqual(errors, hidesQuota ? ["QuotaExceededError"] : []);
+    assert.ok(bytes > 0 && bytes <= 1_000_000, `${bytes} bytes`);
+  });
+}
+
 test("with no IndexedDB, as in Node, the tiles are the same", async () => {
   const site = new URL("../../build/web/site/", import.meta.url).href;
   const { wrong, hits, errors } = await fetchTiles([site, "00"]);

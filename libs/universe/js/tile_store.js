@@ -68,12 +68,54 @@ const OffstageTileStore = class {
   }
 
   /**
+   * The app's own storage comes first, so the cache takes at most half of the quota that it leaves.
    * @param {boolean} clear
    * @param {OffstageBytes[]} erased
    * @param {OffstageBytes[]} used
    * @param {[OffstageBytes, OffstageBytes][]} written
    */
   async commit(clear, erased, used, written) {
+    const held = clear ? 0 : (await this.size()).bytes;
+    // Only a secure context has an estimate.
+    const { quota = Infinity, usage = 0 } = (await navigator.storage?.estimate()) ?? {};
+    const share = Math.max(quota - usage + held, 0) / 2;
+    const lowered = await this.get("totals", "lowered");
+    const mostBytes = Math.min(
+      this.limit.bytes,
+      share,
+      lowered?.until > Date.now() ? lowered.bytes : Infinity,
+    );
+    try {
+      const fitting = written.filter(([, bytes]) => bytes.length <= mostBytes);
+      return await this.change(clear, erased, used, fitting, mostBytes);
+    } catch (error) {
+      if (error instanceof DOMException && error.name === "QuotaExceededError") {
+        await this.giveWay(held / 2);
+      }
+      throw error;
+    }
+  }
+
+  /**
+   * An estimate may be far too high. Deleting the database needs no room, as evicting does. The
+   * lower limit holds for a day, for other pages and later visits too.
+   * @param {number} bytes
+   */
+  async giveWay(bytes) {
+    await offstageAnswerTo(indexedDB.deleteDatabase(this.name));
+    const totals = (await this.connect()).transaction("totals", "readwrite").objectStore("totals");
+    await offstageAnswerTo(totals.put({ bytes, until: Date.now() + 86_400_000 }, "lowered"));
+  }
+
+  /**
+   * In one transaction.
+   * @param {boolean} clear
+   * @param {OffstageBytes[]} erased
+   * @param {OffstageBytes[]} used
+   * @param {[OffstageBytes, OffstageBytes][]} written
+   * @param {number} mostBytes
+   */
+  async change(clear, erased, used, written, mostBytes) {
     const names = ["tiles", "entries", "totals"];
     const database = await this.connect();
     const transaction = database.transaction(names, "readwrite", { durability: "relaxed" });
@@ -109,7 +151,7 @@ const OffstageTileStore = class {
         entries.put({ size: bytes.length, used: ++now.clock }, index);
         tiles.put(bytes, index);
       }
-      while (now.entries > this.limit.entries || now.bytes > this.limit.bytes) {
+      while (now.entries > this.limit.entries || now.bytes > mostBytes) {
         const oldest = await offstageAnswerTo(entries.index("used").openKeyCursor());
         if (!oldest) throw new Error(`the totals of the database "${this.name}" are wrong`);
         await erase(oldest.primaryKey);

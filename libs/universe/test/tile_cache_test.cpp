@@ -7,7 +7,10 @@
 #include <atomic>
 #include <cmath>
 #include <filesystem>
+#include <fstream>
+#include <map>
 #include <set>
+#include <sstream>
 #include <tuple>
 
 #include "cache/row.hpp"
@@ -136,11 +139,44 @@ struct Cache : testing::Test {
     return pool.stats().completed - before;
   }
 
-  void edit_file(const char* script) const {
+  /// A program that is killed leaves its log.
+  void edit_file(const char* script, bool leaves_log = false) const {
     sqlite3* database = nullptr;
     sqlite3_open(file.c_str(), &database);
+    sqlite3_db_config(database, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, leaves_log ? 1 : 0, nullptr);
     EXPECT_EQ(sqlite3_exec(database, script, nullptr, nullptr, nullptr), SQLITE_OK);
     sqlite3_close(database);
+  }
+
+  /// By name. A link gives where it leads.
+  std::map<std::string, std::string> files() const {
+    std::map<std::string, std::string> found;
+    for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
+      std::ostringstream bytes;
+      if (entry.is_symlink()) bytes << fs::read_symlink(entry);
+      if (!entry.is_symlink()) bytes << std::ifstream(entry.path(), std::ios::binary).rdbuf();
+      found[entry.path().filename()] = bytes.str();
+    }
+    return found;
+  }
+
+  /// Uses the cache in every way, and returns its warning.
+  std::string expect_no_change() {
+    cache.reset();
+    const auto before = files();
+    warnings.clear();
+    open();
+    fetch({0, 5});
+    EXPECT_FALSE(cache->clear().get());
+    cache.reset();
+    EXPECT_TRUE(files() == before);
+    return warnings.empty() ? "" : warnings.front();
+  }
+
+  void empty_folder() {
+    cache.reset();
+    fs::remove_all(folder);
+    fs::create_directory(folder);
   }
 
   const fs::path folder = fs::temp_directory_path() / ("tiles é?" + std::to_string(getpid()));
@@ -246,6 +282,80 @@ TEST_F(Cache, GivesTheSameTilesFromAFileThatIsCutShortOrIsAnotherDatabase) {
   EXPECT_EQ(fs::last_write_time(file), written);
   ASSERT_EQ(warnings.size(), 2);
   EXPECT_TRUE(warnings[1].contains("something else")) << warnings[1];
+}
+
+TEST_F(Cache, LeavesAloneWhatHasANameThatSqliteNeeds) {
+  for (const bool is_made : {false, true}) {
+    for (const std::string suffix : {"-journal", "-wal", "-shm"}) {
+      for (const bool is_link : {false, true}) {
+        SCOPED_TRACE(testing::Message() << suffix << " made " << is_made << " link " << is_link);
+        empty_folder();
+        if (is_made) {
+          open();
+          fetch({0});
+          cache.reset();
+        }
+        std::ofstream(is_link ? file + ".txt" : file + suffix) << "Day one.";
+        if (is_link) fs::create_symlink(file + ".txt", file + suffix);
+        EXPECT_TRUE(expect_no_change().contains("tiles.db" + suffix));
+      }
+    }
+  }
+}
+
+TEST_F(Cache, LooksForThoseNamesBesideWhereItsLinkLeads) {
+  fs::create_symlink("trip", file);
+  std::ofstream(folder / "trip-wal") << "Day two.";
+  EXPECT_TRUE(expect_no_change().contains("trip-wal"));
+  fs::remove(folder / "trip-wal");
+  open();
+  EXPECT_EQ(fetch({0, 0}), 1);
+  EXPECT_TRUE(fs::is_symlink(file));
+}
+
+TEST_F(Cache, LeavesAloneAFileOfOneByteAndAnotherDatabaseEvenWithNoTablesOrWithALog) {
+  std::ofstream(file) << "x";
+  EXPECT_TRUE(expect_no_change().contains("not a database"));
+  empty_folder();
+  edit_file("PRAGMA user_version = 7");
+  EXPECT_TRUE(expect_no_change().contains("something else"));
+
+  empty_folder();
+  edit_file("PRAGMA journal_mode = WAL; CREATE TABLE saves(game)", true);
+  ASSERT_EQ(files().size(), 3);
+  EXPECT_TRUE(expect_no_change().contains("something else"));
+  fs::remove(file);
+  EXPECT_TRUE(expect_no_change().contains("tiles.db-wal"));
+}
+
+TEST_F(Cache, WritesNothingToAFileWithAnyPageDamagedOrItsTotalsWrong) {
+  open();
+  fetch({0, 1});
+  cache.reset();
+  const std::string sound = files().at("tiles.db");
+  constexpr std::size_t page = 16384;
+  for (std::size_t at = page; at < sound.size(); at += page) {
+    SCOPED_TRACE(at / page);
+    std::ofstream(file, std::ios::binary) << std::string(sound).replace(at, 64, 64, '\xee');
+    EXPECT_TRUE(expect_no_change().contains("damaged"));
+  }
+  std::ofstream(file, std::ios::binary) << sound;
+  edit_file("UPDATE totals SET bytes = 1");
+  EXPECT_TRUE(expect_no_change().contains("damaged"));
+}
+
+TEST_F(Cache, DoesNotCopyALogIntoADamagedFile) {
+  open();
+  fetch({0, 1});
+  cache.reset();
+  edit_file("UPDATE totals SET bytes = 1", true);
+  const auto before = files();
+  open();
+  EXPECT_EQ(fetch({0, 1}), 0);
+  cache.reset();
+  for (const char* name : {"tiles.db", "tiles.db-wal"}) {
+    EXPECT_TRUE(files()[name] == before.at(name)) << name;
+  }
 }
 
 TEST_F(Cache, SeveralShareOneNewFileWithinItsLimit) {

@@ -54,12 +54,18 @@ class TileStore {
 /// For a store of your own. `connect` is called on each worker's thread.
 Registry tile_store(std::function<std::unique_ptr<TileStore>()> connect);
 
-/// Natively, in `offstage::tile_store`. It creates the file if that is missing or empty, and fails
-/// on any other that is not a tile cache. Processes may share it.
+/// Natively, in `offstage::tile_store`. It creates the file if that is missing or empty. It fails,
+/// and changes nothing, if the file is something else or is damaged, or if another file has a name
+/// that SQLite needs beside it. It shrinks as its disk fills. Processes may share it.
 Registry sqlite_tile_store(const std::string& path,
                            StoreSize limit = {65536, std::uint64_t{4} << 30U});
 
-/// In a browser, in `offstage::tile_store`. Pages of one origin may share the database.
+/// Natively. Removes that cache if its disk has less than `needed_bytes` free, and would then have
+/// enough. It leaves any other file alone. Blocks on the disk.
+void free_sqlite_tile_store(const std::string& path, std::uint64_t needed_bytes);
+
+/// In a browser, in `offstage::tile_store`. Pages of one origin may share the database. It shrinks
+/// as the origin's quota fills.
 Registry indexed_db_tile_store(const std::string& name,
                                StoreSize limit = {8192, std::uint64_t{256} << 20U});
 
