@@ -79,6 +79,17 @@ class Draft {
   bool committed_ = false;
 };
 
+/// Where a path leads, though that file may not exist yet.
+fs::path end_of_links(fs::path path) {
+  // The system gives up on a loop after as many.
+  constexpr int most_links = 40;
+  std::error_code missing;
+  for (int links = 0; links < most_links && fs::is_symlink(path, missing); ++links) {
+    path = path.parent_path() / fs::read_symlink(path, missing);
+  }
+  return path;
+}
+
 /// Calls `use` with a draft of the file that `path` leads to.
 template <class F>
 Result<void> with_draft(const fs::path& path, const F& use) {
@@ -94,9 +105,7 @@ Result<void> with_draft(const fs::path& path, const F& use) {
       if (!fs::is_regular_file(status)) return refuse("it is not a regular file");
       check(access(path.c_str(), W_OK) == 0);
     }
-    fs::path target = path;
-    while (fs::is_symlink(target)) target = target.parent_path() / fs::read_symlink(target);
-    Draft draft(target);
+    Draft draft(end_of_links(path));
     use(draft);
     return {};
   } catch (const std::system_error& error) {
@@ -109,7 +118,7 @@ Result<void> with_draft(const fs::path& path, const F& use) {
 bool is_same_file(const fs::path& first, const fs::path& second) {
   std::error_code missing;
   const auto resolve = [&](const fs::path& path) {
-    return fs::weakly_canonical(fs::absolute(path, missing), missing);
+    return fs::weakly_canonical(fs::absolute(end_of_links(path), missing), missing);
   };
   return fs::equivalent(first, second, missing) || resolve(first) == resolve(second);
 }

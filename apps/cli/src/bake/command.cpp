@@ -12,7 +12,6 @@
 #include "bake/relief_map.hpp"
 #include "bake/tile_loop.hpp"
 #include "offstage/detail/or_throw.hpp"
-#include "output_file.hpp"
 #include "pool_flags.hpp"
 #include "world/cache_report.hpp"
 
@@ -124,7 +123,7 @@ Result<Exit> run(const Registry& registry, const Flags& flags) {
     const std::string png =
         draw_relief_map(*cube, flags.world.kind(), universe::sea_datum(*surface),
                         map_width(flags.level), parallel_workers(flags.pool));
-    detail::or_throw(replace_file(*flags.world.out, png));
+    detail::or_throw(flags.world.write_out(png));
   }
   print(flags.json ? as_json(report, *probes) : as_summary(report, *probes, flags));
   return Exit::success;

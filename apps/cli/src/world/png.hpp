@@ -11,9 +11,11 @@
 
 namespace offstage::cli {
 
-/// Reads any PNG whose pixels are all grey, scaled to 16 bits. Transparency, gamma and colour
-/// profiles are ignored. An error names the file and the cause.
-Result<universe::ElevationMap> read_elevation_png(const std::filesystem::path& path);
+/// Reads any PNG whose pixels are all grey, scaled to 16 bits. Gamma and colour profiles are
+/// ignored. It refuses a transparent pixel, and what `check_sidecars` does. An error names the file
+/// and the cause.
+Result<universe::ElevationMap> read_elevation_png(const std::filesystem::path& path,
+                                                  universe::ElevationRange range = {});
 
 /// Gives the next rows from the top, as 8-bit sRGB triples, which stay valid until the next call.
 using RowSource = std::function<std::span<const std::uint8_t>()>;

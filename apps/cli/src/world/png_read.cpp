@@ -8,6 +8,7 @@
 
 #include "world/png.hpp"
 #include "world/png_session.hpp"
+#include "world/sidecars.hpp"
 
 namespace offstage::cli {
 namespace {
@@ -61,13 +62,32 @@ Header read_header(PngSession& session, std::FILE* file) {
   return header;
 }
 
-Result<universe::ElevationMap> read_pixels(PngSession& session, const Header& header) {
-  session.call([](png_structp png, png_infop info) {
-    png_set_expand_16(png);  // From a palette or any depth.
-    png_set_strip_alpha(png);
-    png_read_update_info(png, info);
+/// Call it before any transformation is set.
+std::vector<std::uint16_t> list_samples(PngSession& session) {
+  png_colorp palette = nullptr;
+  int count = 0;
+  session.call([&](png_structp png, png_infop info) {
+    count = 1 << png_get_bit_depth(png, info);
+    if (png_get_color_type(png, info) == PNG_COLOR_TYPE_PALETTE) {
+      png_get_PLTE(png, info, &palette, &count);
+    }
   });
-  const std::size_t pixel_size = header.rgb ? 6 : 2;
+  std::vector<std::uint16_t> samples(count);
+  for (int value = 0; value < count; ++value) {
+    samples[value] = palette != nullptr ? palette[value].red * 257 : 65535 / (count - 1) * value;
+  }
+  return samples;
+}
+
+Result<ElevationImage> read_pixels(PngSession& session, const Header& header) {
+  std::vector<std::uint16_t> sample_of_value = list_samples(session);
+  std::size_t pixel_size = 0;
+  session.call([&](png_structp png, png_infop info) {
+    png_set_expand_16(png);  // From a palette or any depth. A tRNS chunk becomes alpha.
+    png_read_update_info(png, info);
+    pixel_size = std::size_t{2} * png_get_channels(png, info);
+  });
+  const bool has_alpha = pixel_size % 4 == 0;
   std::vector<png_byte> row(header.width * pixel_size);
   const auto sample = [&](std::size_t at) { return png_get_uint_16(&row[at]); };
 
@@ -83,16 +103,21 @@ Result<universe::ElevationMap> read_pixels(PngSession& session, const Header& he
         if (header.rgb && (sample(at) != sample(at + 2) || sample(at) != sample(at + 4))) {
           return failure(std::format("it must be grey, but pixel ({}, {}) has a colour", x, y));
         }
+        if (has_alpha && sample(at + pixel_size - 2) == 0) {
+          return failure(
+              std::format("pixel ({}, {}) is transparent, which marks it as no data", x, y));
+        }
         samples[y * header.width + x] = sample(at);
       }
     }
   }
   session.call([](png_structp png, png_infop) { png_read_end(png, nullptr); });
-  return universe::ElevationMap{static_cast<int>(header.width), static_cast<int>(header.height),
-                                std::move(samples)};
+  return ElevationImage{
+      {static_cast<int>(header.width), static_cast<int>(header.height), std::move(samples)},
+      std::move(sample_of_value)};
 }
 
-Result<universe::ElevationMap> read_file(const std::filesystem::path& path) {
+Result<ElevationImage> read_file(const std::filesystem::path& path) {
   const auto system_failure = [] { return failure(std::generic_category().message(errno)); };
   const auto close = [](std::FILE* file) { std::fclose(file); };
   const std::unique_ptr<std::FILE, decltype(close)> file(std::fopen(path.c_str(), "rb"));
@@ -122,8 +147,12 @@ Result<universe::ElevationMap> read_file(const std::filesystem::path& path) {
 
 }  // namespace
 
-Result<universe::ElevationMap> read_elevation_png(const std::filesystem::path& path) {
-  return read_file(path).transform_error([&](Error error) {
+Result<universe::ElevationMap> read_elevation_png(const std::filesystem::path& path,
+                                                  universe::ElevationRange range) {
+  const auto checked = [&](ElevationImage image) {
+    return check_sidecars(path, image, range).transform([&] { return std::move(image.map); });
+  };
+  return read_file(path).and_then(checked).transform_error([&](Error error) {
     error.message =
         std::format("cannot use the elevation file \"{}\": {}", path.string(), error.message);
     return error;

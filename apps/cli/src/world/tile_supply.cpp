@@ -1,5 +1,6 @@
 #include "world/tile_supply.hpp"
 
+#include <csignal>
 #include <tuple>
 
 #include "offstage/coroutine.hpp"
@@ -29,6 +30,8 @@ TileSupply::TileSupply(const Registry& registry, const PoolFlags& pool_flags,
     source.add(universe::PoolTiles(pool));
     return;
   }
+  // A cache that passes the limit on a file's size then gets an error, and gives way.
+  std::signal(SIGXFSZ, SIG_IGN);
   cache.emplace(inbox(), threads(universe::sqlite_tile_store(*world.cache)), cache_options);
   if (gpu) source.add(universe::CachedTiles(*cache, gpu, planet::GpuTiles::cache_space()));
   source.add(universe::CachedTiles(*cache, universe::PoolTiles(pool)));

@@ -1,5 +1,7 @@
 #include "world/world_flags.hpp"
 
+#include <sys/stat.h>
+
 #include <algorithm>
 #include <array>
 #include <cmath>
@@ -7,6 +9,7 @@
 #include <sstream>
 
 #include "offstage/detail/text.hpp"
+#include "offstage/universe/tile_store.hpp"
 #include "output_file.hpp"
 #include "program.hpp"
 #include "world/png.hpp"
@@ -45,6 +48,30 @@ Result<universe::ElevationRange> parse_range(const std::string& text, double rad
                     radius / 2));
   }
   return universe::ElevationRange{black, white};
+}
+
+/// The folder that a file is in, or would be made in.
+std::filesystem::path folder_of(const std::string& path) {
+  std::error_code missing;
+  return weakly_canonical(std::filesystem::absolute(path, missing), missing).parent_path();
+}
+
+bool is_on_full_disk(const std::string& path) {
+  std::error_code unknown;
+  const std::filesystem::space_info disk = space(folder_of(path), unknown);
+  return !unknown && disk.capacity > 0 && disk.available == 0;
+}
+
+/// Removes the cache, if it is what keeps that many bytes from being written to `--out`.
+void make_room(const WorldFlags& flags, std::size_t bytes) {
+  // A file takes whole blocks, and some more to list them.
+  constexpr std::size_t overhead = std::size_t{64} << 10U;
+  struct stat out{};
+  struct stat cache{};
+  if (flags.cache && stat(folder_of(*flags.out).c_str(), &out) == 0 &&
+      stat(flags.cache->c_str(), &cache) == 0 && out.st_dev == cache.st_dev) {
+    universe::free_sqlite_tile_store(*flags.cache, bytes + overhead);
+  }
 }
 
 }  // namespace
@@ -89,11 +116,17 @@ Result<void> WorldFlags::check_files() const {
   if (are_same(out, cache)) {
     return failure(std::format("--out would overwrite the cache \"{}\"", *out));
   }
-  for (const auto* path : {&out, &cache}) {
-    if (!*path) continue;
-    if (Result<void> usable = check_replaceable(**path); !usable) return usable;
+  if (out) {
+    make_room(*this, 1);
+    if (Result<void> usable = check_replaceable(*out); !usable) return usable;
   }
-  return {};
+  // A cache with no room costs only time, and says so itself.
+  return cache && !is_on_full_disk(*cache) ? check_replaceable(*cache) : Result<void>();
+}
+
+Result<void> WorldFlags::write_out(std::string_view bytes) const {
+  make_room(*this, bytes.size());
+  return replace_file(*out, bytes);
 }
 
 Result<universe::SurfaceParameters> WorldFlags::make_surface() const {
@@ -103,7 +136,7 @@ Result<universe::SurfaceParameters> WorldFlags::make_surface() const {
 
   const auto range = parse_range(elevation_range, plain.grammar.meanRadius);
   if (!range) return std::unexpected(range.error());
-  Result<universe::ElevationMap> map = read_elevation_png(*elevation);
+  Result<universe::ElevationMap> map = read_elevation_png(*elevation, *range);
   if (!map) return std::unexpected(map.error());
   auto surface = universe::make_earthlike_surface(root, Shared(*std::move(map)), *range);
   if (surface && kind() != BodyKind::ocean) {

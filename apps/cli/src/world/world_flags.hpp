@@ -26,8 +26,11 @@ struct WorldFlags {
                                          const std::string& out_help);
 
   universe::BodyKind kind() const;
-  /// Fails if a file could not be written, or would replace another.
+  /// Fails if a file could not be written, or would replace another. On a full disk, the cache
+  /// gives way to `out`, here and in `write_out`.
   Result<void> check_files() const;
+  /// As `replace_file` does. The cache must be closed.
+  Result<void> write_out(std::string_view bytes) const;
   /// Reads the elevation file, if there is one.
   Result<universe::SurfaceParameters> make_surface() const;
 };

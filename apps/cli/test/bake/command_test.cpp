@@ -114,6 +114,7 @@ TEST_F(BakeCommand, LogsPlainLinesOffATerminalEvenInALocaleThatIsNotInstalled) {
 
 TEST_F(BakeCommand, RefusesAWrongCallBeforeAnyWorkAndNamesTheCause) {
   quarter_world();
+  fs::create_symlink("same", folder / "link");
   const std::string file = "--level 9 --elevation 'île a.png' ";
   const std::vector<std::pair<std::string, std::string>> calls{
       {"", "--level is required"},
@@ -140,6 +141,7 @@ TEST_F(BakeCommand, RefusesAWrongCallBeforeAnyWorkAndNamesTheCause) {
       {"--level 9 --cache .", "directory"},
       {"--level 9 --cache ''", "no file name"},
       {"--level 9 --cache same --out ./same", "would overwrite"},
+      {"--level 9 --cache same --out link", "would overwrite"},
       {"--level 9 --cache same --trace ./same", "would overwrite"},
       {"--level 9 --out .", "directory"},
       {"--level 9 --out ''", "no file name"},
@@ -150,7 +152,7 @@ TEST_F(BakeCommand, RefusesAWrongCallBeforeAnyWorkAndNamesTheCause) {
     EXPECT_THAT(refused.err, HasSubstr(cause)) << arguments;
     EXPECT_EQ(refused.out, "") << arguments;
   }
-  EXPECT_THAT(names(), ElementsAre("île a.png"));
+  EXPECT_THAT(names(), ::testing::UnorderedElementsAre("île a.png", "link"));
 }
 
 TEST_F(BakeCommand, ResumesFromItsCacheAfterAKillAndThenMakesNothing) {

@@ -43,6 +43,8 @@ struct PngFormat {
   int interlace = PNG_INTERLACE_NONE;
   /// Added to the blue of an RGB image.
   int tint = 0;
+  /// By a tRNS chunk, or by alpha. Other pixels with alpha are partly clear.
+  bool white_is_clear = false;
 };
 
 /// Saves 16-bit `grey(x, y)` in a format, under a gamma that a reader must ignore. A palette runs
@@ -65,8 +67,12 @@ inline void save_png(const fs::path& path, int width, int height, PngFormat form
       palette.push_back({shade, shade, shade});
     }
     png_set_PLTE(png, info, palette.data(), white + 1);
-    const png_byte clear = 0;
-    png_set_tRNS(png, info, &clear, 1, nullptr);
+  }
+  if (format.white_is_clear && (format.type & PNG_COLOR_MASK_ALPHA) == 0) {
+    const png_byte alpha = 0;
+    const auto top = static_cast<png_uint_16>(white);
+    const png_color_16 colour{0, top, top, top, top};
+    png_set_tRNS(png, info, indexed ? &alpha : nullptr, 1, indexed ? nullptr : &colour);
   }
   png_write_info(png, info);
   png_set_packing(png);
@@ -77,7 +83,9 @@ inline void save_png(const fs::path& path, int width, int height, PngFormat form
       int value = grey(k / channels, y % height) >> (16 - format.depth);
       if (indexed) value = white - value;
       if (k % channels == 2) value += format.tint;
-      if (channels % 2 == 0 && k % channels == channels - 1) value = white / 3;
+      if (channels % 2 == 0 && k % channels == channels - 1) {
+        value = format.white_is_clear && value == white ? 0 : white / 3;
+      }
       if (format.depth == 16) row.push_back(value >> 8);
       row.push_back(value & 255);
     }
