@@ -66,12 +66,14 @@ void add_descents(bench::Figures& figures) {
   figures.add("producer", rounds.back().ours.producer, "What made the tiles");
   figures.add("tiles", MEDIAN(ours.tiles), "Delivered over a flight");
   figures.add("framesDrawn", MEDIAN(ours.renderer.frames), "A software adapter draws few");
-  figures.add("frameThreadP50Ms", MEDIAN(ours.cpu_ms.p50), "The thread's CPU time");
-  figures.add("frameThreadP99Ms", MEDIAN(ours.cpu_ms.p99), "");
-  figures.add("frameThreadMaxMs", MEDIAN(ours.cpu_ms.max), "");
-  figures.add("frameWallP99Ms", MEDIAN(ours.wall_ms.p99), "Its wall time");
+  figures.add("frameWallP50Ms", MEDIAN(ours.wall_ms.p50),
+              "The frame thread's time, waits included");
+  figures.add("frameWallP99Ms", MEDIAN(ours.wall_ms.p99), "");
   figures.add("frameWallMaxMs", MEDIAN(ours.wall_ms.max), "");
-  figures.add("holes", MOST(ours.holes), "The most in any round");
+  figures.add("frameCpuP50Ms", MEDIAN(ours.cpu_ms.p50), "Its CPU time, which hides waits");
+  figures.add("frameCpuP99Ms", MEDIAN(ours.cpu_ms.p99), "");
+  figures.add("frameCpuMaxMs", MEDIAN(ours.cpu_ms.max), "");
+  figures.add("holes", MOST(ours.holes), "Ground in view with no tile, in the worst round");
   figures.add("jobsDropped", MEDIAN(ours.dropped_jobs), "Open at the retarget");
   figures.add("staleJobsRun", MOST(ours.stale_jobs), "Still queued after it, in any round");
   figures.add("buildsInFrame", MOST(ours.renderer.builds_in_frame), "The most in any round");

@@ -24,6 +24,7 @@ offstage_library(universe
   src/stars/surveys.cpp
   src/stars/worlds.cpp
   src/stream/drawn_set.cpp
+  src/stream/holes.cpp
   src/stream/quadtree.cpp
   src/stream/slots.cpp
   src/stream/streamer.cpp
@@ -76,6 +77,7 @@ offstage_test(universe_test
   test/drainage_test.cpp
   test/elevation_map_test.cpp
   test/heightfield_test.cpp
+  test/holes_test.cpp
   test/prepare_test.cpp
   test/region_test.cpp
   test/selection_test.cpp

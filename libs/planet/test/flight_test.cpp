@@ -65,6 +65,7 @@ struct FlightRig {
       pool.inbox().wait(Milliseconds(5));
       pool.pump();
       flight.frame(Milliseconds(100), size);
+      ASSERT_EQ(flight.count_holes(), 0);
     }
     EXPECT_TRUE(flight.status().settled);
   }
@@ -111,7 +112,7 @@ TEST_P(Plates, ShowEachKindOfBodyFromOrbitMidWayAndTheGround) {
   }
   const render::Counters counters = rig.renderer.counters().get().value();
   EXPECT_EQ(counters.builds_in_frame + counters.failed_frames, 0);
-  EXPECT_EQ(rig.flight.streamer().stats().holes + rig.preparer.prepared_here(), 0);
+  EXPECT_EQ(rig.preparer.prepared_here(), 0);
   EXPECT_EQ(universe::graphs_built_here(), graphs);
 }
 

@@ -23,6 +23,9 @@ Result<void> check(std::initializer_list<Limit> limits);
 /// The most relief that a body's crust can hold up, in metres.
 double relief_limit(const Grammar& grammar);
 
+/// How far from the datum the ground of its map may lie, in metres. It reads every sample.
+double map_relief(const SurfaceParameters& surface);
+
 Result<void> validate(const HeightfieldRequest& request);
 
 }  // namespace offstage::universe

@@ -78,6 +78,11 @@ int detail_floor(const Sketch& sketch, int resolution) {
   return std::min(first_quiet + 1, max_level);
 }
 
+double relief_of(const SurfaceParameters& surface) {
+  if (!surface.elevationMap) return surface.maxElevation;
+  return std::max(surface.maxElevation, map_relief(surface));
+}
+
 }  // namespace
 
 Result<PreparedSurface> PrepareSurface::run(const Request& request, Context& /*context*/) {
@@ -85,7 +90,8 @@ Result<PreparedSurface> PrepareSurface::run(const Request& request, Context& /*c
       .and_then([&] { return validate(HeightfieldRequest{.resolution = request.resolution}); })
       .and_then([&] { return sketch_of(request.surface); })
       .transform([&](const Sketch* sketch) {
-        return PreparedSurface{detail_floor(*sketch, request.resolution), sketch->drainage};
+        return PreparedSurface{detail_floor(*sketch, request.resolution), sketch->drainage,
+                               relief_of(request.surface)};
       });
 }
 

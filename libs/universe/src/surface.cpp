@@ -89,6 +89,14 @@ SurfaceParameters make_surface(const Seed& seed, BodyKind kind) {
   return surface;
 }
 
+double map_relief(const SurfaceParameters& surface) {
+  const auto [darkest, lightest] = std::ranges::minmax(surface.elevationMap->samples);
+  const double low = metres_of(darkest, surface.elevationRange);
+  const double high = metres_of(lightest, surface.elevationRange);
+  const double furthest = std::max(-low, high) + recipe::map::overshoot * (high - low);
+  return std::min(furthest, surface.grammar.meanRadius / 2);
+}
+
 Result<SurfaceParameters> make_earthlike_surface(const Seed& seed, Shared<ElevationMap> map,
                                                  ElevationRange range) {
   if (!map) return failure("elevationMap is empty");
@@ -99,11 +107,7 @@ Result<SurfaceParameters> make_earthlike_surface(const Seed& seed, Shared<Elevat
                             .elevationRange = range};
   if (const Result<void> valid = validate(surface); !valid) return std::unexpected(valid.error());
 
-  const auto [darkest, lightest] = std::ranges::minmax(surface.elevationMap->samples);
-  const double low = metres_of(darkest, range);
-  const double high = metres_of(lightest, range);
-  const double furthest = std::max(-low, high) + recipe::map::overshoot * (high - low);
-  surface.maxElevation = std::min(furthest, earth.meanRadius / 2);
+  surface.maxElevation = map_relief(surface);
   return surface;
 }
 

@@ -99,6 +99,8 @@ class PageFlight {
                    control("lookUp")});
   }
 
+  int count_holes() { return flight_.count_holes(); }
+
   val status() const {
     const planet::FlightStatus flight = flight_.status();
     const universe::StreamerStats& tiles = flight_.streamer().stats();
@@ -112,7 +114,6 @@ class PageFlight {
     status.set("level", tiles.deepest_level);
     status.set("drawn", tiles.drawn);
     status.set("pending", tiles.pending);
-    status.set("holes", static_cast<double>(tiles.holes));
     status.set("workers", overlay_line(pool_.stats()));
     return status;
   }
@@ -150,5 +151,6 @@ EMSCRIPTEN_BINDINGS(flight) {
       .function("settle", &PageFlight::settle)
       .function("nextWorld", &PageFlight::next_world)
       .function("frame", &PageFlight::frame)
+      .function("countHoles", &PageFlight::count_holes)
       .function("status", &PageFlight::status);
 }

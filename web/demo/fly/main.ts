@@ -11,7 +11,8 @@ import { Link } from "./link.js";
 const query = new URLSearchParams(location.search);
 const reportMs = 250;
 
-function report(status: Status, frameMs: number[]): void {
+/** `frameMs` is wall time, so it includes any wait. */
+function report(status: Status, frameMs: number[], holes: number): void {
   const { altitude } = status;
   const figures = {
     world: status.booted ? status.world : "Building the pipelines…",
@@ -20,7 +21,7 @@ function report(status: Status, frameMs: number[]): void {
     drawn: status.drawn,
     pending: status.pending,
     level: status.level,
-    holes: status.holes,
+    holes,
     producer: status.producer,
     workers: status.workers,
   };
@@ -68,17 +69,18 @@ async function start(): Promise<void> {
   new ResizeObserver(() => (fitted = fitted.then(fit).catch(fail))).observe(canvas);
 
   const frameMs: number[] = [];
-  for (let last = performance.now(), reported = 0; ;) {
+  for (let last = performance.now(), reported = 0, holes = 0; ;) {
     const now = await new Promise<number>(requestAnimationFrame);
     const began = performance.now();
     flight.frame(now - last, ...size, takeControls((now - last) / 1000));
     frameMs.push(performance.now() - began);
+    holes += flight.countHoles();
     last = now;
     if (now < reported + reportMs) continue;
     reported = now;
     const status = flight.status();
     if (status.fault) throw new Error(status.fault);
-    report(status, frameMs.splice(0));
+    report(status, frameMs.splice(0), holes);
   }
 }
 

@@ -21,7 +21,6 @@ declare module "*/generated/flight.js" {
     level: number;
     drawn: number;
     pending: number;
-    holes: number;
     workers: string;
   }
 
@@ -29,6 +28,8 @@ declare module "*/generated/flight.js" {
     settle(ticket: number, fault: string): void;
     nextWorld(): void;
     frame(step: number, width: number, height: number, controls: Controls): void;
+    /** In the last frame. It may take longer than the frame did. */
+    countHoles(): number;
     status(): Status;
   }
 

@@ -9,7 +9,6 @@
 #include "fly/cockpit.hpp"
 #include "offstage/detail/or_throw.hpp"
 #include "offstage/render/sdl_window.hpp"
-#include "output_file.hpp"
 #include "world/cache_report.hpp"
 #include "world/png.hpp"
 
@@ -105,17 +104,10 @@ Outcome take_flight(const Registry& registry, const Flags& flags, render::Size s
 }
 
 std::string as_json(const Outcome& outcome) {
-  const TourReport& report = outcome.report;
-  return std::format(
-      R"({{"producer":"{}","converged":{},"convergeSeconds":{:.3f},"tiles":{},"holes":{},)"
-      R"("jobsDropped":{},"staleJobsRun":{},"buildsInFrame":{},"framesDrawn":{},)"
-      R"("frameThreadMs":{},"frameWallMs":{},"lat":{:.6f},"lon":{:.6f},"altitude":{:.1f}{}}})"
-      "\n",
-      report.producer, report.converged, report.converge_seconds, report.tiles, report.holes,
-      report.dropped_jobs, report.stale_jobs, report.renderer.builds_in_frame,
-      report.renderer.frames, report.cpu_ms.as_json(), report.wall_ms.as_json(),
-      outcome.end.place.lat, outcome.end.place.lon, outcome.end.altitude,
-      cache_as_json(outcome.cache));
+  return std::format(R"({{{},"lat":{:.6f},"lon":{:.6f},"altitude":{:.1f}{}}})"
+                     "\n",
+                     outcome.report.as_json_fields(), outcome.end.place.lat, outcome.end.place.lon,
+                     outcome.end.altitude, cache_as_json(outcome.cache));
 }
 
 std::string as_summary(const Outcome& outcome, const Flags& flags) {
@@ -125,7 +117,7 @@ std::string as_summary(const Outcome& outcome, const Flags& flags) {
       "tiles   {} from the {}, with {} holes\n"
       "frames  {}\n{}",
       outcome.end.place.lat, outcome.end.place.lon, outcome.end.altitude, report.tiles,
-      report.producer, report.holes, report.cpu_ms.as_text(), cache_as_line(outcome.cache));
+      report.producer, report.holes, report.wall_ms.as_text(), cache_as_line(outcome.cache));
   if (const auto& picture = outcome.picture) {
     text +=
         std::format("picture {} ({} by {})\n", *flags.world.out, picture->width, picture->height);
@@ -141,8 +133,7 @@ Result<Exit> run(const Registry& registry, const Flags& flags) {
 
   const Outcome outcome = take_flight(registry, flags, *size, *std::move(destination));
   if (const auto& picture = outcome.picture) {
-    offstage::detail::or_throw(
-        replace_file(*flags.world.out, encode_png(picture->width, picture->data)));
+    offstage::detail::or_throw(flags.world.write_out(encode_png(picture->width, picture->data)));
   }
   print(flags.json ? as_json(outcome) : as_summary(outcome, flags));
   return Exit::success;

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <ctime>
+#include <format>
 #include <stdexcept>
 #include <thread>
 #include <utility>
@@ -32,6 +33,15 @@ double thread_cpu_ms() {
 }
 
 }  // namespace
+
+std::string TourReport::as_json_fields() const {
+  return std::format(
+      R"("producer":"{0}","converged":{1},"convergeSeconds":{2:.3f},"tiles":{3},"holes":{4},)"
+      R"("jobsDropped":{5},"staleJobsRun":{6},"buildsInFrame":{7},"framesDrawn":{8},)"
+      R"("frameThreadMs":{9},"frameWallMs":{9},"frameCpuMs":{10})",
+      producer, converged, converge_seconds, tiles, holes, dropped_jobs, stale_jobs,
+      renderer.builds_in_frame, renderer.frames, wall_ms.as_json(), cpu_ms.as_json());
+}
 
 Tour::Tour(TileSupply& supply, const Options& options)
     : supply_(supply),
@@ -71,9 +81,10 @@ void Tour::frame(Milliseconds period, const std::function<planet::Controls()>& f
     converge_seconds_ = (now - visit_began_) / 1000;
   }
   if (status.error) throw std::runtime_error(status.error->message);
+  holes_ += flight_.count_holes();
   // Frames that were missed are not made up for.
   due_ = std::max(due_ + period.count(), now);
-  std::this_thread::sleep_for(Milliseconds(due_ - now));
+  std::this_thread::sleep_for(Milliseconds(due_ - steady_milliseconds()));
 }
 
 void Tour::boot() {
@@ -125,12 +136,12 @@ TourReport Tour::report() {
           .converged = stats.converged,
           .converge_seconds = converge_seconds_.value_or((last_frame_ - visit_began_) / 1000),
           .tiles = stats.delivered,
-          .holes = stats.holes,
+          .holes = holes_,
           .dropped_jobs = dropped_jobs_,
           .stale_jobs = stale_jobs_,
           .renderer = or_throw(renderer_.counters().get()),
-          .cpu_ms = Percentiles::of(cpu_ms_),
-          .wall_ms = Percentiles::of(wall_ms_)};
+          .wall_ms = Percentiles::of(wall_ms_),
+          .cpu_ms = Percentiles::of(cpu_ms_)};
 }
 
 planet::Destination stopover(const universe::Seed& seed) {

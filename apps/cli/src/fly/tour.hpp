@@ -19,14 +19,18 @@ struct TourReport {
   /// From the last retarget until every tile was there for an eye at rest.
   double converge_seconds = 0;
   std::uint64_t tiles = 0;
+  /// `Flight::count_holes`, summed over the frames.
   std::uint64_t holes = 0;
   /// Requests that were open at a retarget, and those of them that were still due to run after it.
   std::uint64_t dropped_jobs = 0;
   std::uint64_t stale_jobs = 0;
   render::Counters renderer;
-  /// All that a frame does but sleep.
-  Percentiles cpu_ms;
+  /// All that a frame does but sleep. Only the wall time shows a wait for a lock or a core.
   Percentiles wall_ms;
+  Percentiles cpu_ms;
+
+  /// With no braces round them.
+  std::string as_json_fields() const;
 };
 
 /// A flight with its renderer, whose frames are timed. Its calls throw `std::runtime_error`.
@@ -47,7 +51,8 @@ class Tour {
   Tour(TileSupply& supply, const Options& options);
 
   void visit(planet::Destination destination);
-  /// `first` is the caller's own part of the frame. It then sleeps until the next is due.
+  /// `first` is the caller's own part of the frame. It then counts holes, which is not timed, and
+  /// sleeps until the next is due.
   void frame(Milliseconds period, const std::function<planet::Controls()>& first = {});
 
   // These block, and are for a flight with no window.
@@ -85,6 +90,7 @@ class Tour {
   std::deque<float> cpu_ms_;
   std::deque<float> wall_ms_;
   std::optional<double> converge_seconds_;
+  std::uint64_t holes_ = 0;
   std::uint64_t dropped_jobs_ = 0;
   std::uint64_t stale_jobs_ = 0;
 };

@@ -10,6 +10,7 @@
 #include "offstage/compose.hpp"
 #include "offstage/detail/outcome.hpp"
 #include "offstage/scope.hpp"
+#include "offstage/universe/holes.hpp"
 #include "offstage/universe/survey.hpp"
 #include "scene/graph.hpp"
 #include "scene/scene.hpp"
@@ -102,6 +103,8 @@ class Flight::Impl {
     site_.reset();
     error_.reset();
     pilot_.reset();
+    drawn_.reset();
+    holes_.reset();
     is_air_pending_ = false;
     shown_for_ = still_for_ = 0;
   }
@@ -130,12 +133,19 @@ class Flight::Impl {
 
     const universe::StreamerStats& stats = streamer.stats();
     const bool has_ground = stats.drawn + stats.culled > 0;
+    if (has_ground || drawn_) drawn_ = {view, tiles};
     shown_for_ += seconds;
     still_for_ = stats.converged && view.eye == before ? still_for_ + seconds : 0;
     scene_.publish(
         {view, static_cast<double>(size.height), pilot_->clearance(), detail::sun_over(*site_),
          std::pow(std::min(shown_for_ / fade_in_seconds, 1.0), 2), has_ground},
         tiles);
+  }
+
+  int count_holes() {
+    if (!drawn_) return 0;
+    if (!holes_) holes_.emplace(destination_->surface, *prepared_);
+    return holes_->count(drawn_->view, drawn_->tiles);
   }
 
   FlightStatus status() const {
@@ -156,6 +166,11 @@ class Flight::Impl {
   universe::Streamer streamer;
 
  private:
+  struct Drawn {
+    universe::View view;
+    std::span<const universe::DrawnTile> tiles;
+  };
+
   Job<offstage::detail::Done> show(const Inbox& /*inbox*/, render::Graph graph) {
     if (std::exchange(has_begun_, true)) co_return failure("the flight has been started already");
     universe::SurveySky::Request survey{
@@ -201,6 +216,7 @@ class Flight::Impl {
   /// Finding the ground would stall this thread on a body that is not prepared.
   void board() {
     if (!prepared_ || !site_) return;
+    scene_.set_relief(prepared_->relief);
     pilot_.emplace([this](Vec3 up) { return ground_radius(up); }, *site_, destination_->altitude,
                    destination_->duration.count() / 1000);
   }
@@ -228,6 +244,9 @@ class Flight::Impl {
   std::optional<Error> error_;
   std::optional<detail::Site> site_;
   std::optional<detail::Pilot> pilot_;
+  /// The last frame, once one has had ground.
+  std::optional<Drawn> drawn_;
+  std::optional<universe::HoleCounter> holes_;
   bool is_air_pending_ = false;
   /// In seconds.
   double shown_for_ = 0;
@@ -254,6 +273,7 @@ void Flight::frame(Milliseconds step, render::Size size, const Controls& control
   impl_->frame(step, size, controls);
 }
 
+int Flight::count_holes() { return impl_->count_holes(); }
 FlightStatus Flight::status() const { return impl_->status(); }
 const universe::Streamer& Flight::streamer() const { return impl_->streamer; }
 

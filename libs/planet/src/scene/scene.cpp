@@ -65,7 +65,6 @@ void Scene::set_body(const universe::SurfaceParameters& surface, const Look& loo
   radius_ = surface.grammar.meanRadius;
   exposure_ = look.exposure;
   frame_ = {.radius = narrow(radius_),
-            .relief = narrow(surface.maxElevation),
             .sea = narrow(sea.value_or(universe::recipe::no_water)),
             .is_wet = sea || is_wet(surface) ? 1.0F : 0.0F,
             .pale_soil = look.pale_soil,

@@ -21,6 +21,8 @@ class Scene {
 
   /// It has no haze until `set_air`.
   void set_body(const universe::SurfaceParameters& surface, const Look& look);
+  /// The streamer's, by which vertices morph.
+  void set_relief(double metres) { frame_.relief = static_cast<float>(metres); }
   void set_air(BakeAtmosphere::Response tables);
   Job<void> upload(int slot, universe::Heightfield tile);
 

@@ -1,6 +1,7 @@
 #include "offstage/universe/streamer.hpp"
 
 #include <algorithm>
+#include <array>
 #include <boost/unordered/unordered_flat_set.hpp>
 #include <cmath>
 #include <limits>
@@ -56,6 +57,19 @@ Vec3 foresee(Vec3 eye, Vec3 velocity, const Shell& shell) {
   const bool lands = closing > 0 && room > 0;
   return eye + velocity * (lands ? std::min(foresight, (closing - std::sqrt(room)) / speed_squared)
                                  : foresight);
+}
+
+/// Of the ground or the water. A sea is in view though its bed, far below, is not.
+float top_of(const Heightfield& tile) {
+  // In lanes, which the compiler can keep in one register. NaN, where it is dry, is never greater.
+  std::array<float, 8> tops{};
+  tops.fill(tile.maxElevation);
+  const std::size_t count = tile.water.size();
+  for (std::size_t first = 0; first < count; first += tops.size()) {
+    const float* const water = tile.water.data() + std::min(first, count - tops.size());
+    for (std::size_t k = 0; k < tops.size(); ++k) tops[k] = std::max(tops[k], water[k]);
+  }
+  return std::ranges::max(tops);
 }
 
 bool may_pass(ErrorCode code) {
@@ -142,7 +156,7 @@ class Streamer::Impl {
     // With no source there is no pool either, and preparing would stall this thread for nothing.
     if (shell || !surface_ || !source_.available()) return shell.has_value();
     if (const auto prepared = source_.preparer().prepare(*surface_)) {
-      shell = {surface_->grammar.meanRadius, surface_->maxElevation, prepared->level};
+      shell = {surface_->grammar.meanRadius, prepared->relief, prepared->level};
     }
     return shell.has_value();
   }
@@ -162,7 +176,7 @@ class Streamer::Impl {
   void hand_over(Flight& flight) {
     const int slot = flight.slot;
     slots_[slot].lowest = flight.tile.minElevation;
-    slots_[slot].highest = flight.tile.maxElevation;
+    slots_[slot].highest = options_.seabed ? top_of(flight.tile) : flight.tile.maxElevation;
     flight.is_waiting = false;
     Job<void> upload = upload_(slot, std::move(flight.tile));
     if (!upload) return settle_in(flight);

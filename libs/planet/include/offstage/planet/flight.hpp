@@ -104,6 +104,10 @@ class Flight {
   /// canvas's.
   void frame(Milliseconds step, render::Size size, const Controls& controls = {});
 
+  /// The parts of the last frame's ground that no tile covered, by a `universe::HoleCounter`. It is
+  /// a check, which may take longer than the frame did. 0 until a world's first tiles are drawn.
+  int count_holes();
+
   FlightStatus status() const;
   const universe::Streamer& streamer() const;
 

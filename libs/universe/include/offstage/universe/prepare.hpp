@@ -12,18 +12,20 @@
 
 namespace offstage::universe {
 
-/// The two things about a body that are too slow to find in a frame.
+/// The things about a body that are too slow to find in a frame.
 struct PreparedSurface {
   /// The detail floor: past this level, a tile only interpolates its parent.
   int level = 0;
   /// Empty for a body that is not wet.
   Shared<Drainage> drainage{};
+  /// The ground lies within this many metres of the datum: the budget, unless a map passes that.
+  double relief = 0;
 };
 
 /// It does not poll for cancellation.
 struct PrepareSurface {
   static constexpr std::string_view name = "universe.prepareSurface";
-  static constexpr int version = 1;
+  static constexpr int version = 2;
 
   struct Request {
     SurfaceParameters surface{};

@@ -59,7 +59,7 @@ struct DrawnTile {
   /// Where its heights were handed over to, and its parent's. A whole face is its own parent.
   int slot = 0;
   int parent_slot = 0;
-  /// In metres above the datum.
+  /// In metres above the datum, with any water.
   float min_elevation = 0;
   float max_elevation = 0;
   /// A vertex moves onto the parent's grid between these values of its `shell_distance`.
@@ -101,7 +101,8 @@ struct StreamerStats {
   /// Delivered, and never yet part of the drawn set or above it.
   std::uint64_t unused = 0;
   std::uint64_t evicted = 0;
-  /// For each update, the places in the drawn set that had no tile.
+  /// For each update, the faces that had no tile, since theirs failed. Those are the only holes
+  /// that a streamer knows of. A `HoleCounter` checks the rest of its work.
   std::uint64_t holes = 0;
 };
 
