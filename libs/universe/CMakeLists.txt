@@ -77,7 +77,6 @@ offstage_test(universe_test
   test/drainage_test.cpp
   test/elevation_map_test.cpp
   test/heightfield_test.cpp
-  test/holes_test.cpp
   test/prepare_test.cpp
   test/region_test.cpp
   test/selection_test.cpp
@@ -85,4 +84,5 @@ offstage_test(universe_test
   test/streamer_test.cpp
   test/surface_test.cpp
   test/tile_cache_test.cpp
+  test/holes_test.cpp
   LINK offstage::tile_store offstage_universe_internals)

@@ -2,7 +2,7 @@
 
 #include <gtest/gtest.h>
 
-#include <algorithm>
+#include <utility>
 #include <vector>
 
 #include "offstage/universe/detail/portable_math.hpp"
@@ -14,8 +14,8 @@ namespace {
 
 /// A streamer of true tiles that has converged, for an eye that looks north and a little down.
 struct Landing {
-  Landing(const SurfaceParameters& body_surface, LatLon place, double height)
-      : surface(body_surface) {
+  Landing(SurfaceParameters body_surface, LatLon place, double height)
+      : surface(std::move(body_surface)) {
     const Vec3 up = direction(place);
     const Heightfield underfoot = tile_of(surface, {locate(up, max_level).region, 2, 0});
     const Vec3 north = normalized(Vec3{0, 1, 0} - up * up.y);

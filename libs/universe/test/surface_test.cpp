@@ -12,9 +12,9 @@ namespace {
 using testing::HasSubstr;
 
 TEST(Seed, TravelsAsThirtyTwoHexadecimalDigits) {
-  const Seed sample{{1, 0xabcdef, 0, 0xffffffff}};
-  EXPECT_EQ(Wire<Seed>::to_wire(sample), "0000000100abcdef00000000ffffffff");
-  EXPECT_EQ(Wire<Seed>::from_wire("0000000100ABCDEF00000000ffffffff"), sample);
+  const Seed seed{{1, 0xabcdef, 0, 0xffffffff}};
+  EXPECT_EQ(Wire<Seed>::to_wire(seed), "0000000100abcdef00000000ffffffff");
+  EXPECT_EQ(Wire<Seed>::from_wire("0000000100ABCDEF00000000ffffffff"), seed);
   for (const char* tail : {"", "fffffff", "fffffffff", "fffffffg", "-fffffff", "0xffffff"}) {
     EXPECT_FALSE(Wire<Seed>::from_wire(std::string(24, '0') + tail)) << tail;
   }

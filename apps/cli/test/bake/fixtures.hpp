@@ -47,6 +47,18 @@ struct PngFormat {
   bool white_is_clear = false;
 };
 
+/// A format with alpha takes no tRNS chunk.
+inline void mark_white_clear(png_structp png, png_infop info, PngFormat format) {
+  const png_byte alpha = 0;
+  const auto white = static_cast<png_uint_16>((1 << format.depth) - 1);
+  const png_color_16 colour{0, white, white, white, white};
+  if (format.type == PNG_COLOR_TYPE_PALETTE) {
+    png_set_tRNS(png, info, &alpha, 1, nullptr);
+  } else if ((format.type & PNG_COLOR_MASK_ALPHA) == 0) {
+    png_set_tRNS(png, info, nullptr, 1, &colour);
+  }
+}
+
 /// Saves 16-bit `grey(x, y)` in a format, under a gamma that a reader must ignore. A palette runs
 /// from white to black.
 inline void save_png(const fs::path& path, int width, int height, PngFormat format,
@@ -68,12 +80,7 @@ inline void save_png(const fs::path& path, int width, int height, PngFormat form
     }
     png_set_PLTE(png, info, palette.data(), white + 1);
   }
-  if (format.white_is_clear && (format.type & PNG_COLOR_MASK_ALPHA) == 0) {
-    const png_byte alpha = 0;
-    const auto top = static_cast<png_uint_16>(white);
-    const png_color_16 colour{0, top, top, top, top};
-    png_set_tRNS(png, info, indexed ? &alpha : nullptr, 1, indexed ? nullptr : &colour);
-  }
+  if (format.white_is_clear) mark_white_clear(png, info, format);
   png_write_info(png, info);
   png_set_packing(png);
   const int channels = png_get_channels(png, info);

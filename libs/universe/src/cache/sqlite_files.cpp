@@ -101,6 +101,15 @@ std::optional<FileHeader> header_of_unlocked(const fs::path& path) {
   return file.gcount() > 0 || is_unreadable ? std::optional(header) : std::nullopt;
 }
 
+/// The log's index is locked, so it is not opened. It comes after the log and goes before it, and
+/// starts at 3 bytes, and grows by pages of memory.
+bool has_foreign_index(const fs::path& index_path, const fs::path& log_path) {
+  const Sighting index(index_path);
+  if (!index.exists) return false;
+  const bool has_index_size = index.is_file && (index.size == 3 || index.size % 4096 == 0);
+  return !(has_index_size && Sighting(log_path).exists) && Sighting(index_path).exists;
+}
+
 }  // namespace
 
 SqliteFiles::SqliteFiles(const fs::path& path) {
@@ -137,14 +146,7 @@ Result<void> SqliteFiles::check_ownership() const {
       if (!file.is_file || !Sighting(database_).exists) return in_the_way(path);
     }
   }
-  // The log's index is locked, so it is not opened. It comes after the log and goes before it, and
-  // starts at 3 bytes, and grows by pages of memory.
-  const fs::path index_path = beside("-shm");
-  const Sighting index(index_path);
-  if (!index.exists) return {};
-  const bool is_alone = !Sighting(beside("-wal")).exists;
-  const bool is_index = index.is_file && (index.size == 3 || index.size % 4096 == 0) && !is_alone;
-  if (!is_index && Sighting(index_path).exists) return in_the_way(index_path);
+  if (has_foreign_index(beside("-shm"), beside("-wal"))) return in_the_way(beside("-shm"));
   return {};
 }
 

@@ -101,7 +101,7 @@ class SqliteStore final : public TileStore {
 
     const auto [owner, tables] = pair_from(
         "SELECT application_id, (SELECT count(*) FROM sqlite_schema) FROM pragma_application_id");
-    if (owner != application_id) {
+    if (std::cmp_not_equal(owner, application_id)) {
       if (owner != 0 || tables != 0) fail("it is a database of something else");
       execute(schema);
     }
