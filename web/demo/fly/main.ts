@@ -73,10 +73,11 @@ async function start(): Promise<void> {
     const now = await new Promise<number>(requestAnimationFrame);
     const began = performance.now();
     flight.frame(now - last, ...size, takeControls((now - last) / 1000));
+    const reports = now >= reported + reportMs;
+    if (reports) holes += flight.countHoles();
     frameMs.push(performance.now() - began);
-    holes += flight.countHoles();
     last = now;
-    if (now < reported + reportMs) continue;
+    if (!reports) continue;
     reported = now;
     const status = flight.status();
     if (status.fault) throw new Error(status.fault);

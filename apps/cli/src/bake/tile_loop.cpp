@@ -168,8 +168,7 @@ class Pipeline {
 }  // namespace
 
 int parallel_workers(const PoolFlags& flags) {
-  const auto cores = static_cast<int>(std::thread::hardware_concurrency());
-  return std::max(1, std::min(flags.workers, cores));
+  return std::min(flags.workers, available_cores());
 }
 
 Result<LoopReport> run_tile_loop(const Registry& registry, const PoolFlags& flags,

@@ -46,6 +46,7 @@ std::string TourReport::as_json_fields() const {
 Tour::Tour(TileSupply& supply, const Options& options)
     : supply_(supply),
       source_(options.source != nullptr ? *options.source : supply.source),
+      has_window_(!std::holds_alternative<std::monostate>(options.window)),
       size_(options.size),
       renderer_({.size = options.size,
                  .window = options.window,
@@ -81,7 +82,8 @@ void Tour::frame(Milliseconds period, const std::function<planet::Controls()>& f
     converge_seconds_ = (now - visit_began_) / 1000;
   }
   if (status.error) throw std::runtime_error(status.error->message);
-  holes_ += flight_.count_holes();
+  // A pilot would feel the count's cost, though the frame's figures leave it out.
+  if (!has_window_) holes_ += flight_.count_holes();
   // Frames that were missed are not made up for.
   due_ = std::max(due_ + period.count(), now);
   std::this_thread::sleep_for(Milliseconds(due_ - steady_milliseconds()));
@@ -126,7 +128,9 @@ void Tour::land(planet::Destination destination) {
 }
 
 render::Picture Tour::picture() {
-  or_throw(renderer_.draw_frame().get());
+  if (!or_throw(renderer_.draw_frame().get())) {
+    throw std::runtime_error("the renderer could not draw the last frame");
+  }
   return or_throw(renderer_.read_picture().get());
 }
 
@@ -136,7 +140,7 @@ TourReport Tour::report() {
           .converged = stats.converged,
           .converge_seconds = converge_seconds_.value_or((last_frame_ - visit_began_) / 1000),
           .tiles = stats.delivered,
-          .holes = holes_,
+          .holes = has_window_ ? static_cast<std::uint64_t>(flight_.count_holes()) : holes_,
           .dropped_jobs = dropped_jobs_,
           .stale_jobs = stale_jobs_,
           .renderer = or_throw(renderer_.counters().get()),

@@ -19,7 +19,7 @@ struct TourReport {
   /// From the last retarget until every tile was there for an eye at rest.
   double converge_seconds = 0;
   std::uint64_t tiles = 0;
-  /// `Flight::count_holes`, summed over the frames.
+  /// `Flight::count_holes`, summed over the frames. With a window, of the last frame alone.
   std::uint64_t holes = 0;
   /// Requests that were open at a retarget, and those of them that were still due to run after it.
   std::uint64_t dropped_jobs = 0;
@@ -51,8 +51,8 @@ class Tour {
   Tour(TileSupply& supply, const Options& options);
 
   void visit(planet::Destination destination);
-  /// `first` is the caller's own part of the frame. It then counts holes, which is not timed, and
-  /// sleeps until the next is due.
+  /// `first` is the caller's own part of the frame. With no window it then counts holes, which is
+  /// not timed. It sleeps until the next frame is due.
   void frame(Milliseconds period, const std::function<planet::Controls()>& first = {});
 
   // These block, and are for a flight with no window.
@@ -75,6 +75,7 @@ class Tour {
 
   TileSupply& supply_;
   universe::HeightfieldSource& source_;
+  const bool has_window_;
   render::Size size_;
   render::Renderer renderer_;
   const bool is_software_;
