@@ -65,6 +65,15 @@ WGPURenderPassEncoder begin(WGPUCommandEncoder encoder, const Target& target,
   return wgpuCommandEncoderBeginRenderPass(encoder, &descriptor);
 }
 
+/// wgpu-native never frees a valid command buffer that is not submitted, nor anything that it uses.
+/// So this makes it invalid, by the mistake that wgpu looks for last, and gives the first mistake.
+std::string spoil(const DeviceState& device, WGPUCommandEncoder encoder) {
+  const ErrorSink sink(*device.reports);
+  wgpuCommandEncoderPushDebugGroup(encoder, text(std::string()));
+  const CommandBuffer invalid(wgpuCommandEncoderFinish(encoder, nullptr));
+  return sink.first().value_or("");
+}
+
 /// `attempt` encodes a frame, and submits it unless it adds to its argument.
 Job<Done> capture(const Inbox& /*inbox*/, std::weak_ptr<DeviceState> weak,
                   std::function<void(const Device&, std::vector<Pipeline>&)> attempt) {
@@ -181,6 +190,18 @@ void Commands::submit() {
   if (!survives([&] { wgpuQueueSubmit(device.queue, buffer != nullptr ? 1 : 0, &buffer); })) {
     device.reports->lose("the driver failed during a submit");
   }
+}
+
+void Commands::rehearse() {
+  detail::DeviceState& device = device_.detail_state();
+  if (!detail::Backend::is_strict) {
+    detail::finish(device, raw());
+  } else if (!device.reports->is_lost()) {
+    if (device.spoiled.empty()) device.spoiled = detail::spoil(device, Commands(device_).raw());
+    std::string mistake = detail::spoil(device, raw());
+    if (mistake != device.spoiled) device.refuse(std::move(mistake));
+  }
+  encoder_ = {};
 }
 
 Job<void> submit_when_ready(const Device& device, std::function<void(Commands&)> encode) {

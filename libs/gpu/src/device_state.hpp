@@ -36,6 +36,8 @@ struct DeviceState : std::enable_shared_from_this<DeviceState> {
   Pipelines pipelines{cache};
   /// Targets of one pixel, for rehearsals.
   std::vector<Target> scratch;
+  /// What wgpu says of a rehearsal that has no mistake but the one made on purpose.
+  std::string spoiled;
   Scope watch;
 };
 

@@ -101,7 +101,7 @@ bool are_valid(const Device& device, const PassShape& shape, const std::vector<D
   rehearsal.render(scratch_target(device, shape), [&](Pass& pass) {
     for (const Draw& draw : draws) pass.draw(draw);
   });
-  finish(device.detail_state(), rehearsal.raw());
+  rehearsal.rehearse();
   // After a loss every bundle is invalid, and no error says so.
   return !sink.first() && !device.detail_state().reports->is_lost();
 }

@@ -106,6 +106,8 @@ class Commands {
 
   /// Submits what has been encoded, unless any of it is invalid, and starts afresh.
   void submit();
+  /// Reports what `submit` would find invalid, runs none of it, and starts afresh.
+  void rehearse();
 
  private:
   friend Job<void> submit_when_ready(const Device& device, std::function<void(Commands&)> encode);
