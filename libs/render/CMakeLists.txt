@@ -3,6 +3,7 @@ offstage_library(render_plan
   src/graph/graphviz.cpp
   src/graph/plan.cpp
   src/graph/source.cpp
+  src/graph/strays.cpp
   src/graph/syntax.cpp
   src/graph/text.cpp
   src/rows/arena.cpp
@@ -25,6 +26,7 @@ endif()
 offstage_library(render
   src/engine.cpp
   src/engine_requests.cpp
+  src/${offstage_platform}/destroy.cpp
   src/stage/canvas.cpp
   src/stage/loadout.cpp
   src/stage/make_steps.cpp
@@ -67,6 +69,7 @@ endif()
 
 offstage_test(render_test
   test/drawing_test.cpp
+  test/memory_test.cpp
   test/mutation_test.cpp
   test/protocol_test.cpp
   test/renderer_test.cpp

@@ -153,13 +153,15 @@ class RenderHost {
    * @param {ImageBitmap} source
    * @param {number} textureId
    * @param {number} mipLevel
+   * @param {number} width
+   * @param {number} height
    * @param {number[]} origin
    */
-  copyImage(deviceId, source, textureId, mipLevel, ...origin) {
+  copyImage(deviceId, source, textureId, mipLevel, width, height, ...origin) {
     const { mgrDevice, mgrTexture } = /** @type {RenderModule} */ (this.#module).WebGPU;
     const target = { texture: mgrTexture.get(textureId), mipLevel, origin };
     const { queue } = mgrDevice.get(deviceId);
-    queue.copyExternalImageToTexture({ source }, target, [source.width, source.height]);
+    queue.copyExternalImageToTexture({ source }, target, [width, height]);
   }
 
   /** @param {unknown} message */

@@ -52,7 +52,9 @@ void Engine::advance() {
     request.start();
     on_progress_ = nullptr;
   }
-  if (!clock_.is_running()) stage_.flush();
+  if (clock_.is_running()) return;
+  stage_.flush();
+  awaiting_tick_.clear();
 }
 
 void Engine::answer(const Result<void>& result, const Reply<Done>& reply) {
@@ -111,9 +113,11 @@ Job<Done> Engine::with_device(std::function<Job<Done>()> attempt) {
 
 void Engine::refresh_if_grown() {
   const std::vector<const Descriptor*> grown = rows_.take_grown();
-  if (std::ranges::none_of(grown, [&](auto* array) { return stage_.uses(array->name); })) return;
-  stage_.refresh();
-  if (options_.on_demand) mark_dirty();
+  if (std::ranges::any_of(grown, [&](auto* array) { return stage_.uses(array->name); })) {
+    stage_.refresh();
+    if (options_.on_demand) mark_dirty();
+  }
+  if (rows_.staged().empty()) stage_.drop_prepared();
 }
 
 void Engine::receive_rows() {
@@ -138,6 +142,7 @@ bool Engine::animation_frame() {
   receive_rows();
   const bool drew = (!options_.on_demand || memory_->signal(Lane::rows_dirty) != 0) && draw();
   if (!drew) stage_.flush();
+  awaiting_tick_.clear();
   return drew;
 }
 
@@ -145,6 +150,15 @@ Job<bool> Engine::draw_frame() {
   clock_.tick(steady_milliseconds());
   if (!draw()) co_return false;
   co_return (co_await stage_.device()->idle()).has_value();
+}
+
+Job<Picture> Engine::read_picture() {
+  if (stage_.awaits_frame() && clock_.is_running()) {
+    Job<void> tick;
+    awaiting_tick_.emplace_back(inbox_, tick);
+    (void)co_await tick;
+  }
+  co_return co_await stage_.read_picture();
 }
 
 Milliseconds Engine::poll() {

@@ -8,9 +8,11 @@
 #include <string>
 #include <type_traits>
 #include <utility>
+#include <vector>
 
 #include "frame_clock.hpp"
 #include "offstage/detail/returns.hpp"
+#include "offstage/promise.hpp"
 #include "requests.hpp"
 #include "stage/stage.hpp"
 
@@ -45,6 +47,13 @@ class Engine {
   template <class R>
   void submit(R request, Reply<typename R::Response> reply, OnProgress on_progress = {}) {
     auto start = [this, held = std::make_shared<R>(std::move(request)), reply = std::move(reply)] {
+      if constexpr (std::is_same_v<R, CreateRows> || std::is_same_v<R, AllocateObject>) {
+        if (Growth growth = growth_in(*held); !growth.empty()) {
+          return answer(prepare(std::move(growth)), [this, held, reply](const Result<Done>& can) {
+            can ? serve(std::move(*held), reply) : reply(std::unexpected(can.error()));
+          });
+        }
+      }
       serve(std::move(*held), reply);
     };
     enqueue({std::move(start), std::move(on_progress), std::is_same_v<R, CommitRows>});
@@ -124,6 +133,13 @@ class Engine {
   Result<std::shared_ptr<const Plan>> store(CompileGraph request);
   Job<Done> with_device(std::function<Job<Done>()> attempt);
   Job<bool> draw_frame();
+  Job<Picture> read_picture();
+
+  /// What a request would grow, if WebGPU might object.
+  Growth growth_in(const CreateRows& request) const;
+  Growth growth_in(const AllocateObject& request) const;
+  void add_growth(Growth& growth, const Descriptor& array, std::uint64_t rows) const;
+  Job<Done> prepare(Growth growth);
 
   Result<DeviceInfo> handle(Ready request);
   Result<Created> handle(const CreateRows& request);
@@ -169,6 +185,8 @@ class Engine {
   bool busy_ = false;
   bool advancing_ = false;
   int open_reads_ = 0;
+  /// Reads of the picture. Each goes on once its promise is dropped.
+  std::vector<Promise<void>> awaiting_tick_;
   /// Last, since they refer to the rest.
   Scope jobs_;
 };

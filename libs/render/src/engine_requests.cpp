@@ -10,6 +10,38 @@ Result<DeviceInfo> Engine::handle(Ready /*request*/) {
   return opened_.and_then([&](Done) { return stage_.device_info(); });
 }
 
+void Engine::add_growth(Growth& growth, const Descriptor& array, std::uint64_t rows) const {
+  constexpr std::uint32_t within_all_limits = 64 << 10;
+  // What the arena cannot hold fails for that reason.
+  if (rows <= std::max(array.rows, within_all_limits / array.stride) ||
+      rows > memory_->arena().size() / array.stride || array.name == RowStore::signals ||
+      !stage_.uses(array.name)) {
+    return;
+  }
+  growth[&array] = std::max(growth[&array], static_cast<std::uint32_t>(rows));
+}
+
+Growth Engine::growth_in(const CreateRows& request) const {
+  Growth growth;
+  for (const RowsSpec& spec : request.specs) {
+    const Descriptor* const array = rows_.find(spec.name);
+    if (array != nullptr && array->stride == spec.stride) add_growth(growth, *array, spec.rows);
+  }
+  return growth;
+}
+
+Growth Engine::growth_in(const AllocateObject& request) const {
+  Growth growth;
+  if (const Descriptor* const array = rows_.find(request.array)) {
+    add_growth(growth, *array, rows_.rows_with_object(*array, request.count));
+  }
+  return growth;
+}
+
+Job<Done> Engine::prepare(Growth growth) {
+  return with_device([this, growth = std::move(growth)] { return stage_.prepare(growth); });
+}
+
 Result<Created> Engine::handle(const CreateRows& request) {
   if (request.copy && std::ranges::contains(request.specs, "signals", &RowsSpec::name)) {
     return refuse("ROWS_BUILTIN", R"(the array "signals" is built in)");
@@ -137,9 +169,7 @@ Job<Done> Engine::handle(Resize request) {
 
 Engine::Meanwhile<bool> Engine::handle(DrawFrame /*request*/) { return {draw_frame()}; }
 
-Engine::Meanwhile<Picture> Engine::handle(ReadPicture /*request*/) {
-  return {stage_.read_picture()};
-}
+Engine::Meanwhile<Picture> Engine::handle(ReadPicture /*request*/) { return {read_picture()}; }
 
 Engine::Meanwhile<Buffer<std::byte>> Engine::handle(ReadBuffer request) {
   return {stage_.read_buffer(std::move(request.id), request.offset, request.size)};

@@ -3,11 +3,31 @@
 // What each target supplies. The render thread alone uses these.
 
 #include <cstdint>
+#include <memory>
+#include <utility>
 
 #include "offstage/gpu/resources.hpp"
 #include "offstage/render/reports.hpp"
 
 namespace offstage::render::detail {
+
+/// Frees its memory once the GPU has done what was submitted. Nothing may use it afterwards.
+void destroy(const gpu::Buffer& buffer);
+void destroy(const gpu::Texture& texture);
+
+/// A buffer or a texture that its last holder destroys. A browser would otherwise keep the memory
+/// until it next collects garbage, which the GPU's memory does not prompt it to do.
+template <class Handle>
+using Owned = std::shared_ptr<const Handle>;
+
+/// The result is never null, but the handle may be.
+template <class Handle>
+Owned<Handle> own(Handle handle) {
+  return {new Handle(std::move(handle)), [](const Handle* last) {
+            if (*last) destroy(*last);
+            delete last;
+          }};
+}
 
 /// A window, or a browser's canvas.
 class Surface {
@@ -31,8 +51,8 @@ class Bitmap {
   virtual ~Bitmap() = default;
 
   virtual Size size() const = 0;
-  /// As `copyExternalImageToTexture` does, unflipped. The copy has been checked: it fits, and the
-  /// texture's format and usage allow it.
+  /// As `copyExternalImageToTexture` does, unflipped. A region that is smaller takes its top left.
+  /// The copy has been checked: it fits, and the texture's format and usage allow it.
   virtual void copy_to(const gpu::Device& device, const gpu::Texture& texture,
                        const gpu::Region& region) const = 0;
 };

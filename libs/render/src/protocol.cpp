@@ -1,8 +1,11 @@
 #include "protocol.hpp"
 
+#include <algorithm>
+#include <array>
 #include <bit>
 
 #include "engine.hpp"
+#include "graph/strays.hpp"
 #include "protocol_values.hpp"
 #include "refusal.hpp"
 
@@ -16,26 +19,35 @@ class Protocol::Call {
         fields_(message.is_object() ? std::move(message) : Json::object()),
         attachments_(std::move(attachments)),
         replier_{&protocol, Json::object()} {
-    if (fields_.contains("request")) replier_.reply["request"] = std::move(fields_["request"]);
+    if (fields_.contains("request")) replier_.reply["request"] = take("request");
   }
 
   void serve() {
     const std::string type = string("type");
-    if (is(type, "init")) return init();
+    if (type == "init") return init();
     if (!protocol_.initialized_) {
       return replier_.fail(refuse("UNINITIALIZED", "the first request must be init").error());
     }
-    if (!serve_rows(type) && !serve_graphs(type) && !serve_frames(type)) {
-      malformed("MESSAGE", offstage::detail::unknown_name("request type", type, other_types_));
+    for (const auto& [name, handler] : handlers()) {
+      if (name == type) return handler(*this);
     }
+    std::vector<std::string_view> names{"init"};
+    for (const Handler& handler : handlers()) names.push_back(handler.type);
+    malformed("MESSAGE", offstage::detail::unknown_name("request type", type, names));
   }
 
  private:
+  struct Handler {
+    std::string_view type;
+    void (*serve)(Call&);
+  };
+
+  /// Of every type but `init`.
+  static std::span<const Handler> handlers();
+
   struct Replier {
     Protocol* protocol;
     Json reply;
-    /// Of a field that is absent, since that may be why the request fails.
-    std::string hint{};
 
     void succeed(Json result, std::span<const std::byte> data = {}) {
       reply["result"] = std::move(result);
@@ -46,7 +58,7 @@ class Protocol::Call {
 
     void fail(const Error& error) {
       reply["error"] = error.detail.empty() ? "CORE_ERROR" : error.detail;
-      reply["detail"] = error.message + hint;
+      reply["detail"] = error.message;
       protocol->send_(std::move(reply), {});
     }
 
@@ -67,29 +79,39 @@ class Protocol::Call {
     }
   };
 
-  bool is(const std::string& type, std::string_view name) {
-    if (type != name) other_types_.push_back(name);
-    return type == name;
+  /// Removes a field, so that those that are left are the unknown ones.
+  Json take(const char* name) {
+    const auto found = fields_.find(name);
+    if (found == fields_.end()) {
+      absent_.emplace_back(name);
+      return {};
+    }
+    Json value = std::move(*found);
+    fields_.erase(found);
+    return value;
+  }
+  std::uint32_t u32(const char* name) { return to_u32(take(name)); }
+  bool flag(const char* name) { return is_truthy(take(name)); }
+  std::string string(const char* name) {
+    Json value = take(name);
+    return value.is_string() ? std::move(value.get_ref<std::string&>()) : "";
   }
 
-  Json& field(const char* name) {
-    if (!fields_.contains(name)) {
-      for (const auto& [given, value] : fields_.items()) {
-        if (!replier_.hint.empty()) break;
-        if (!value.is_null()) replier_.hint = offstage::detail::slip_hint(given, name);
+  /// Once all are taken: fails if an unknown field looks like one that has taken its default.
+  Result<void> check_spelling() const {
+    for (const auto& [given, value] : fields_.get_ref<const Json::object_t&>()) {
+      for (const std::string_view name : absent_) {
+        if (value.is_null() || !resembles(given, name)) continue;
+        return refuse("MESSAGE", "the field " + quote(given) + " may be meant for " + quote(name));
       }
     }
-    return fields_[name];
-  }
-  std::uint32_t u32(const char* name) { return to_u32(field(name)); }
-  bool flag(const char* name) { return is_truthy(field(name)); }
-  std::string string(const char* name) {
-    return field(name).is_string() ? std::move(field(name).get_ref<std::string&>()) : "";
+    return {};
   }
 
   /// `succeed(replier, response)` sends the reply to a success.
   template <class R, class F>
   void submit(R request, F succeed) {
+    if (const Result<void> spelt = check_spelling(); !spelt) return fail_in_turn(spelt.error());
     auto reply = [to = std::move(replier_), succeed](const auto& result) mutable {
       result ? succeed(to, *result) : to.fail(result.error());
     };
@@ -101,14 +123,26 @@ class Protocol::Call {
     submit(std::move(request), [](Replier& to, const auto& response) { to.succeed(response); });
   }
 
+  void fail_in_turn(const Error& error) {
+    protocol_.engine_->submit(Malformed{error},
+                              [to = std::move(replier_)](const Result<Done>& result) mutable {
+                                to.fail(result.error());
+                              });
+  }
+
+  /// A misspelt field is the likelier cause, if there is one.
   void malformed(std::string_view code, std::string why) {
-    submit(Malformed{refuse(code, std::move(why)).error()});
+    fail_in_turn(check_spelling().error_or(refuse(code, std::move(why)).error()));
   }
 
   Result<EngineOptions> engine_options() {
     if (protocol_.engine_) return refuse("INIT", "init has been sent already");
     if (!attachments_.canvas) return refuse("INIT", "canvas must be an OffscreenCanvas");
-    auto memory = Memory::make(u32("arenaBytes"), flag("publish"));
+    const std::uint32_t arena_bytes = u32("arenaBytes");
+    const bool publishes = flag("publish");
+    const bool on_demand = flag("onDemand");
+    const bool keep_picture = flag("keepPicture");
+    auto memory = check_spelling().and_then([&] { return Memory::make(arena_bytes, publishes); });
     if (!memory) return std::unexpected(memory.error());
     const auto on_profile = [&send = protocol_.send_](const Profile& profile) {
       send({{"type", "profile"}, {"stats", json_of(profile)}}, {});
@@ -117,15 +151,15 @@ class Protocol::Call {
       send({{"type", "device"}, {"lost", change.lost}, {"reason", change.reason}}, {});
     };
     return Canvas::check_size(*attachments_.canvas).transform([&] {
-      return EngineOptions{*memory,          *attachments_.canvas, attachments_.surface,
-                           flag("onDemand"), flag("keepPicture"),  protocol_.options_.log,
-                           on_profile,       on_device_change};
+      return EngineOptions{*memory,    *attachments_.canvas, attachments_.surface,
+                           on_demand,  keep_picture,         protocol_.options_.log,
+                           on_profile, on_device_change};
     });
   }
 
   void init() {
     Result<EngineOptions> options = engine_options();
-    if (!options && protocol_.initialized_) return submit(Malformed{options.error()});
+    if (!options && protocol_.initialized_) return fail_in_turn(options.error());
     if (!options) return replier_.fail(options.error());
     protocol_.engine_ = std::make_unique<Engine>(protocol_.inbox_, *std::move(options));
     protocol_.engine_->submit(Ready(), [to = std::move(replier_)](Result<DeviceInfo> info) mutable {
@@ -145,7 +179,7 @@ class Protocol::Call {
   }
 
   void create_batch() {
-    auto specs = specs_in(field("rows"));
+    auto specs = specs_in(take("rows"));
     if (!specs) {
       return malformed("ROWS", "each entry of rows needs a name, rows, a stride and a format");
     }
@@ -157,40 +191,28 @@ class Protocol::Call {
   }
 
   void commit() {
-    auto names = strings_in(field("names"));
+    auto names = strings_in(take("names"));
     // No array has an empty name, so this is refused as any wrong list is, and is not held.
     submit(CommitRows{std::move(names).value_or(std::vector<std::string>{""})});
   }
 
-  bool serve_rows(const std::string& type) {
-    if (is(type, "create-rows")) {
-      submit(CreateRows{{{string("name"), u32("rows"), u32("stride"), string("format")}},
-                        flag("copy")},
-             [](Replier& to, const Created& made) {
-               to.succeed({{"rows", to.describe(made.rows[0])}, {"commit", !made.commit.empty()}});
-             });
-    } else if (is(type, "create-rows-batch")) {
-      create_batch();
-    } else if (is(type, "commit-rows")) {
-      commit();
-    } else if (is(type, "delete-rows")) {
-      submit(DeleteRows{string("name")});
-    } else if (is(type, "allocate-object")) {
-      const std::uint32_t count = fields_.contains("count") ? u32("count") : 1;
-      submit(AllocateObject{string("name"), count, flag("copy")},
-             [](Replier& to, const Allocated& made) {
-               to.succeed({{"id", made.object.id},
-                           {"rows", to.describe(made.object.rows)},
-                           {"commit", made.commit}});
-             });
-    } else if (is(type, "delete-object")) {
-      submit(DeleteObject{string("name"), u32("id")});
-    } else if (is(type, "sync-rows")) {
-      submit(SyncRows{string("name"), u32("first"), u32("count")});
-    } else {
-      return false;
-    }
-    return true;
+  void create() {
+    submit(
+        CreateRows{{{string("name"), u32("rows"), u32("stride"), string("format")}}, flag("copy")},
+        [](Replier& to, const Created& made) {
+          to.succeed({{"rows", to.describe(made.rows[0])}, {"commit", !made.commit.empty()}});
+        });
+  }
+
+  void allocate() {
+    const bool has_count = fields_.contains("count");
+    const std::uint32_t count = u32("count");
+    submit(AllocateObject{string("name"), has_count ? count : 1, flag("copy")},
+           [](Replier& to, const Allocated& made) {
+             to.succeed({{"id", made.object.id},
+                         {"rows", to.describe(made.object.rows)},
+                         {"commit", made.commit}});
+           });
   }
 
   void upload(Size size, std::shared_ptr<const Bitmap> image, std::vector<std::byte> texels) {
@@ -200,68 +222,71 @@ class Protocol::Call {
                                                                         std::move(texels)))});
   }
 
-  bool serve_graphs(const std::string& type) {
-    if (is(type, "compile-graph")) {
-      submit(CompileGraph{string("serialized")});
-    } else if (is(type, "switch-loadout")) {
-      submit(SwitchLoadout{string("id"), string("serialized")});
-    } else if (is(type, "delete-graph")) {
-      submit(DeleteGraph{string("id")});
-    } else if (is(type, "describe-graph")) {
-      submit(DescribeGraph{string("id")});
-    } else if (is(type, "upload-texture") && !attachments_.image) {
-      malformed("TEXTURE", "image must be an ImageBitmap");
-    } else if (is(type, "upload-texture")) {
-      const Size size = attachments_.image->size();
-      upload(size, std::move(attachments_.image), {});
-    } else if (is(type, "upload-texels")) {
-      upload({u32("width"), u32("height")}, nullptr, std::move(attachments_.data));
-    } else if (is(type, "delete-texture")) {
-      submit(DeleteTexture{string("name")});
-    } else if (is(type, "read-buffer")) {
-      submit(
-          ReadBuffer{string("id"), u32("offset"), u32("size")},
-          [](Replier& to, const Buffer<std::byte>& bytes) { to.succeed(Json::object(), bytes); });
-    } else {
-      return false;
-    }
-    return true;
+  void upload_image() {
+    if (!attachments_.image) return malformed("TEXTURE", "image must be an ImageBitmap");
+    const Size size = attachments_.image->size();
+    upload(size, std::move(attachments_.image), {});
   }
 
-  bool serve_frames(const std::string& type) {
-    if (is(type, "play") || is(type, "pause")) {
-      submit(SetPlaying{is(type, "play")});
-    } else if (is(type, "set-fps")) {
-      submit(SetFps{u32("fps")});
-    } else if (is(type, "set-profiler")) {
-      submit(SetProfiler{flag("enabled")});
-    } else if (is(type, "set-visible")) {
-      submit(SetVisible{flag("visible")});
-    } else if (is(type, "resize")) {
-      submit(Resize{{u32("width"), u32("height")}});
-    } else if (is(type, "draw-frame")) {
-      submit(DrawFrame());
-    } else if (is(type, "read-picture")) {
-      submit(ReadPicture(), [](Replier& to, const Picture& picture) {
-        to.succeed({{"width", picture.width}, {"height", picture.height}},
-                   std::as_bytes(std::span(picture.data)));
-      });
-    } else if (is(type, "get-counters")) {
-      submit(GetCounters(), [](Replier& to, const Counters& all) { to.succeed(json_of(all)); });
-    } else if (is(type, "lose-device")) {
-      submit(LoseDevice());
-    } else {
-      return false;
-    }
-    return true;
+  void upload_texels() {
+    upload({u32("width"), u32("height")}, nullptr, std::move(attachments_.data));
+  }
+
+  void read_buffer() {
+    submit(ReadBuffer{string("id"), u32("offset"), u32("size")},
+           [](Replier& to, const Buffer<std::byte>& bytes) { to.succeed(Json::object(), bytes); });
+  }
+
+  void read_picture() {
+    submit(ReadPicture(), [](Replier& to, const Picture& picture) {
+      to.succeed({{"width", picture.width}, {"height", picture.height}},
+                 std::as_bytes(std::span(picture.data)));
+    });
+  }
+
+  void get_counters() {
+    submit(GetCounters(), [](Replier& to, const Counters& all) { to.succeed(json_of(all)); });
   }
 
   Protocol& protocol_;
   Json fields_;
   Attachments attachments_;
   Replier replier_;
-  std::vector<std::string_view> other_types_;
+  std::vector<std::string_view> absent_;
 };
+
+std::span<const Protocol::Call::Handler> Protocol::Call::handlers() {
+  static constexpr auto all = std::to_array<Handler>({
+      {"create-rows", [](Call& c) { c.create(); }},
+      {"create-rows-batch", [](Call& c) { c.create_batch(); }},
+      {"commit-rows", [](Call& c) { c.commit(); }},
+      {"delete-rows", [](Call& c) { c.submit(DeleteRows{c.string("name")}); }},
+      {"allocate-object", [](Call& c) { c.allocate(); }},
+      {"delete-object", [](Call& c) { c.submit(DeleteObject{c.string("name"), c.u32("id")}); }},
+      {"sync-rows",
+       [](Call& c) { c.submit(SyncRows{c.string("name"), c.u32("first"), c.u32("count")}); }},
+      {"compile-graph", [](Call& c) { c.submit(CompileGraph{c.string("serialized")}); }},
+      {"switch-loadout",
+       [](Call& c) { c.submit(SwitchLoadout{c.string("id"), c.string("serialized")}); }},
+      {"delete-graph", [](Call& c) { c.submit(DeleteGraph{c.string("id")}); }},
+      {"describe-graph", [](Call& c) { c.submit(DescribeGraph{c.string("id")}); }},
+      {"upload-texture", [](Call& c) { c.upload_image(); }},
+      {"upload-texels", [](Call& c) { c.upload_texels(); }},
+      {"delete-texture", [](Call& c) { c.submit(DeleteTexture{c.string("name")}); }},
+      {"play", [](Call& c) { c.submit(SetPlaying{true}); }},
+      {"pause", [](Call& c) { c.submit(SetPlaying{false}); }},
+      {"set-fps", [](Call& c) { c.submit(SetFps{c.u32("fps")}); }},
+      {"set-profiler", [](Call& c) { c.submit(SetProfiler{c.flag("enabled")}); }},
+      {"set-visible", [](Call& c) { c.submit(SetVisible{c.flag("visible")}); }},
+      {"resize", [](Call& c) { c.submit(Resize{{c.u32("width"), c.u32("height")}}); }},
+      {"draw-frame", [](Call& c) { c.submit(DrawFrame()); }},
+      {"read-picture", [](Call& c) { c.read_picture(); }},
+      {"read-buffer", [](Call& c) { c.read_buffer(); }},
+      {"get-counters", [](Call& c) { c.get_counters(); }},
+      {"lose-device", [](Call& c) { c.submit(LoseDevice()); }},
+  });
+  return all;
+}
 
 Protocol::Protocol(const Inbox& inbox, Send send, ProtocolOptions options)
     : inbox_(inbox), send_(std::move(send)), options_(std::move(options)) {}

@@ -172,12 +172,36 @@ TEST_F(Drawing, OnlyTexturesThatAreNotTransientOutliveASwitch) {
   }
 }
 
-TEST_F(Drawing, TransientTexturesShareMemoryUncleared) {
-  const TextureSpec earlier{"earlier", "rgba8unorm", {}, {"render", "sampled"}};
-  Graph graph = painted(earlier, {painting("fill", 2, "earlier")});
-  graph.resources.textures.push_back(earlier);
-  EXPECT_EQ(show(graph), "bbbb");
-  EXPECT_EQ(counters().textures, 1);
+TEST_F(Drawing, SharedMemoryShowsNoOtherTexturesPicture) {
+  const TextureSpec other{"other", "rgba8unorm", {}, {"render", "sampled"}};
+  Graph graph = painted(other, {painting("first", 2, "other"), painting("second", 1, "image")});
+  graph.resources.textures.push_back(other);
+  graph.passes[0].color[0].load = "clear";
+  graph.passes[1].scissor = Scissor{0, 0, 1, 1};
+  EXPECT_EQ(show(graph), "g...");
+  EXPECT_EQ(counters().textures, 2);
+
+  graph.passes[1].color[0].load = "clear";
+  EXPECT_EQ(show(graph), "g...");
+  EXPECT_EQ(counters().textures, 3) << "one serves both";
+
+  Graph later = viewer(other);
+  later.resources.textures[0].id = later.passes[0].bindings[0].resource = "other";
+  later.resources.textures[0].transient = false;
+  EXPECT_EQ(show(later), "....");
+}
+
+TEST_F(Drawing, UploadedTexturesThatAreDeclaredAlikeKeepTheirOwnTexels) {
+  Graph graph = viewer({"", "rgba32float", {}, {"sampled", "copyDst"}});
+  graph.resources.textures.push_back(graph.resources.textures[0]);
+  graph.passes.push_back(graph.passes[0]);
+  graph.resources.textures[1].id = graph.passes[1].id = graph.passes[1].bindings[0].resource =
+      "other";
+  graph.passes[1].color[0].load = "load";
+  graph.passes[1].scissor = Scissor{2, 0, 2, 1};
+  ASSERT_EQ(upload({"image", 4, 1}, std::vector(4, red)), "ok");
+  ASSERT_EQ(upload({"other", 4, 1}, std::vector(4, green)), "ok");
+  EXPECT_EQ(show(graph), "rrgg");
 }
 
 TEST_F(Drawing, UploadsAreKeptUntilCoveredOrDeleted) {

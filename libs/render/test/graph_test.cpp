@@ -91,7 +91,7 @@ TEST(GraphText, FieldsHaveTheirTypes) {
            {draw("vertices 3.0"), "GRAPH_SHAPE"},
            {draw("vertices 1e3"), "GRAPH_SHAPE"},
            {draw("vertices null"), "GRAPH_SHAPE"},
-           {draw("Vertices null"), "ok"},
+           {draw("triangles null"), "ok"},
            {draw("baseVertex -2147483648"), "ok"},
            {draw("baseVertex 2147483648"), "GRAPH_SHAPE"},
            {text_with("(field depth null) (field indexBuffer null)"), "ok"},
@@ -108,17 +108,68 @@ TEST(GraphText, FieldsHaveTheirTypes) {
   }
 }
 
-TEST(GraphText, MistypedSamplerAndMultisampleMembersFallBack) {
-  const auto samplers = parse_graph(text_with("", R"((field resources (object (field samplers (array
-      (object (field id a) (field descriptor 3))
-      (object (field id b) (field descriptor (object (field magFilter 1) (field compare 2)
-                                                     (field minFilter linear)))))))))"));
-  ASSERT_TRUE(samplers) << message_of(samplers);
-  EXPECT_EQ(samplers->resources.samplers[0].descriptor, SamplerState());
-  EXPECT_EQ(samplers->resources.samplers[1].descriptor, SamplerState{.min_filter = "linear"});
-  const auto graph =
-      parse_graph(with_pipeline("(field multisample (object (field count four) (field mask 3)))"));
-  EXPECT_EQ(graph->pipelines.render[0].multisample, Multisample{.mask = 3});
+std::string with_sampler(const std::string& fields) {
+  return text_with("", "(field resources (object (field samplers (array (object (field id s) " +
+                           fields + ")))))");
+}
+
+std::string object(const std::string& key, const std::string& field) {
+  return "(field " + key + " (object (field " + field + ")))";
+}
+
+TEST(GraphText, WhatWouldTakeADefaultUnawaresIsRefusedByName) {
+  const auto color = [](const std::string& field) {
+    return text_with("(field color (array (object (field resource r) (field " + field + "))))");
+  };
+  for (const auto& [text, ending] :
+       Cases{{with_sampler("(field descriptor 3)"), "descriptor must be an object"},
+             {with_sampler(object("descriptor", "magFilter 1")), "magFilter must be a string"},
+             {with_pipeline(object("multisample", "count four")), "from 0 to 4294967295"},
+             {color("laod load"), R"("laod" may be meant for "load")"},
+             {color("load clear) (field lod load"), R"("lod" may be meant for "load")"},
+             {color("esolve canvas"), R"("esolve" may be meant for "resolve")"},
+             {color("loadOp load"), R"("loadOp", for which graphs have "load")"},
+             {text_with("(field vertex_buffers (array))"), R"(may be meant for "vertexBuffers")"},
+             {text_with("(field instances 9)"), R"("instances", which belongs in "draw")"},
+             {text_with("(field stencilReference 1)"), "which graphs support only as 0"},
+             {with_sampler("(field magFilter linear)"), R"(which belongs in "descriptor")"},
+             {with_sampler(object("descriptor", "maxAnisotropy 4")), R"(have "anisotropyClamp")"},
+             {with_pipeline(object("vertex", "entry_point v")), R"(graphs have "entry")"},
+             {with_pipeline(object("fragment", "constants (object (field k 1))")),
+              R"(pipelines.render["p"].fragment cannot have the field "constants", which graphs )"
+              "do not support"}}) {
+    const std::string message = message_of(parse_graph(text));
+    EXPECT_TRUE(message.ends_with(ending)) << message << "\nshould end with " << ending;
+  }
+}
+
+TEST(GraphText, EveryFieldIsKnownWhenMisspelt) {
+  const std::string text = to_text(full_graph());
+  const std::string opening = "(field \"";
+  int fields = 0;
+  for (std::size_t at = 0; (at = text.find(opening, at)) != std::string::npos; ++fields) {
+    at += opening.size();
+    const std::size_t end = text.find('"', at);
+    std::string key = text.substr(at, end - at);
+    if (key.size() == 1) key[0] += 'A' - 'a';
+    if (key.size() > 1) key += key.back();
+    const auto graph = parse_graph(std::string(text).replace(at, end - at, key));
+    EXPECT_NE(message_of(graph).find('"' + key + "\" may be meant"), std::string::npos)
+        << key << ": " << message_of(graph);
+  }
+  EXPECT_GT(fields, 140);
+}
+
+TEST(GraphText, FieldsThatMeanNothingHereAreIgnored) {
+  const std::string others =
+      "(field label l) (field name n) (field debug true) (field ids (array 1)) (field meta 2)";
+  for (const std::string& text :
+       {text_with(others, others), with_pipeline(others), with_sampler(others),
+        with_pipeline("(field layout auto) (field vertex (object (field constants (object))))"),
+        with_pipeline(object("primitive", "polygonMode fill) (field unclippedDepth false")),
+        with_sampler(object("descriptor", "compare null) (field maxAnisotropy 1"))}) {
+    EXPECT_EQ(message_of(parse_graph(text)), "ok") << text;
+  }
 }
 
 TEST(GraphText, AFaultIsPlacedHoweverTheFileWasSaved) {

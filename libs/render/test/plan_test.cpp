@@ -141,7 +141,7 @@ Graph random_graph(std::mt19937& random) {
   const std::size_t passes = 1 + random() % 12;
   for (std::size_t i = 0; i < passes; ++i) {
     Pass& pass = graph.passes.emplace_back(std::to_string(i));
-    pass.color = {{"t" + below(12)}};
+    pass.color = {{.resource = "t" + below(12), .load = random() % 6 == 0 ? "load" : "clear"}};
     if (random() % 2 == 0) pass.bindings = {{0, 0, "t" + below(12)}};
     while (random() % 3 == 0) pass.after.push_back(below(passes));
   }
@@ -185,10 +185,13 @@ std::map<std::uint32_t, std::uint32_t> slowly_aliased(const Graph& graph, const 
   for (const auto& [first, texture, last] : lives) {
     const TextureSpec& spec = textures[texture];
     const std::uint32_t start = first;
+    const ColorAttachment& color = graph.passes[order[first]].color[0];
+    if (!spec.transient || color.resource != spec.id || color.load == "load") {
+      owners[texture] = texture;
+      continue;
+    }
     auto taken = std::ranges::find_if(allocations, [&](const auto& each) {
-      const TextureSpec& owner = textures[each.first];
-      return spec.transient && owner.transient && owner.format == spec.format &&
-             each.second < start;
+      return textures[each.first].format == spec.format && each.second < start;
     });
     if (taken == allocations.end()) taken = allocations.emplace(taken, texture, 0);
     taken->second = last;
@@ -222,6 +225,41 @@ TEST(Plan, SortsCullsAndAliasesAsTheSlowRulesDo) {
   EXPECT_GT(aliases, 100);
 }
 
+TEST(Plan, OnlyWhatAFrameWhollyReplacesSharesMemory) {
+  const auto plan_with = [](const Change& change) {
+    Graph graph{"g",
+                {.textures = {{"t", "r8unorm"}, {"u", "r8unorm"}}},
+                {{{"p"}}},
+                {{.id = "a", .pipeline = "p", .color = {{"t"}}},
+                 {.id = "b", .pipeline = "p", .color = {{"u"}}}}};
+    change(graph);
+    return plan_of(graph).value();
+  };
+  const auto both = [](const std::function<void(TextureSpec&)>& change) -> Change {
+    return [=](Graph& g) { std::ranges::for_each(g.resources.textures, change); };
+  };
+  for (const Change& change : std::vector<Change>{
+           [](Graph& g) { g.passes[1].color = {{.load = "load", .resolve = "u"}}; },
+           [](Graph& g) { g.passes[1] = {.id = "b", .depth = DepthAttachment{"u"}}; },
+           [](Graph& g) { g.passes[1].type = "tone"; }}) {
+    EXPECT_EQ(plan_with(change)->owners, (Indices{0, 0}));
+    EXPECT_FALSE(plan_with(change)->leaves_state);
+  }
+  for (const Change& change : std::vector<Change>{
+           [](Graph& g) { g.passes[0].color[0].load = "load"; },
+           [](Graph& g) { g.passes[1].color[0].load = "load"; },
+           [](Graph& g) { g.passes[1].type = "compute"; },
+           [](Graph& g) { g.passes[1] = {.id = "b", .type = "mipmap", .source = "u"}; },
+           both([](TextureSpec& texture) { texture.mip_level_count = 0; }),
+           both([](TextureSpec& texture) { texture.size = {4, 4, 2}; })}) {
+    EXPECT_EQ(plan_with(change)->owners, (Indices{0, 1}));
+    EXPECT_TRUE(plan_with(change)->leaves_state);
+  }
+  for (const char* code : {"var<storage, read_write>", "texture_storage_2d<r32uint, write>"}) {
+    EXPECT_TRUE(plan_with([&](Graph& g) { g.pipelines.render[0].code = code; })->leaves_state);
+  }
+}
+
 TEST(Plan, ASizeCountsAsItIsWritten) {
   const auto key = [](std::vector<Side> size) { return detail::key_of({.size = std::move(size)}); };
   EXPECT_EQ(key({4, "canvas"}), key({4, "canvas"}));
@@ -235,7 +273,8 @@ TEST(Plan, PrintsAsGraphvizWithNamesKeptAsText) {
                     {.textures = {{"first", "r8unorm"}, {"unused", ""}, {"second", "r8unorm"}}},
                     {},
                     {{.id = "a", .color = {{"first"}}},
-                     {.id = "b", .bindings = {{0, 0, "second"}}, .color = {{"canvas"}}}}};
+                     {.id = "b", .color = {{"second"}}},
+                     {.id = "c", .bindings = {{0, 0, "second"}}, .color = {{"canvas"}}}}};
   EXPECT_EQ(to_graphviz(graph).value(), R"(digraph {
   label="\"]; x -> y &amp;amp; \\N";
   canvas [shape=doubleoctagon];
@@ -245,8 +284,11 @@ TEST(Plan, PrintsAsGraphvizWithNamesKeptAsText) {
   e0 -> t0;
   e1 [shape=box, style=filled, label="b\nrender"];
   e0 -> e1 [style=dashed];
-  e1 -> canvas;
-  t2 -> e1;
+  e1 -> t2;
+  e2 [shape=box, style=filled, label="c\nrender"];
+  e1 -> e2 [style=dashed];
+  e2 -> canvas;
+  t2 -> e2;
 }
 )");
 }

@@ -106,6 +106,8 @@ TEST_F(RenderProtocol, StartsOnceAndBeforeAllElse) {
   EXPECT_EQ(error("init", R"("arenaBytes": 63)", {Size{4, 1}}), "INIT");
   EXPECT_EQ(error("init", R"("arenaBytes": 64)", {Size{0, 1}}), "CANVAS_SIZE");
 
+  EXPECT_EQ(error("init", R"("arenaBytes": 64, "on_demand": 1)", {Size{4, 1}}), "MESSAGE");
+
   const int started = post("init", R"("arenaBytes": 4096)", {Size{4, 1}});
   EXPECT_EQ(error("play"), "UNINITIALIZED");
   EXPECT_EQ(reply_to(started)["result"]["rows"], Json::parse(R"([{"name": "signals", "rows": 1,
@@ -150,6 +152,10 @@ TEST_F(RenderProtocol, RefusesWithItsCodes) {
       {"read-buffer", R"("id": "palette", "size": 32)", "READ"},
       {"resize", R"("width": 8193, "height": 1)", "CANVAS_SIZE"},
       {"set-fps", R"("fps": 1001)", "FPS"},
+      {"set-fps", R"("FPS": 30)", "MESSAGE"},
+      {"read-buffer", R"("id": "palette", "ofset": 4)", "MESSAGE"},
+      {"read-buffer", R"("id": "palette", "label": "mine", "ids": 4)", "ok"},
+      {"allocate-object", R"("name": "colors", "cuont": 2)", "MESSAGE"},
       {"set-fps", R"("fps": -1)", "FPS"},
       {"set-fps", R"("fps": 1000.9)", "ok"},
       {"set-fps", R"("fps": 4294967296)", "ok"}};
@@ -183,6 +189,29 @@ TEST_F(RenderProtocol, HoldsRequestsWhileAMoveIsStaged) {
   EXPECT_EQ(picture(), "rbbb") << "that frame read the old block";
   result("play");
   EXPECT_EQ(frame(), "rg..");
+}
+
+TEST_F(RenderProtocol, ALargeArrayIsDrawnAsItWasUntilItsMoveIsCommitted) {
+  result("init", R"("arenaBytes": 1048576)", {Size{4, 1}});
+  colors(result("create-rows", rows("colors", 1))["rows"])[0] = red;
+  result("create-rows", rows("wall", 1));
+  ASSERT_EQ(show(columns()), "ok");
+  const Json grown = result("create-rows", rows("colors", 5000));
+  ASSERT_EQ(grown["commit"], true);
+  colors(grown["rows"])[1] = green;
+  ASSERT_TRUE(protocol.animation_frame());
+  result("commit-rows", R"("names": ["colors"])");
+  EXPECT_EQ(picture(), "rbbb");
+  EXPECT_EQ(frame(), ".g..");
+
+  // A move is dropped if a later entry fails.
+  result("create-rows", rows("another wall", 100));
+  EXPECT_EQ(error("create-rows-batch",
+                  R"("rows": [{)" + rows("colors", 9000) + "}, {" + rows("", 1) + "}]"),
+            "ROWS");
+  EXPECT_EQ(frame(), ".g..");
+  result("read-buffer", R"("id": "palette")");
+  EXPECT_EQ(data.size(), 5000 * sizeof(Color));
 }
 
 TEST_F(RenderProtocol, ObjectsGrowWhatIsDrawnAndAreZeroed) {
@@ -301,6 +330,22 @@ TEST_F(RenderProtocol, AnAtlasKeepsAllItsImages) {
   EXPECT_EQ(frame(), "r.gg");
 }
 
+TEST_F(RenderProtocol, ATextureThatShrinksKeepsWhatFitsOfItsUploads) {
+  init();
+  result("resize", R"("width": 4, "height": 3)");
+  result("upload-texture", R"("name": "image")", image(4, {255, 255, 0, 255}));
+  const std::array texels{red, green, blue, blue, red, green};
+  result("upload-texels", R"("name": "image", "x": 1, "y": 1, "width": 3, "height": 2)",
+         {.data = std::ranges::to<std::vector>(std::as_bytes(std::span(texels)))});
+  ASSERT_EQ(show(viewer({"", "rgba32float", {}, {"sampled", "copyDst", "render"}})), "ok");
+  for (const auto& [size, seen] : {std::pair{R"("width": 3, "height": 3)", "yyy.rg.br"},
+                                   {R"("width": 1, "height": 2)", "y."},
+                                   {R"("width": 4, "height": 2)", "yyyy.rgb"}}) {
+    result("resize", size);
+    EXPECT_EQ(frame(), seen);
+  }
+}
+
 TEST_F(RenderProtocol, AnInternalFailureIsAnsweredLikeAnyOther) {
   struct Closed : detail::Bitmap {
     Size size() const override { return {1, 1}; }
@@ -400,6 +445,35 @@ TEST_F(RenderProtocol, KeepsThePictureOfASurfaceIfAsked) {
   EXPECT_EQ(frame(), "rbbb");
   colors(array)[0] = green;
   EXPECT_EQ(picture(), "rbbb");
+}
+
+TEST_F(RenderProtocol, ReadingThePictureAdvancesNoSimulation) {
+  start("loadout", "", std::make_shared<Pane>());
+  result("create-rows", rows("colors", 4));
+  Graph graph = columns("loadout");
+  graph.pipelines.compute = {{"shift", R"(
+      @group(0) @binding(0) var<storage, read_write> c: array<vec4f, 4>;
+      @compute @workgroup_size(1) fn main() { c = array(c[3], c[0], c[1], c[2]); })"}};
+  graph.passes.push_back({"shift", "compute", "shift", {}, {{0, 0, "palette"}}});
+  ASSERT_EQ(show(graph), "ok");
+  const int early = post("read-picture");
+  ASSERT_TRUE(protocol.animation_frame());
+  reply_to(early);
+  EXPECT_EQ(letters(data), "r...") << "it waits for the first frame";
+  EXPECT_EQ(picture(), "r...");
+  EXPECT_EQ(frame(), ".r..");
+  EXPECT_EQ(picture(), ".r..");
+  EXPECT_EQ(frame(), "..r.");
+
+  result("resize", R"("width": 5, "height": 1)");
+  const int stranded = post("read-picture");
+  result("pause");
+  EXPECT_EQ(reply_to(stranded)["error"], "READ");
+  result("draw-frame");
+  EXPECT_EQ(picture(), "...rb");
+
+  ASSERT_EQ(show(columns()), "ok");
+  EXPECT_EQ(picture(), "r...b") << "a graph that keeps nothing needs no frame";
 }
 
 TEST_F(RenderProtocol, IsSpentAfterAFailureOfTheGpus) {

@@ -105,18 +105,53 @@ TEST_F(Client, GrowthRebuildsOnlyWhatIsBoundToTheArray) {
   EXPECT_EQ(frame(), "...g");
 }
 
-TEST_F(Client, GrowthPastALimitFailsFramesUntilTheNextSwitch) {
-  published("colors", std::vector{red});
+Graph tinted(std::vector<std::string> usage) {
   Graph graph = columns();
-  graph.resources.buffers[0].usage = {"uniform"};
+  graph.resources.buffers[0].usage = std::move(usage);
   graph.pipelines.render[0] =
       covering("paint", "@group(0) @binding(0) var<uniform> color: vec4f;", "return color;");
+  return graph;
+}
+
+TEST_F(Client, AUniformArrayOfAnySizeIsDrawn) {
+  const Rows colors = published("colors", std::vector{red});
+  Graph graph = tinted({"uniform"});
   ASSERT_EQ(show(graph), "rrrr");
-  ASSERT_TRUE(renderer.create_rows({"colors", 5000}).get());
-  EXPECT_EQ(renderer.draw_frame().get(), false);
-  EXPECT_THAT(show(graph), testing::HasSubstr("65536"));
-  graph.passes[0].bindings[0].size = 16;
-  EXPECT_EQ(show(graph), "rrrr");
+  ASSERT_EQ(message_of(renderer.create_rows({"colors", 5000}).get()), "ok");
+  EXPECT_EQ(frame(), "rrrr");
+  EXPECT_EQ(counters().buffers, 2) << "what was built to try the growth is then used";
+  for (const std::uint32_t row : {16, 4992}) {
+    colors.write<Color>()[row] = green;
+    renderer.publish();
+    graph.passes[0].bindings[0].offset = row * sizeof(Color);
+    EXPECT_EQ(show(graph), "gggg");
+  }
+}
+
+TEST_F(Client, GrowthThatCannotBeDrawnFailsAndLeavesThePicture) {
+  renderer = Renderer({.size = {4, 1}, .arena_bytes = 600U << 20U, .log = {}});
+  const Rows colors = published("colors", std::vector{red});
+  Graph vertices = columns();
+  vertices.pipelines.render[0] = covering("paint", "", "return vec4f(1);");
+  vertices.resources.buffers[0].usage = {"vertex"};
+  vertices.passes[0].bindings = {};
+  vertices.passes[0].vertex_buffers = {{0, "palette"}};
+  // Past the limits of a uniform binding, a storage binding and a buffer.
+  for (const auto& [graph, most] : {std::pair{tinted({"uniform", "storage"}), 1U << 12U},
+                                    {columns(), 1U << 23U},
+                                    {vertices, 1U << 24U}}) {
+    const std::string before = show(graph);
+    const auto grown = renderer.create_rows({"colors", most + 1}).get();
+    EXPECT_EQ(code_of(grown), "GRAPH_VALIDATION");
+    EXPECT_THAT(message_of(grown),
+                testing::HasSubstr(std::to_string(most + 1) + R"( rows in "colors")"));
+    EXPECT_EQ(code_of(renderer.allocate_object(colors, most + 1).get()), "GRAPH_VALIDATION");
+    EXPECT_EQ(renderer.create_rows({"colors"}).get()->size(), 1);
+    EXPECT_EQ(frame(), before);
+  }
+  EXPECT_EQ(code_of(renderer.create_rows({"colors", 1U << 27U}).get()), "ARENA_OOM");
+  EXPECT_EQ(renderer.allocate_object(colors, 2).get(), 0);
+  EXPECT_EQ(counters().failed_frames, 0);
 }
 
 TEST_F(Client, ASwitchReusesWhatIsUnchanged) {
@@ -206,6 +241,46 @@ TEST_F(Client, AnArrayThatAwaitsWordOfItsDeletionCrowdsOutNoOther) {
   old.write<Color>();
   published("colors", most_of_the_arena);
   EXPECT_EQ(show(columns()), "gggg");
+}
+
+TEST_F(Client, ACancelledDeletionIsSeenThrough) {
+  const std::vector<Color> most_of_the_arena(50'000, green);
+  const Rows old = published("old", most_of_the_arena);
+  auto deleted = renderer.delete_rows(old);
+  deleted.cancel();
+  EXPECT_EQ(deleted.get().error().code, offstage::ErrorCode::canceled);
+  published("colors", most_of_the_arena);
+  ASSERT_EQ(show(columns()), "gggg");
+
+  // This one is refused, and must not keep its array out of publications.
+  const Rows colors = renderer.create_rows({"colors"}).get().value();
+  renderer.delete_rows(colors).cancel();
+  counters();
+  colors.write<Color>()[0] = red;
+  renderer.publish();
+  EXPECT_EQ(frame(), "rggg");
+}
+
+TEST_F(Client, CancelledRequestsLeaveArraysAndObjectsInStep) {
+  const Rows colors = published("colors", std::vector{red});
+  renderer.create_rows({"colors", 3}).cancel();
+  counters();
+  EXPECT_EQ(colors.size(), 3);
+
+  renderer.allocate_object(colors, 5).cancel();
+  counters();
+  EXPECT_EQ(colors.size(), 5);
+  EXPECT_EQ(renderer.allocate_object(colors, 5).get(), 0) << "it has been released";
+  renderer.delete_object(colors, 0).cancel();
+  EXPECT_EQ(code_of(renderer.delete_rows(colors).get()), "ok");
+}
+
+TEST_F(Client, ACancelledSwitchHoldsNothingUp) {
+  published("colors", std::vector{red});
+  auto shown = renderer.show(columns());
+  shown.on_progress([&](offstage::Progress /*progress*/) { shown.cancel(); });
+  for (; !shown.settled(); renderer.pump()) renderer.inbox().wait();
+  EXPECT_EQ(show(tinted({"uniform"})), "rrrr");
 }
 
 TEST_F(Client, HasNoCopyOfTheSignals) {
@@ -458,6 +533,18 @@ TEST(ClientStart, JobsAndRowsOutliveTheRenderer) {
   const auto id = grown.get();
   EXPECT_EQ(colors.write<Color>().size(), id ? 9 : 1);
   EXPECT_FALSE(deleted.get());
+}
+
+TEST(ClientStart, NoCallbackRunsAfterTheRendererIsGone) {
+  const offstage::Inbox inbox;
+  int calls = 0;
+  {
+    Renderer renderer({.inbox = &inbox, .log = {}});
+    renderer.create_rows({"colors"}).then([&](const auto& /*rows*/) { ++calls; });
+    renderer.pause().then([&](const auto& /*outcome*/) { ++calls; });
+  }
+  inbox.pump();
+  EXPECT_EQ(calls, 0);
 }
 
 }  // namespace

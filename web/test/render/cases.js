@@ -1,7 +1,7 @@
 // Each of these runs in an isolated page that has WebGPU.
 
 import { createRenderer, RenderError } from "../../dist/render/index.js";
-import { audit, black, blue, green, poster, red, stripes } from "./scenes.js";
+import { audit, black, blue, filling, green, poster, red, stripes } from "./scenes.js";
 import { addCanvas, assert, BareWorker, bitmapOf, eventually, shownOn, sleep } from "./support.js";
 
 const spec = (name, rows, format = "f32") => ({ name, rows, stride: 16, format });
@@ -250,6 +250,120 @@ export const cases = {
     await renderer.drawFrame();
     assert.deepEqual(await pictureOf(renderer), [...blue, ...green, ...green]);
     await eventually(() => assert.deepEqual(shownOn(canvas).slice(0, 8), [...blue, ...green]));
+  },
+
+  async "textures that are declared alike keep their own uploads"() {
+    const { renderer } = await start(2);
+    const graph = structuredClone(poster);
+    graph.resources.textures.push({ ...graph.resources.textures[0], id: "other" });
+    graph.passes.push({
+      ...graph.passes[0],
+      id: "right",
+      bindings: [{ binding: 0, resource: "other" }],
+      color: [{ resource: "canvas", load: "load" }],
+      scissor: { x: 1, width: 1, height: 1 },
+    });
+    await renderer.show(graph);
+    for (const [name, color] of Object.entries({ picture: red, other: blue })) {
+      const texels = Uint8Array.from([...color, ...color]);
+      await renderer.uploadTexels(name, texels, { width: 2, height: 1 });
+    }
+    assert.deepEqual(await pictureOf(renderer), [...red, ...blue]);
+  },
+
+  async "a texture that shrinks with the canvas keeps what fits of its image"() {
+    const { renderer } = await start(3);
+    const image = await bitmapOf({ palette: { R: red, B: blue }, map: ["RBR"] });
+    await renderer.uploadImage("picture", image);
+    await renderer.show(poster);
+    await renderer.resize(2, 1);
+    assert.deepEqual(await pictureOf(renderer), [...red, ...blue]);
+  },
+
+  async "an array grows only as far as it can be drawn"() {
+    const { canvas, renderer } = await start(1);
+    const tint = await renderer.createRows(spec("tint", 1));
+    const tinted = (...usage) => {
+      const buffers = [{ id: "tint", array: "tint", usage }];
+      return filling(
+        "@group(0) @binding(0) var<uniform> tint: vec4f;",
+        "tint",
+        { buffers },
+        "tint",
+      );
+    };
+    tint.write().set(lanesOf(red));
+    renderer.publish();
+    await renderer.show(tinted("uniform", "storage"));
+    const { code, message } = await failureOf(renderer.createRows(spec("tint", 4097)));
+    assert.strictEqual(code, "GRAPH_VALIDATION");
+    assert.include(message, '4097 rows in "tint"');
+    assert.lengthOf(tint, 1);
+    assert.deepEqual(await pictureOf(renderer), red);
+
+    await renderer.show(tinted("uniform"));
+    await renderer.createRows(spec("tint", 4097));
+    tint.write().set(lanesOf(blue));
+    renderer.publish();
+    await shows(canvas, blue);
+    assert.include(await renderer.counters(), { failedFrames: 0 });
+  },
+
+  async "reading the picture advances no simulation"() {
+    const { canvas, renderer } = await start(1);
+    await renderer.createRows(spec("steps", 1, "u32"));
+    const declared = "@group(0) @binding(0) var<storage, read_write> steps: u32;";
+    const buffers = [{ id: "steps", array: "steps", usage: ["storage"], sync: "loadout" }];
+    const graph = filling(declared, "vec4f(f32(steps % 256) / 255, 0, 0, 1)", { buffers }, "steps");
+    const code = `${declared} @compute @workgroup_size(1) fn main() { steps += 1; }`;
+    graph.pipelines.compute = [{ id: "step", code }];
+    const { bindings } = graph.passes[0];
+    graph.passes.unshift({ id: "step", type: "compute", pipeline: "step", bindings });
+    await renderer.show(graph);
+    assert.isAbove((await pictureOf(renderer))[0], 0, "it waits for the first frame");
+
+    await renderer.pause();
+    const steps = async () => new Uint32Array(await renderer.readBuffer("steps"))[0];
+    const before = await steps();
+    assert.deepEqual(await pictureOf(renderer), [before % 256, 0, 0, 255]);
+    assert.strictEqual(await steps(), before);
+    await shows(canvas, [before % 256, 0, 0, 255]);
+  },
+
+  async "a misspelt or unsupported field is refused by name"() {
+    const { renderer } = await startStripes();
+    const graph = stripes();
+    graph.pipelines.render[0].fragment.constants = { k: 1 };
+    assert.include((await failureOf(renderer.show(graph))).message, '"constants"');
+    const place = { width: 1, height: 1, miplevel: 1 };
+    const upload = renderer.uploadTexels("picture", Uint8Array.from(red), place);
+    assert.include((await failureOf(upload)).message, '"miplevel" may be meant for "mipLevel"');
+  },
+
+  async "what a resize, a switch or a growth replaces is destroyed at once"() {
+    const worker = new Worker("/web/test/render/counting_worker.js", { type: "module" });
+    let alive;
+    worker.addEventListener("message", ({ data }) => (alive = data.alive));
+    const { renderer } = await start(2, { worker });
+    await renderer.pause();
+    await renderer.createRows(spec("colors", 5000));
+    const graph = stripes("loadout");
+    graph.resources.textures = [{ id: "depth", format: "depth24plus", usage: ["render"] }];
+    graph.pipelines.render[0].depthStencil = {
+      format: "depth24plus",
+      depth_write_enabled: true,
+      depth_compare: "less",
+    };
+    graph.passes[0].depth = { resource: "depth" };
+    await renderer.show(graph);
+    for (let round = 1; round <= 20; ++round) {
+      await renderer.resize(2 + round, 1);
+      await renderer.show(graph);
+      await renderer.createRows(spec("colors", 5000 + round));
+      await renderer.readPicture();
+    }
+    assert.isTrue(await renderer.drawFrame());
+    assert.strictEqual(alive, 2, "one buffer and one texture");
   },
 
   async "a resize reaches the page"() {

@@ -15,8 +15,6 @@ enum class Rule : std::uint8_t {
   required,
   /// Null stands for the default.
   nullable,
-  /// So does any value of the wrong type.
-  lenient,
 };
 
 template <class Owner, class T>
@@ -51,19 +49,19 @@ OFFSTAGE_FIELDS(TextureSpec, Field{"id", &T::id, required}, Field{"format", &T::
                 Field{"dimension", &T::dimension}, Field{"transient", &T::transient},
                 Field{"generateMips", &T::generate_mips});
 
-OFFSTAGE_FIELDS(SamplerState, Field{"addressModeU", &T::address_mode_u, lenient},
-                Field{"addressModeV", &T::address_mode_v, lenient},
-                Field{"addressModeW", &T::address_mode_w, lenient},
-                Field{"magFilter", &T::mag_filter, lenient},
-                Field{"minFilter", &T::min_filter, lenient},
-                Field{"mipmapFilter", &T::mipmap_filter, lenient},
-                Field{"lodMinClamp", &T::lod_min_clamp, lenient},
-                Field{"lodMaxClamp", &T::lod_max_clamp, lenient},
-                Field{"compare", &T::compare, lenient},
-                Field{"anisotropyClamp", &T::anisotropy_clamp, lenient});
+OFFSTAGE_FIELDS(SamplerState, Field{"addressModeU", &T::address_mode_u, nullable},
+                Field{"addressModeV", &T::address_mode_v, nullable},
+                Field{"addressModeW", &T::address_mode_w, nullable},
+                Field{"magFilter", &T::mag_filter, nullable},
+                Field{"minFilter", &T::min_filter, nullable},
+                Field{"mipmapFilter", &T::mipmap_filter, nullable},
+                Field{"lodMinClamp", &T::lod_min_clamp, nullable},
+                Field{"lodMaxClamp", &T::lod_max_clamp, nullable},
+                Field{"compare", &T::compare, nullable},
+                Field{"anisotropyClamp", &T::anisotropy_clamp, nullable});
 
 OFFSTAGE_FIELDS(SamplerSpec, Field{"id", &T::id, required},
-                Field{"descriptor", &T::descriptor, lenient});
+                Field{"descriptor", &T::descriptor, nullable});
 
 OFFSTAGE_FIELDS(VertexAttribute, Field{"format", &T::format, required},
                 Field{"offset", &T::offset, required},
@@ -90,18 +88,6 @@ OFFSTAGE_FIELDS(Primitive, Field{"topology", &T::topology},
                 Field{"stripIndexFormat", &T::strip_index_format, nullable},
                 Field{"frontFace", &T::front_face}, Field{"cullMode", &T::cull_mode, nullable});
 
-/// The rest of `primitive`, for which WebGPU's default features allow only one value.
-struct FixedPrimitive {
-  bool unclipped_depth = false;
-  std::string polygon_mode = "fill";
-  bool conservative = false;
-
-  bool operator==(const FixedPrimitive&) const = default;
-};
-
-OFFSTAGE_FIELDS(FixedPrimitive, Field{"unclippedDepth", &T::unclipped_depth},
-                Field{"polygonMode", &T::polygon_mode}, Field{"conservative", &T::conservative});
-
 OFFSTAGE_FIELDS(DepthBias, Field{"constant", &T::constant, required},
                 Field{"slope_scale", &T::slope_scale, required},
                 Field{"clamp", &T::clamp, required});
@@ -120,8 +106,8 @@ OFFSTAGE_FIELDS(DepthStencil, Field{"format", &T::format, required},
                 Field{"depth_compare", &T::depth_compare, required},
                 Field{"bias", &T::bias, nullable}, Field{"stencil", &T::stencil, nullable});
 
-OFFSTAGE_FIELDS(Multisample, Field{"count", &T::count, lenient}, Field{"mask", &T::mask, lenient},
-                Field{"alphaToCoverageEnabled", &T::alpha_to_coverage_enabled, lenient});
+OFFSTAGE_FIELDS(Multisample, Field{"count", &T::count, nullable}, Field{"mask", &T::mask, nullable},
+                Field{"alphaToCoverageEnabled", &T::alpha_to_coverage_enabled, nullable});
 
 OFFSTAGE_FIELDS(RenderPipeline, Field{"id", &T::id, required}, Field{"code", &T::code, required},
                 Field{"vertex", &T::vertex}, Field{"fragment", &T::fragment},

@@ -14,6 +14,9 @@ using Index = std::uint32_t;
 
 constexpr Index none = std::numeric_limits<Index>::max();
 
+/// More would fail the switch, and here take too long.
+constexpr std::size_t max_colors = 8;
+
 template <class T>
 using LeastFirst = std::priority_queue<T, std::vector<T>, std::greater<>>;
 
@@ -109,6 +112,8 @@ Result<void> sort(Plan& plan) {
 struct Life {
   Index first = none;
   Index last = 0;
+  /// Whether that first pass attaches it and keeps nothing of what was there.
+  bool begins_cleared = false;
 };
 using Lives = std::unordered_map<std::string_view, Life>;
 
@@ -117,6 +122,27 @@ struct Named {
   Lives render;
   Lives compute;
 };
+
+bool clears(const Pass& pass, const std::string& id) {
+  if (pass.type == "tone") return !pass.color.empty() && pass.color[0].resource == id;
+  const auto is_cleared = [&](const auto& each) {
+    return each.resource == id && each.load == "clear";
+  };
+  const auto is_replaced = [&](const ColorAttachment& color) {
+    return is_cleared(color) || color.resolve == id;
+  };
+  return pass.type == "render" && pass.color.size() <= max_colors &&
+         (std::ranges::any_of(pass.color, is_replaced) || (pass.depth && is_cleared(*pass.depth)));
+}
+
+/// Whether each frame replaces all of it before any is read. An attachment is one level of one
+/// layer, so that cannot be said of a texture that has more.
+bool is_scratch(const TextureSpec& texture, const Life& life) {
+  const auto* const layers =
+      texture.size.size() > 2 ? std::get_if<std::int64_t>(&texture.size[2]) : nullptr;
+  return texture.transient && life.begins_cleared && texture.mip_level_count == 1 &&
+         (layers == nullptr || *layers == 1);
+}
 
 Result<Named> find_named(const Plan& plan) {
   Named named;
@@ -130,7 +156,8 @@ Result<Named> find_named(const Plan& plan) {
     }
     for_each_resource(pass, [&](const std::string& id, Use /*use*/) {
       Life& life = named.resources[id];
-      life = {std::min(life.first, place), place};
+      if (life.first == none) life = {place, place, clears(pass, id)};
+      life.last = place;
     });
   }
   return named;
@@ -180,10 +207,11 @@ void alias(Plan& plan, const Lives& lives) {
   };
   std::unordered_map<std::string, Allocations> by_key;
   plan.owners.resize(textures.size());
+  plan.shares.resize(textures.size());
   for (Index place = 0; place < by_first_use.size(); ++place) {
     const auto [life, texture] = by_first_use[place];
     Index allocation = place;
-    if (textures[texture].transient) {
+    if (is_scratch(textures[texture], life)) {
       auto& [busy, idle] = by_key[key_of(textures[texture])];
       for (; !busy.empty() && busy.top().first < life.first; busy.pop()) {
         idle.push(busy.top().second);
@@ -194,8 +222,30 @@ void alias(Plan& plan, const Lives& lives) {
       }
       busy.emplace(life.last, allocation);
     }
-    plan.owners[texture] = by_first_use[allocation].second;
+    const Index owner = plan.owners[texture] = by_first_use[allocation].second;
+    if (owner != texture) plan.shares[owner] = plan.shares[texture] = true;
   }
+}
+
+/// In WGSL, a shader can write to a buffer or a texture only if it has one of these words.
+bool may_write(const auto& pipeline) {
+  return pipeline.code.contains("read_write") || pipeline.code.contains("texture_storage");
+}
+
+bool leaves_state(const Plan& plan, const Lives& lives) {
+  const auto writes = [&](List list, const auto& pipelines) {
+    return std::ranges::any_of(plan.kept(list), [&](Index i) { return may_write(pipelines[i]); });
+  };
+  bool leaves = writes(List::render, plan.graph.pipelines.render) ||
+                writes(List::compute, plan.graph.pipelines.compute);
+  for (const Pass& pass : plan.graph.passes) {
+    for_each_resource(pass, [&](const std::string& id, Use use) {
+      const auto texture = use == Use::attached ? plan.find(List::textures, id) : std::nullopt;
+      if (!texture) return;
+      leaves = leaves || !is_scratch(plan.graph.resources.textures[*texture], lives.at(id));
+    });
+  }
+  return leaves;
 }
 
 bool continues(const auto& a, const auto& b) {
@@ -213,7 +263,6 @@ bool binds_an_attachment(const Pass& pass) {
 }
 
 bool joins(const Plan& plan, const Pass& a, const Pass& b) {
-  constexpr std::size_t max_colors = 8;  // More would fail the switch, and here take too long.
   const auto samples = [&](const Pass& pass) {
     const auto pipeline = plan.find(List::render, pass.pipeline);
     return pipeline ? plan.graph.pipelines.render[*pipeline].multisample.count : 1;
@@ -302,6 +351,7 @@ Result<std::shared_ptr<const Plan>> make_plan(Source source) {
       .and_then([&](const Named& named) {
         return cull(*plan, named).transform([&]() -> std::shared_ptr<const Plan> {
           alias(*plan, named.resources);
+          plan->leaves_state = leaves_state(*plan, named.resources);
           merge(*plan);
           return plan;
         });

@@ -68,6 +68,10 @@ struct Plan : Source {
   std::unordered_map<std::string_view, Item> pipelines;
   /// For each surviving texture, the first to use its memory, which may be itself.
   std::vector<std::uint32_t> owners;
+  /// For each, whether another uses that memory too.
+  std::vector<bool> shares;
+  /// Whether a frame may write what a later frame, a later graph or a readback can see.
+  bool leaves_state = false;
   std::vector<Call> calls;
   std::vector<Execution> executions;
 

@@ -7,6 +7,7 @@
 #include <limits>
 
 #include "graph/fields.hpp"
+#include "graph/strays.hpp"
 #include "graph/syntax.hpp"
 #include "refusal.hpp"
 
@@ -35,6 +36,24 @@ template <>
 constexpr std::optional list_of<ComputePipeline> = ListRule{List::compute, Graph::max_pipelines};
 template <>
 constexpr std::optional list_of<Pass> = ListRule{List::passes, Graph::max_passes};
+
+template <Record T>
+constexpr auto names_of =
+    std::apply([](const auto&... field) { return std::array{field.name...}; }, fields<T>);
+
+/// Whether a key that is no field of its object seems meant for this one: misspelt, or written
+/// beside it and not within it. If so, this is what to say of it.
+template <class Owner, class T>
+std::string meant_for(const Field<Owner, T>& field, std::string_view key, bool is_given) {
+  // A field that is required, and there, cannot be what was left to a default.
+  if ((field.rule != Rule::required || !is_given) && resembles(key, field.name)) {
+    return "; " + quote(key) + " may be meant for " + quote(field.name);
+  }
+  if constexpr (Record<T>) {
+    if (std::ranges::contains(names_of<T>, key)) return ", which belongs in " + quote(field.name);
+  }
+  return "";
+}
 
 /// Each `read` is false after a fault, which it has noted.
 class Reader {
@@ -147,57 +166,73 @@ class Reader {
   template <Record T>
   bool read(const Node& node, T& record) {
     if (node.kind != Kind::object) return fault(node, "must be an object");
-    std::array<const Node*, std::tuple_size_v<decltype(fields<T>)>> values{};
-    constexpr auto names =
-        std::apply([](const auto&... field) { return std::array{field.name...}; }, fields<T>);
+    constexpr auto& names = names_of<T>;
+    std::array<const Node*, names.size()> values{};
+    bool has_strays = false;
     for (const Node* key = &node + 1; key != node.next(); key = key->next()->next()) {
       const auto name = std::ranges::find(names, document_.string(*key, scratch_));
       if (name != names.end()) values[name - names.begin()] = key->next();
+      has_strays = has_strays || name == names.end();
     }
     const auto read_all = [&](const auto&... field) {
       std::size_t index = 0;
-      return (read_field(node, values[index++], field, record) && ...);
+      if (!(read_field(values[index++], field, record) && ...)) return false;
+      if (has_strays && !check_strays<T>(node, values)) return false;
+      index = 0;
+      return (require(node, values[index++], field, record) && ...);
     };
-    if (!std::apply(read_all, fields<T>)) return false;
-    if constexpr (std::same_as<T, Primitive>) return check_fixed_primitive(node);
+    return std::apply(read_all, fields<T>);
+  }
+
+  /// `values` has an item for each field, which is null if that is not given.
+  template <Record T>
+  bool check_strays(const Node& object, std::span<const Node* const> values) {
+    for (const Node* key = &object + 1; key != object.next(); key = key->next()->next()) {
+      const std::string name(document_.string(*key, scratch_));
+      if (std::ranges::contains(names_of<T>, name)) continue;
+      std::string why;
+      const auto ask_fields = [&](const auto&... field) {
+        std::size_t index = 0;
+        return ((why = meant_for(field, name, values[index++] != nullptr)).empty() && ...);
+      };
+      const Foreign* const member = find_foreign(foreign<T>, name);
+      const bool is_exact = member != nullptr && member->name == name;
+      if ((is_exact || std::apply(ask_fields, fields<T>)) && member != nullptr &&
+          !is_harmless(*key->next(), *member)) {
+        why = advice_on(*member);
+      }
+      if (!why.empty()) return fault(*key, "cannot have the field " + quote(name) + why);
+    }
     return true;
   }
 
-  bool lacks(const Node& object, std::string_view name) {
-    std::string hint;
-    for (const Node* key = &object + 1; key != object.next() && hint.empty();
-         key = key->next()->next()) {
-      hint = offstage::detail::slip_hint(document_.string(*key, scratch_), name);
-    }
-    return fault(object, "needs the field " + quote(name) + hint);
-  }
-
-  bool check_fixed_primitive(const Node& node) {
-    FixedPrimitive fixed;
-    return read(node, fixed) &&
-           (fixed == FixedPrimitive() ||
-            fault(node, "cannot change unclippedDepth, polygonMode or conservative"));
+  bool is_harmless(const Node& value, const Foreign& member) {
+    if (value.kind >= Kind::array) return value.length == 0;
+    return value.kind == Kind::null ||
+           (!member.harmless.empty() && document_.string(value, scratch_) == member.harmless);
   }
 
   template <class Owner, class T>
-  bool read_field(const Node& object, const Node* value, const Field<Owner, T>& field,
-                  Owner& record) {
-    if (value == nullptr) {
-      if constexpr (std::same_as<Owner, Pass>) {
-        if (field.name == "pipeline" && is_built_in(record)) return true;
-      }
-      return field.rule != Rule::required || lacks(object, field.name);
+  bool require(const Node& object, const Node* value, const Field<Owner, T>& field,
+               [[maybe_unused]] const Owner& record) {
+    if (value != nullptr || field.rule != Rule::required) return true;
+    if constexpr (std::same_as<Owner, Pass>) {
+      if (field.name == "pipeline" && is_built_in(record)) return true;
     }
+    return fault(object, "needs the field " + quote(field.name));
+  }
+
+  template <class Owner, class T>
+  bool read_field(const Node* value, const Field<Owner, T>& field, Owner& record) {
+    if (value == nullptr) return true;
     if (value->kind == Kind::null && field.rule == Rule::nullable) return true;
     if (read(*value, record.*field.member)) return true;
     within(field.name);
-    if (field.rule != Rule::lenient && field.later_code.empty()) return false;
+    if (field.later_code.empty()) return false;
 
     record.*field.member = Owner().*field.member;
-    if (!field.later_code.empty()) {
-      const auto pipeline = static_cast<std::uint32_t>(source_.graph.pipelines.render.size() - 1);
-      source_.faults.try_emplace({pipeline, field.later_code}, explanation());
-    }
+    const auto pipeline = static_cast<std::uint32_t>(source_.graph.pipelines.render.size() - 1);
+    source_.faults.try_emplace({pipeline, field.later_code}, explanation());
     return true;
   }
 

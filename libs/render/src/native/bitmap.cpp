@@ -3,6 +3,7 @@
 
 #include "native/native.hpp"
 #include "offstage/gpu/names.hpp"
+#include "stage/texture_cache.hpp"
 
 namespace offstage::render::detail {
 namespace {
@@ -32,9 +33,9 @@ class Rgba8Bitmap final : public Bitmap {
                const gpu::Region& region) const override {
     const std::string_view format = gpu::name_of(wgpuTextureGetFormat(texture));
     if (format.starts_with("rgba8")) {
-      return gpu::write_texture(device, texture, std::as_bytes(std::span(rgba_)), region);
+      return write_top_left(device, texture, std::as_bytes(std::span(rgba_)), size_, region);
     }
-    gpu::write_texture(device, texture, converted(format), region);
+    write_top_left(device, texture, converted(format), size_, region);
   }
 
  private:

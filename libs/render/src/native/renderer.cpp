@@ -26,21 +26,33 @@ Handle handle_of(Graph graph) { return Handle(std::make_shared<Graph>(std::move(
 
 }  // namespace
 
-/// Hands on a child's progress and its result, with the value converted.
+/// Sees a request through, and settles the caller's job, which is not its parent: cancelling that
+/// must not lose a reply that the client's copy of the rows has to follow.
 template <class From, class To>
-class Conversion final : public core::Relay {
+class Follower final : public core::Relay {
  public:
-  Conversion(std::function<To(From)> convert, std::function<void()> on_reply)
-      : convert_(std::move(convert)), on_reply_(std::move(on_reply)) {}
+  /// `is_wanted` is false if the caller has cancelled.
+  using Follow = std::function<Result<To>(Result<From>, bool is_wanted)>;
+
+  Follower(Follow follow, core::JobHandle callers)
+      : follow_(std::move(follow)), callers_(std::move(callers)) {}
+  Follower(Follower&&) = delete;
+
+  /// With no reply, the renderer has been destroyed, which drops callbacks.
+  ~Follower() override {
+    if (callers_->returned) return;
+    core::drop_callbacks(*callers_);
+    core::fail_relay(*callers_, {ErrorCode::terminated, "the renderer was destroyed"});
+  }
 
  private:
   void on_child(core::JobRecord& parent, core::JobRecord& child, std::size_t /*index*/) override {
-    if (on_reply_) on_reply_();
-    settle_relay(parent, core::take_result<From>(child).transform(convert_));
+    settle_relay(*callers_, follow_(core::take_result<From>(child), !callers_->settled));
+    settle_relay(parent, Result<void>());
   }
 
-  std::function<To(From)> convert_;
-  std::function<void()> on_reply_;
+  Follow follow_;
+  core::JobHandle callers_;
 };
 
 struct Client {
@@ -54,18 +66,26 @@ struct Client {
              .log = std::move(options.log),
              .trace = options.trace}) {}
 
-  /// `on_reply`, and `convert` after a success, run on this thread even if nobody takes the result.
-  template <class To = void, class R>
-  Job<To> submit(
-      R request,
-      std::type_identity_t<std::function<To(typename R::Response)>> convert = [](Done) {},
-      std::function<void()> on_reply = {}) {
-    auto job = make_relay_job(core::inbox_of(service.inbox()), core::result_info<To>,
-                              std::make_unique<Conversion<typename R::Response, To>>(
-                                  std::move(convert), std::move(on_reply)));
+  template <class R>
+  Job<void> submit(R request) {
     auto reply = service.submit(std::move(request));
+    core::JobHandle job = core::relay_job<void>(service.inbox());
     follow(*job, core::release_handle(reply));
-    return core::JobAccess::wrap<To>(std::move(job));
+    return core::JobAccess::wrap<void>(std::move(job));
+  }
+
+  /// For a request that changes arrays or objects. No cancel stops it, and `on_reply` runs on this
+  /// thread even if nobody takes the result.
+  template <class To, class R>
+  Job<To> see_through(R request, Follower<typename R::Response, To>::Follow on_reply) {
+    core::JobHandle callers = core::relay_job<To>(service.inbox());
+    const core::JobHandle follower =
+        make_relay_job(core::inbox_of(service.inbox()), core::result_info<void>,
+                       std::make_unique<Follower<typename R::Response, To>>(
+                           std::move(on_reply), core::share_handle(*callers)));
+    auto reply = service.submit(std::move(request));
+    adopt(*follower, core::release_handle(reply), 0);
+    return core::JobAccess::wrap<To>(std::move(callers));
   }
 
   std::shared_ptr<Memory> memory;
@@ -80,7 +100,7 @@ using namespace detail;
 
 Renderer::Renderer(RendererOptions options) {
   const Result<EngineOptions> engine = engine_options(options);
-  client_ = std::make_unique<Client>(std::move(options), engine);
+  client_ = std::make_shared<Client>(std::move(options), engine);
 }
 
 Renderer::Renderer(Renderer&&) noexcept = default;
@@ -92,28 +112,41 @@ const Inbox& Renderer::inbox() const { return client_->service.inbox(); }
 std::size_t Renderer::pump(Milliseconds budget) { return client_->service.pump(budget); }
 
 Job<Rows> Renderer::create_rows(RowsSpec spec) {
-  return client_->submit<Rows>(CreateRows{{std::move(spec)}, true},
-                               [publisher = client_->publisher](const Created& made) {
-                                 return Rows(publisher->track(made.rows.front()));
-                               });
+  return client_->see_through<Rows>(
+      CreateRows{{std::move(spec)}, true},
+      [publisher = client_->publisher](const Result<Created>& reply, bool /*is_wanted*/) {
+        return reply.transform(
+            [&](const Created& made) { return Rows(publisher->track(made.rows.front())); });
+      });
 }
 
 Job<void> Renderer::delete_rows(const Rows& rows) {
   const std::shared_ptr<OwnRows> own = client_->publisher->find(rows.name());
   if (!own) return client_->submit(DeleteRows{rows.name()});
   ++own->unanswered_deletes;
-  return client_->submit(
+  return client_->see_through<void>(
       DeleteRows{rows.name()},
-      [publisher = client_->publisher, own](Done) { publisher->forget(own->descriptor); },
-      [own] { --own->unanswered_deletes; });
+      [publisher = client_->publisher, own](const Result<Done>& reply, bool /*is_wanted*/) {
+        --own->unanswered_deletes;
+        return reply.transform([&](Done) { publisher->forget(own->descriptor); });
+      });
 }
 
 Job<std::uint32_t> Renderer::allocate_object(const Rows& rows, std::uint32_t count) {
-  return client_->submit<std::uint32_t>(
+  return client_->see_through<std::uint32_t>(
       AllocateObject{rows.name(), count, true},
-      [publisher = client_->publisher, count](const Allocated& made) {
-        publisher->track(made.object.rows)->objects[made.object.id] = count;
-        return made.object.id;
+      [publisher = client_->publisher, weak = std::weak_ptr(client_), count](
+          const Result<Allocated>& reply, bool is_wanted) {
+        return reply.transform([&](const Allocated& made) {
+          const auto& [id, array] = made.object;
+          const std::shared_ptr<OwnRows> own = publisher->track(array);
+          if (is_wanted) {
+            own->objects[id] = count;
+          } else if (const auto client = weak.lock()) {
+            client->submit(DeleteObject{array.name, id});  // Nobody else knows its id.
+          }
+          return id;
+        });
       });
 }
 
@@ -124,7 +157,9 @@ Job<void> Renderer::delete_object(const Rows& rows, std::uint32_t id) {
       std::ranges::fill(Rows(own).write<std::byte>(id, object.mapped()), std::byte{0});
     }
   }
-  return client_->submit(DeleteObject{rows.name(), id});
+  return client_->see_through<void>(
+      DeleteObject{rows.name(), id},
+      [](const Result<Done>& reply, bool /*is_wanted*/) { return reply.transform([](Done) {}); });
 }
 
 void Renderer::publish() { client_->publisher->publish(); }

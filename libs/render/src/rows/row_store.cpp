@@ -180,6 +180,11 @@ Result<Object> RowStore::allocate_object(std::string_view name, std::uint32_t co
   });
 }
 
+std::uint64_t RowStore::rows_with_object(const Descriptor& array, std::uint32_t count) const {
+  const Array& kept = arrays_.at(array.name);
+  return std::uint64_t{kept.next_id} + (kept.released.contains(count) ? 0 : count);
+}
+
 Result<void> RowStore::delete_object(std::string_view name, std::uint32_t id, bool zeroes) {
   const Result<Array*> found = array_named(name);
   if (!found) return std::unexpected(found.error());

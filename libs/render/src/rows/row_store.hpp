@@ -57,6 +57,8 @@ class RowStore {
   Result<std::vector<Descriptor>> create(std::span<const RowsSpec> specs);
   Result<void> erase(std::string_view name);
   Result<Object> allocate_object(std::string_view name, std::uint32_t count);
+  /// The rows that an array needs for one more object. It may pass what ids can number.
+  std::uint64_t rows_with_object(const Descriptor& array, std::uint32_t count) const;
   Result<void> delete_object(std::string_view name, std::uint32_t id, bool zeroes = true);
 
   /// The arrays whose moves await a commit.

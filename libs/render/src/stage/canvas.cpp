@@ -3,6 +3,13 @@
 #include "refusal.hpp"
 
 namespace offstage::render::detail {
+namespace {
+
+/// Always both, since configuring a surface again would blank it.
+constexpr std::uint64_t surface_usage =
+    WGPUTextureUsage_RenderAttachment | WGPUTextureUsage_CopySrc;
+
+}  // namespace
 
 Result<void> Canvas::check_size(Size size) {
   constexpr std::uint32_t longest = 8192;  // WebGPU's default limit.
@@ -13,54 +20,56 @@ Result<void> Canvas::check_size(Size size) {
                                    std::to_string(size.height));
 }
 
-std::uint64_t Canvas::surface_usage() const {
-  const std::uint64_t usage = WGPUTextureUsage_RenderAttachment;
-  return keeps_picture_ ? usage | WGPUTextureUsage_CopyDst : usage;
-}
-
 Result<void> Canvas::configure(const gpu::Device& device, Size size) {
   if (surface_) {
-    const Result<WGPUTextureFormat> format = surface_->configure(device, size, surface_usage());
+    const Result<WGPUTextureFormat> format = surface_->configure(device, size, surface_usage);
     if (!format) return refuse("SURFACE", format.error().message);
     format_ = *format;
   }
   size_ = size;
-  if (keeps_picture_) {
-    picture_ = stand_in(device, size);
-    picture_view_ = gpu::make_view(device, picture_);
-  }
+  picture_ = nullptr;
+  awaits_frame_ = false;
+  if (always_keeps_) picture_ = stand_in(device, size);
+  if (!surface_) picture_view_ = gpu::make_view(device, *picture_);
   return {};
 }
 
-gpu::Texture Canvas::stand_in(const gpu::Device& device, Size size) const {
-  return gpu::make_texture(device,
-                           {.label = "canvas",
-                            .format = format_,
-                            .width = size.width,
-                            .height = size.height,
-                            .usage = WGPUTextureUsage_RenderAttachment | WGPUTextureUsage_CopySrc});
+void Canvas::keep_next_frames(const gpu::Device& device, bool needed) {
+  if (always_keeps_) return;
+  picture_ = needed ? stand_in(device, size_) : nullptr;
+  awaits_frame_ = needed;
+}
+
+Owned<gpu::Texture> Canvas::stand_in(const gpu::Device& device, Size size) const {
+  if (picture_ && size == size_) return picture_;
+  return own(gpu::make_texture(device, {.label = "canvas",
+                                        .format = format_,
+                                        .width = size.width,
+                                        .height = size.height,
+                                        .usage = surface_usage | WGPUTextureUsage_CopyDst}));
 }
 
 gpu::View Canvas::begin(const gpu::Device& device) {
   if (!surface_) return picture_view_;
   acquired_ = surface_->acquire();
-  if (!acquired_ && surface_->configure(device, size_, surface_usage())) {
+  if (!acquired_ && surface_->configure(device, size_, surface_usage)) {
     acquired_ = surface_->acquire();
   }
   if (!acquired_) return {};
-  return keeps_picture_ ? picture_view_ : gpu::make_view(device, acquired_);
+  return gpu::make_view(device, acquired_);
 }
 
-void Canvas::copy_to_surface(gpu::Commands& commands) const {
-  if (!surface_ || !keeps_picture_) return;
-  const gpu::detail::TextureCopy from{.texture = picture_, .aspect = WGPUTextureAspect_All};
-  const gpu::detail::TextureCopy to{.texture = acquired_, .aspect = WGPUTextureAspect_All};
+void Canvas::copy_to_picture(gpu::Commands& commands) const {
+  if (!surface_ || !picture_) return;
+  const gpu::detail::TextureCopy from{.texture = acquired_, .aspect = WGPUTextureAspect_All};
+  const gpu::detail::TextureCopy to{.texture = *picture_, .aspect = WGPUTextureAspect_All};
   const WGPUExtent3D extent{size_.width, size_.height, 1};
   wgpuCommandEncoderCopyTextureToTexture(commands.raw(), &from, &to, &extent);
 }
 
 void Canvas::end(bool present) {
   if (acquired_ && present) surface_->present();
+  if (present) awaits_frame_ = false;
   acquired_ = {};
 }
 

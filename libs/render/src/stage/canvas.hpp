@@ -12,35 +12,38 @@ class Canvas {
  public:
   /// The surface may be null.
   Canvas(std::shared_ptr<Surface> surface, bool keep_picture)
-      : surface_(std::move(surface)), keeps_picture_(keep_picture || !surface_) {}
+      : surface_(std::move(surface)), always_keeps_(keep_picture || !surface_) {}
 
   /// Fails as CANVAS_SIZE.
   static Result<void> check_size(Size size);
   /// Fails as SURFACE, and then changes nothing.
   Result<void> configure(const gpu::Device& device, Size size);
+  /// Says whether the frames of a graph that has just been built must be kept in any case.
+  void keep_next_frames(const gpu::Device& device, bool needed);
 
   bool has_surface() const { return surface_ != nullptr; }
   Size size() const { return size_; }
   WGPUTextureFormat format() const { return format_; }
-  /// The last frame, if that is kept.
-  const gpu::Texture& picture() const { return picture_; }
-  /// A texture that can stand in for a canvas of that size.
-  gpu::Texture stand_in(const gpu::Device& device, Size size) const;
+  /// The last frame. Null if that is not kept.
+  const Owned<gpu::Texture>& picture() const { return picture_; }
+  /// Whether no frame has come since `keep_next_frames` began to keep them.
+  bool awaits_frame() const { return awaits_frame_; }
+  /// A texture of that size for a rehearsal, or, if there is no picture, to draw on.
+  Owned<gpu::Texture> stand_in(const gpu::Device& device, Size size) const;
 
   /// Where to draw the next frame. It has no handle if the surface gives none.
   gpu::View begin(const gpu::Device& device);
   /// After the frame's passes.
-  void copy_to_surface(gpu::Commands& commands) const;
+  void copy_to_picture(gpu::Commands& commands) const;
   void end(bool present);
 
  private:
-  std::uint64_t surface_usage() const;
-
   std::shared_ptr<Surface> surface_;
-  bool keeps_picture_;
+  bool always_keeps_;
+  bool awaits_frame_ = false;
   Size size_;
   WGPUTextureFormat format_ = WGPUTextureFormat_RGBA8Unorm;
-  gpu::Texture picture_;
+  Owned<gpu::Texture> picture_;
   gpu::View picture_view_;
   gpu::Texture acquired_;
 };

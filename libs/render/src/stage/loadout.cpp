@@ -19,10 +19,15 @@ Loadout::Loadout(gpu::Device device, std::shared_ptr<const Recipe> recipe,
   steps_ = make_steps(device_, *recipe_, resources_, plan.calls.size(),
                       previous != nullptr ? &previous->steps_ : nullptr, counters);
   for (const std::uint32_t i : plan.kept(List::buffers)) {
-    if (!resources_.buffers[i]) has_all_buffers_ = false;
     buffers_by_array_.emplace(recipe_->buffers[i].array, i);
     if (plan.graph.resources.buffers[i].sync == "frame") frame_buffers_.push_back(i);
   }
+}
+
+bool Loadout::fits_rows() const {
+  return std::ranges::all_of(buffers_by_array_, [&](const auto& each) {
+    return wgpuBufferGetSize(*resources_.buffers[each.second]) == each.first->bytes();
+  });
 }
 
 Result<void> Loadout::check_cached(const TextureCache& cache) const {
@@ -44,13 +49,13 @@ void Loadout::fill(const TextureCache& cache) {
   for (const std::uint32_t i : resources_.blank) {
     cache.for_each(recipe_->textures[i].label, [&](const Patch& patch) {
       // A texture of the canvas's size may have shrunk.
-      if (patch.check(recipe_->textures[i])) copy(i, patch);
+      if (const auto part = patch.part_in(recipe_->textures[i])) copy(i, patch, *part);
     });
   }
 }
 
 void Loadout::write(std::uint32_t buffer, std::uint32_t offset, std::span<const std::byte> bytes) {
-  gpu::write_buffer(device_, resources_.buffers[buffer], bytes, offset);
+  gpu::write_buffer(device_, *resources_.buffers[buffer], bytes, offset);
   counters_.uploaded_bytes += bytes.size();
   const auto& shadow = resources_.shadows[buffer];
   if (shadow && offset + bytes.size() <= shadow->size()) {
@@ -70,8 +75,8 @@ void Loadout::sync(const Descriptor& array, std::uint32_t offset, std::span<cons
   }
 }
 
-void Loadout::copy(std::uint32_t texture, const Patch& patch) {
-  patch.copy_to(device_, resources_.textures[texture]);
+void Loadout::copy(std::uint32_t texture, const Patch& patch, const gpu::Region& part) {
+  patch.copy_to(device_, *resources_.textures[texture], part);
   counters_.uploaded_bytes += patch.texels.bytes().size();
   if (patch.region.mip_level == 0 &&
       recipe_->plan->graph.resources.textures[texture].generate_mips) {
@@ -82,14 +87,16 @@ void Loadout::copy(std::uint32_t texture, const Patch& patch) {
 Result<void> Loadout::upload(const std::string& name, const Patch& patch) {
   const auto texture = recipe_->plan->find(List::textures, name);
   if (!texture) return {};
-  return patch.check(recipe_->textures[*texture]).transform([&] { copy(*texture, patch); });
+  return patch.check(recipe_->textures[*texture]).transform([&] {
+    copy(*texture, patch, patch.region);
+  });
 }
 
 void Loadout::make_mips() {
   if (stale_mips_.empty()) return;
   gpu::Commands commands(device_);
   for (const auto& [texture, layer] : std::exchange(stale_mips_, {})) {
-    for (const MipStep& step : mip_steps(device_, resources_.textures[texture], layer)) {
+    for (const MipStep& step : mip_steps(device_, *resources_.textures[texture], layer)) {
       step.encode(commands);
     }
   }

@@ -27,8 +27,8 @@ class Loadout {
   const ResourceSet& resources() const { return resources_; }
   StepList& steps() { return steps_; }
 
-  /// False if an array has outgrown what a buffer can hold.
-  bool has_all_buffers() const { return has_all_buffers_; }
+  /// Whether each buffer has the size that its array has now.
+  bool fits_rows() const;
 
   /// Whether the cached uploads suit the textures that are new.
   Result<void> check_cached(const TextureCache& cache) const;
@@ -50,7 +50,7 @@ class Loadout {
  private:
   void write(std::uint32_t buffer, std::uint32_t offset, std::span<const std::byte> bytes);
   void write_whole(std::uint32_t buffer);
-  void copy(std::uint32_t texture, const Patch& patch);
+  void copy(std::uint32_t texture, const Patch& patch, const gpu::Region& part);
 
   gpu::Device device_;
   std::shared_ptr<const Recipe> recipe_;
@@ -60,7 +60,6 @@ class Loadout {
   Counters& counters_;
   ResourceSet resources_;
   StepList steps_;
-  bool has_all_buffers_ = true;
   std::vector<std::uint32_t> frame_buffers_;
   std::unordered_multimap<const Descriptor*, std::uint32_t> buffers_by_array_;
   /// Textures, and layers of them, whose mips the next frame makes.

@@ -93,7 +93,7 @@ class StepMaker {
   }
 
   gpu::View view_of(std::uint32_t texture, const gpu::ViewOptions& options) {
-    const gpu::Texture& whole = resources_.textures[texture];
+    const gpu::Texture& whole = *resources_.textures[texture];
     std::string key;
     append(key, WGPUTexture{whole}, options.dimension.value_or(WGPUTextureViewDimension_Undefined),
            options.first_mip_level, options.mip_levels, options.first_layer, options.layers,
@@ -125,7 +125,16 @@ class StepMaker {
   }
 
   gpu::Slice slice_of(const auto& source) const {
-    return {resources_.buffers[*plan_.find(List::buffers, source.resource)], source.offset};
+    return {*resources_.buffers[*plan_.find(List::buffers, source.resource)], source.offset};
+  }
+
+  /// A uniform has a fixed size in WGSL, so a shader cannot miss what lies past WebGPU's limit.
+  gpu::Slice bound_slice(std::uint32_t index, const Binding& binding) const {
+    const Recipe::Buffer& buffer = recipe_.buffers[index];
+    const std::uint64_t most = device_.limits().maxUniformBufferBindingSize;
+    const bool is_cut = binding.size == 0 && (buffer.usage & WGPUBufferUsage_Storage) == 0 &&
+                        buffer.bytes() > most && buffer.bytes() - most > binding.offset;
+    return {*resources_.buffers[index], binding.offset, is_cut ? most : binding.size};
   }
 
   const gpu::Bindings& bindings_of(const Pass& pass) {
@@ -136,8 +145,7 @@ class StepMaker {
       auto& resource = entries_.emplace_back(binding.group, binding.binding).resource;
       append(key_, binding.group, binding.binding, list);
       if (list == List::buffers) {
-        append(key_, resource.emplace<gpu::Slice>(resources_.buffers[index], binding.offset,
-                                                  binding.size));
+        append(key_, resource.emplace<gpu::Slice>(bound_slice(index, binding)));
       } else if (list == List::textures) {
         const auto& view = resource.emplace<gpu::View>(view_of(index, options_of(binding.view)));
         append(key_, WGPUTextureView{view.handle});
@@ -269,9 +277,9 @@ class StepMaker {
   }
 
   void add_mip_steps(std::uint32_t execution, std::uint32_t texture) {
-    if (!resources_.textures[texture]) return;
+    if (!*resources_.textures[texture]) return;
     for (std::uint32_t layer = 0; layer < recipe_.textures[texture].layers; ++layer) {
-      for (MipStep& step : mip_steps(device_, resources_.textures[texture], layer)) {
+      for (MipStep& step : mip_steps(device_, *resources_.textures[texture], layer)) {
         list_.steps.push_back({execution, std::move(step)});
       }
     }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <memory>
 #include <vector>
@@ -18,6 +19,10 @@ struct Recipe {
   struct Buffer {
     const Descriptor* array = nullptr;
     std::uint64_t usage = 0;
+    /// What the array is about to grow to, if anything.
+    std::uint32_t least_bytes = 0;
+
+    std::uint32_t bytes() const { return std::max(array->bytes(), least_bytes); }
   };
   struct Shader {
     gpu::Program program{};

@@ -3,10 +3,11 @@
 namespace offstage::render::detail {
 namespace {
 
-gpu::Buffer new_buffer(const gpu::Device& device, const Recipe& recipe, std::uint32_t index) {
-  const auto& [array, usage] = recipe.buffers[index];
-  return gpu::make_buffer(device,
-                          {recipe.plan->graph.resources.buffers[index].id, array->bytes(), usage});
+Owned<gpu::Buffer> new_buffer(const gpu::Device& device, const Recipe& recipe,
+                              std::uint32_t index) {
+  const Recipe::Buffer& buffer = recipe.buffers[index];
+  const std::string& id = recipe.plan->graph.resources.buffers[index].id;
+  return own(gpu::make_buffer(device, {id, buffer.bytes(), buffer.usage}));
 }
 
 std::optional<std::uint32_t> counterpart(const Recipe& recipe, Item item,
@@ -17,22 +18,23 @@ std::optional<std::uint32_t> counterpart(const Recipe& recipe, Item item,
 
 std::shared_ptr<std::vector<std::byte>> new_shadow(const Recipe& recipe, std::uint32_t index) {
   constexpr std::uint32_t most_bytes = 4096;
-  const auto& [array, usage] = recipe.buffers[index];
-  if (array->bytes() > most_bytes || (usage & WGPUBufferUsage_Storage) != 0) return nullptr;
-  return std::make_shared<std::vector<std::byte>>(array->bytes());
+  const Recipe::Buffer& buffer = recipe.buffers[index];
+  if (buffer.bytes() > most_bytes || (buffer.usage & WGPUBufferUsage_Storage) != 0) return nullptr;
+  return std::make_shared<std::vector<std::byte>>(buffer.bytes());
 }
 
 std::optional<std::uint32_t> old_buffer(const Recipe& recipe, std::uint32_t index,
                                         const Reusable* previous) {
   const auto old = counterpart(recipe, {List::buffers, index}, previous);
   if (!old) return {};
-  const gpu::Buffer& buffer = previous->resources.buffers[*old];
-  const bool fits = buffer && previous->recipe.buffers[*old].usage == recipe.buffers[index].usage &&
-                    wgpuBufferGetSize(buffer) == recipe.buffers[index].array->bytes();
+  const gpu::Buffer& buffer = *previous->resources.buffers[*old];
+  const bool fits = previous->recipe.buffers[*old].usage == recipe.buffers[index].usage &&
+                    wgpuBufferGetSize(buffer) == recipe.buffers[index].bytes();
   return fits ? old : std::nullopt;
 }
 
-gpu::Texture old_texture(const Recipe& recipe, std::uint32_t index, const Reusable* previous) {
+Owned<gpu::Texture> old_texture(const Recipe& recipe, std::uint32_t index,
+                                const Reusable* previous) {
   const auto old = counterpart(recipe, {List::textures, index}, previous);
   if (!old) return {};
   const gpu::TextureOptions& now = recipe.textures[index];
@@ -46,8 +48,8 @@ gpu::Texture old_texture(const Recipe& recipe, std::uint32_t index, const Reusab
   if (spec.transient || key_of(spec) != key_of(old_spec)) return {};
   // Mips are made as uploads are copied.
   if (spec.generate_mips && !old_spec.generate_mips) return {};
-  // Of textures that shared their memory, only the first can keep it.
-  return old_plan.owners[*old] == *old ? previous->resources.textures[*old] : gpu::Texture();
+  // Memory that was shared may hold another texture's picture.
+  return old_plan.shares[*old] ? nullptr : previous->resources.textures[*old];
 }
 
 gpu::Sampler old_sampler(const Recipe& recipe, std::uint32_t index, const Reusable* previous) {
@@ -81,7 +83,7 @@ ResourceSet make_resources(const gpu::Device& device, const Recipe& recipe,
     if (plan.owners[i] != i) continue;
     set.textures[i] = old_texture(recipe, i, previous);
     if (set.textures[i]) continue;
-    set.textures[i] = gpu::make_texture(device, recipe.textures[i]);
+    set.textures[i] = own(gpu::make_texture(device, recipe.textures[i]));
     is_new[i] = true;
     ++counters.textures;
   }
@@ -99,7 +101,7 @@ ResourceSet make_resources(const gpu::Device& device, const Recipe& recipe,
 
 void try_resource(const gpu::Device& device, const Recipe& recipe, Item item) {
   if (item.list == List::buffers) new_buffer(device, recipe, item.index);
-  if (item.list == List::textures) gpu::make_texture(device, recipe.textures[item.index]);
+  if (item.list == List::textures) own(gpu::make_texture(device, recipe.textures[item.index]));
   if (item.list == List::samplers) gpu::make_sampler(device, recipe.samplers[item.index]);
 }
 

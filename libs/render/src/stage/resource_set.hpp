@@ -4,6 +4,7 @@
 #include <memory>
 #include <vector>
 
+#include "platform.hpp"
 #include "stage/recipe.hpp"
 
 namespace offstage::render::detail {
@@ -18,10 +19,10 @@ enum class Occasion : std::uint8_t {
 
 /// The buffers, textures and samplers of a recipe, in lists that match the graph's.
 struct ResourceSet {
-  std::vector<gpu::Buffer> buffers;
+  std::vector<Owned<gpu::Buffer>> buffers;
   /// What a small buffer holds, if no shader can write it. Comparing costs far less than a write.
   std::vector<std::shared_ptr<std::vector<std::byte>>> shadows;
-  std::vector<gpu::Texture> textures;
+  std::vector<Owned<gpu::Texture>> textures;
   std::vector<gpu::Sampler> samplers;
   /// The buffers that have yet to be filled, and the textures that have had no upload.
   std::vector<std::uint32_t> unfilled;

@@ -57,6 +57,7 @@ void Stage::warn(const std::string& line) const {
 Job<Done> Stage::open(Size size) {
   profiler_.reset();
   loadout_.reset();
+  prepared_.reset();
   counters_ = counters();
   device_.reset();
   rebuild_fault_.clear();
@@ -76,6 +77,7 @@ Job<Done> Stage::open(Size size) {
   auto loadout = co_await build(plan_, size, Occasion::refreshing, {});
   if (loadout) {
     install(*std::move(loadout));
+    canvas_.keep_next_frames(*device_, plan_->leaves_state);
   } else {
     rebuild_fault_ = "the active graph could not be built again: " + loadout.error().message;
     warn(rebuild_fault_);
@@ -84,12 +86,17 @@ Job<Done> Stage::open(Size size) {
 }
 
 Job<std::shared_ptr<Loadout>> Stage::build(std::shared_ptr<const Plan> plan, Size size,
-                                           Occasion occasion, OnProgress on_progress) {
+                                           Occasion occasion, OnProgress on_progress,
+                                           Growth growth) {
   if (device() == nullptr) co_return no_device();
   const gpu::Device device = *device_;
   Result<Recipe> made = make_recipe(plan, rows_, size, canvas_.format(),
                                     loadout_ ? loadout_->recipe().get() : nullptr);
   if (!made) co_return std::unexpected(made.error());
+  for (Recipe::Buffer& buffer : made->buffers) {
+    const auto rows = growth.find(buffer.array);
+    if (rows != growth.end()) buffer.least_bytes = rows->second * buffer.array->stride;
+  }
   const auto recipe = std::make_shared<const Recipe>(*std::move(made));
 
   std::vector<gpu::Pipeline> pipelines;
@@ -108,7 +115,8 @@ Job<std::shared_ptr<Loadout>> Stage::build(std::shared_ptr<const Plan> plan, Siz
   if (on_progress) on_progress({pipelines.size(), pipelines.size()});
 
   std::shared_ptr<Loadout> loadout;
-  const gpu::View canvas = gpu::make_view(device, canvas_.stand_in(device, size));
+  const Owned<gpu::Texture> stand_in = canvas_.stand_in(device, size);
+  const gpu::View canvas = gpu::make_view(device, *stand_in);
   Result<void> outcome = co_await device.check([&] {
     loadout = std::make_shared<Loadout>(device, recipe, std::move(pipelines), rows_, counters_,
                                         loadout_.get(), occasion);
@@ -133,7 +141,10 @@ void Stage::install(std::shared_ptr<Loadout> loadout) {
 
 Job<Done> Stage::activate(std::shared_ptr<const Plan> plan, OnProgress on_progress) {
   auto loadout = co_await build(std::move(plan), size(), Occasion::switching, on_progress);
-  if (loadout) install(*loadout);
+  if (loadout) {
+    install(*loadout);
+    canvas_.keep_next_frames(*device_, plan_->leaves_state);
+  }
   if (device_) {
     const gpu::PipelineStats cached = device_->pipelines().stats();
     const std::size_t needed = loadout_ ? loadout_->pipelines().size() : 0;
@@ -154,7 +165,10 @@ Job<Done> Stage::resize(Size size) {
   }
   if (outcome) outcome = device() != nullptr ? canvas_.configure(*device_, size) : no_device();
   if (!outcome) co_return std::unexpected(outcome.error());
-  if (loadout) install(std::move(loadout));
+  if (loadout) {
+    install(std::move(loadout));
+    canvas_.keep_next_frames(*device_, plan_->leaves_state);
+  }
   co_return Done();
 }
 
@@ -164,10 +178,30 @@ bool Stage::uses(std::string_view array) const {
          });
 }
 
+Job<Done> Stage::prepare(Growth growth) {
+  if (device() != nullptr && !loadout_) co_return Done();  // It is not drawn as it is either.
+  auto loadout = co_await build(plan_, size(), Occasion::refreshing, {}, growth);
+  if (loadout) {
+    prepared_ = *std::move(loadout);
+    co_return Done();
+  }
+  std::string arrays;
+  for (const auto& [array, rows] : growth) {
+    arrays +=
+        (arrays.empty() ? "" : " and ") + std::to_string(rows) + " rows in " + quote(array->name);
+  }
+  co_return refuse(loadout.error().detail, "the active graph cannot be drawn with " + arrays +
+                                               ": " + loadout.error().message);
+}
+
 void Stage::refresh() {
   if (!can_draw()) return;
-  install(std::make_shared<Loadout>(*device_, loadout_->recipe(), loadout_->pipelines(), rows_,
-                                    counters_, loadout_.get(), Occasion::refreshing));
+  if (!prepared_ || !prepared_->fits_rows()) {
+    prepared_ = std::make_shared<Loadout>(*device_, loadout_->recipe(), loadout_->pipelines(),
+                                          rows_, counters_, loadout_.get(), Occasion::refreshing);
+  }
+  install(std::move(prepared_));
+  flush();  // Or a burst of growth would keep every buffer that it has filled.
 }
 
 bool Stage::receive_rows() {
@@ -200,15 +234,13 @@ bool Stage::draw(std::uint32_t tick) {
   const gpu::Device& device = *device_;
   const std::uint64_t errors = device.unchecked_errors();
   bool succeeded = false;
-  // Without its index buffer or its arguments, a draw would pass for another kind.
-  if (const gpu::View canvas = loadout_->has_all_buffers() ? canvas_.begin(device) : gpu::View();
-      canvas.handle) {
+  if (const gpu::View canvas = canvas_.begin(device); canvas.handle) {
     const double start = steady_milliseconds();
     receive_rows();  // Again, since there may have been a long wait for the display.
     const auto timestamps = profiler_.begin(device, loadout_->steps().steps.size(), start);
     gpu::Commands commands(device);
     loadout_->draw(commands, canvas, timestamps);
-    canvas_.copy_to_surface(commands);
+    canvas_.copy_to_picture(commands);
     if (!timestamps.empty()) profiler_.resolve(commands);
     commands.submit();
 
@@ -233,14 +265,20 @@ void Stage::flush() {
 
 Job<Picture> Stage::read_picture() {
   if (device() == nullptr) co_return no_device();
-  gpu::Texture texture = canvas_.picture();
-  if (!texture) {
-    texture = canvas_.stand_in(*device_, size());
+  if (awaits_frame()) {
+    co_return refuse(
+        "READ",
+        "no frame has been drawn since the last switch or resize, and one would change "
+        "what the graph keeps; draw a frame first");
+  }
+  const Owned<gpu::Texture> texture = canvas_.stand_in(*device_, size());
+  // Frames are kept if the graph leaves any state, so this one changes nothing.
+  if (!canvas_.picture() && loadout_) {
     gpu::Commands commands(*device_);
-    if (loadout_) loadout_->draw(commands, gpu::make_view(*device_, texture), {});
+    loadout_->draw(commands, gpu::make_view(*device_, *texture), {});
     commands.submit();
   }
-  const Result<gpu::Image> image = co_await gpu::read_texture(*device_, texture);
+  const Result<gpu::Image> image = co_await gpu::read_texture(*device_, *texture);
   Result<std::vector<std::uint8_t>> rgba = image.and_then(&gpu::Image::rgba8);
   if (!rgba) co_return coded("READ", rgba.error());
   for (std::size_t alpha = 3; alpha < rgba->size(); alpha += 4) (*rgba)[alpha] = 255;
@@ -258,7 +296,7 @@ Job<Buffer<std::byte>> Stage::read_buffer(std::string id, std::uint64_t offset,
     co_return refuse("READ", "buffer " + quote(id) + ": offset and size must be multiples of 4");
   }
   auto bytes =
-      co_await gpu::read_buffer(*device_, loadout_->resources().buffers[*index], offset, size);
+      co_await gpu::read_buffer(*device_, *loadout_->resources().buffers[*index], offset, size);
   if (bytes) co_return Buffer<std::byte>(*std::move(bytes));
   co_return coded("READ", {.message = "buffer " + quote(id) + ": " + bytes.error().message});
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <map>
 #include <memory>
 #include <optional>
 #include <span>
@@ -15,9 +16,12 @@ namespace offstage::render::detail {
 
 using OnProgress = std::function<void(Progress)>;
 
+/// Arrays that are about to grow, and the rows that each will have.
+using Growth = std::map<const Descriptor*, std::uint32_t>;
+
 /// All that is on the GPU, and what it takes to put it there again. Frames may be drawn while one
-/// of its jobs is under way, but of `open`, `activate` and `resize` only one runs at a time, and
-/// arrays neither grow nor go meanwhile.
+/// of its jobs is under way, but of `open`, `activate`, `resize` and `prepare` only one runs at a
+/// time, and arrays neither grow nor go meanwhile.
 class Stage {
  public:
   Stage(const Inbox& inbox, RowStore& rows, Canvas canvas, gpu::DeviceOptions options)
@@ -45,8 +49,11 @@ class Stage {
   bool can_draw() const { return loadout_ && device() != nullptr; }
   /// Whether the active graph has a buffer of that array.
   bool uses(std::string_view array) const;
-  /// Rebuilds what is bound to arrays that have grown.
+  /// Builds the active graph for arrays that have yet to grow, and so finds out whether they may.
+  Job<Done> prepare(Growth growth);
+  /// Rebuilds what is bound to arrays that have grown, unless that has been prepared.
   void refresh();
+  void drop_prepared() { prepared_.reset(); }
   /// Takes the newest publication. False if there was none.
   bool receive_rows();
   void sync(const Descriptor& array, std::uint32_t offset, std::uint32_t bytes);
@@ -59,12 +66,15 @@ class Stage {
   /// Submits the writes that no frame has carried, which would otherwise pile up.
   void flush();
 
+  /// Whether `read_picture` fails until a frame has been drawn.
+  bool awaits_frame() const { return canvas_.awaits_frame(); }
   Job<Picture> read_picture();
   Job<Buffer<std::byte>> read_buffer(std::string id, std::uint64_t offset, std::uint64_t size);
 
  private:
   Job<std::shared_ptr<Loadout>> build(std::shared_ptr<const Plan> plan, Size size,
-                                      Occasion occasion, OnProgress on_progress);
+                                      Occasion occasion, OnProgress on_progress,
+                                      Growth growth = {});
   void install(std::shared_ptr<Loadout> loadout);
   /// A failure of the GPU's, with a code.
   std::unexpected<Error> coded(std::string_view code, const Error& error) const;
@@ -80,6 +90,7 @@ class Stage {
   /// The active graph. It has no loadout while the device is being replaced.
   std::shared_ptr<const Plan> plan_;
   std::shared_ptr<Loadout> loadout_;
+  std::shared_ptr<Loadout> prepared_;
   std::string rebuild_fault_;
   Profiler profiler_;
   bool has_unsubmitted_writes_ = false;

@@ -111,9 +111,35 @@ Result<void> Patch::check(const gpu::TextureOptions& texture) const {
   return refuse("TEXTURE", "texture " + quote(texture.label) + ": " + fault);
 }
 
-void Patch::copy_to(const gpu::Device& device, const gpu::Texture& texture) const {
-  if (bitmap) return bitmap->copy_to(device, texture, region);
-  gpu::write_texture(device, texture, texels.bytes(), region);
+std::optional<gpu::Region> Patch::part_in(const gpu::TextureOptions& texture) const {
+  gpu::TextureOptions endless = texture;
+  endless.width = endless.height = ~0U;
+  if (!check(endless)) return std::nullopt;
+  const std::uint32_t width = std::max(texture.width >> region.mip_level, 1U);
+  const std::uint32_t height = std::max(texture.height >> region.mip_level, 1U);
+  if (region.x >= width || region.y >= height) return std::nullopt;
+  gpu::Region part = region;
+  part.width = std::min(region.width, width - region.x);
+  part.height = std::min(region.height, height - region.y);
+  return part;
+}
+
+void Patch::copy_to(const gpu::Device& device, const gpu::Texture& texture,
+                    const gpu::Region& part) const {
+  if (bitmap) return bitmap->copy_to(device, texture, part);
+  write_top_left(device, texture, texels.bytes(), {region.width, region.height}, part);
+}
+
+void write_top_left(const gpu::Device& device, const gpu::Texture& texture,
+                    std::span<const std::byte> texels, Size size, const gpu::Region& region) {
+  const std::size_t line = texels.size() / size.height;
+  if (region.width == size.width)
+    return gpu::write_texture(device, texture, texels.first(line * region.height), region);
+  std::vector<std::byte> part;
+  for (std::size_t y = 0; y < region.height; ++y) {
+    part.append_range(texels.subspan(y * line, line / size.width * region.width));
+  }
+  gpu::write_texture(device, texture, part, region);
 }
 
 Result<void> TextureCache::check_room(const std::string& name, const Patch& patch) const {

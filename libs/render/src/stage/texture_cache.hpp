@@ -4,6 +4,8 @@
 #include <functional>
 #include <map>
 #include <memory>
+#include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -20,8 +22,17 @@ struct Patch {
 
   /// Fails as TEXTURE, unless WebGPU will make the copy.
   Result<void> check(const gpu::TextureOptions& texture) const;
-  void copy_to(const gpu::Device& device, const gpu::Texture& texture) const;
+  /// As much of its region as a texture that has shrunk still has. None if that is nothing, or if
+  /// it would not suit the texture at any size.
+  std::optional<gpu::Region> part_in(const gpu::TextureOptions& texture) const;
+  /// `part` is its region, or the top left of that.
+  void copy_to(const gpu::Device& device, const gpu::Texture& texture,
+               const gpu::Region& part) const;
 };
+
+/// Writes the top left of an image of that size, as far as the region reaches.
+void write_top_left(const gpu::Device& device, const gpu::Texture& texture,
+                    std::span<const std::byte> texels, Size size, const gpu::Region& region);
 
 /// All that has been uploaded, for textures that are made later.
 class TextureCache {

@@ -8,7 +8,7 @@ namespace offstage::render::detail {
 void rehearse(const gpu::Device& device, StepList& steps, const gpu::View& canvas, RowStore& rows) {
   gpu::Commands commands(device);
   steps.encode(commands, canvas, rows);
-  wgpuCommandBufferRelease(wgpuCommandEncoderFinish(commands.raw(), nullptr));
+  commands.rehearse();
 }
 
 Job<Done> diagnose(gpu::Device device, std::shared_ptr<Loadout> loadout, gpu::View canvas,

@@ -65,7 +65,7 @@ class ImageBitmap final : public Bitmap {
   void copy_to(const gpu::Device& device, const gpu::Texture& texture,
                const gpu::Region& region) const override {
     host().call<void>("copyImage", id_of(device.raw()), image_, id_of(texture), region.mip_level,
-                      region.x, region.y, region.layer);
+                      region.width, region.height, region.x, region.y, region.layer);
   }
 
  private:

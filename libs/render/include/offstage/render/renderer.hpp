@@ -36,7 +36,7 @@ struct RendererOptions {
   /// Draws only after a change: a `publish` that carries rows, a switch, an upload or a resize.
   bool on_demand = false;
   /// Costs a copy in each frame, so that `read_picture` gives what a window last showed. Otherwise
-  /// it draws a frame for the purpose.
+  /// it draws a frame for the purpose, or, if that could change anything, frames are kept anyway.
   bool keep_picture = false;
   /// These mean what they do in ServiceOptions.
   const Inbox* inbox = nullptr;
@@ -54,6 +54,7 @@ struct RendererOptions {
 ///
 /// Requests are served in order, between frames, and no call here waits for one. An Error's
 /// `detail` is the protocol's code, such as "GRAPH_CYCLE". It belongs to the thread that made it.
+/// Cancelling a request gives up its result, and may not stop it.
 class Renderer {
  public:
   explicit Renderer(RendererOptions options = {});
@@ -68,10 +69,12 @@ class Renderer {
   const Inbox& inbox() const;
   std::size_t pump(Milliseconds budget = forever);
 
-  /// Creates an array of zeros, or grows it. Arrays never shrink.
+  /// Creates an array of zeros, or grows it. Arrays never shrink, and do not grow to a size at
+  /// which the active graph cannot be drawn.
   Job<Rows> create_rows(RowsSpec spec);
   Job<void> delete_rows(const Rows& rows);
-  /// Reserves `count` rows, growing the array if need be, and gives the first.
+  /// Reserves `count` rows, growing the array if need be, and gives the first. If the job is
+  /// cancelled, they are released.
   Job<std::uint32_t> allocate_object(const Rows& rows, std::uint32_t count = 1);
   /// Zeroes its rows for the next `publish`, and releases them.
   Job<void> delete_object(const Rows& rows, std::uint32_t id);
@@ -113,7 +116,8 @@ class Renderer {
   void skip_render(bool skip);
   Signals signals() const;
 
-  /// Neither holds up frames or later requests. A size of 0 reaches to the end of the buffer.
+  /// Neither changes anything, or holds up frames or later requests. A size of 0 reaches to the end
+  /// of the buffer.
   Job<Picture> read_picture();
   Job<Buffer<std::byte>> read_buffer(std::string id, std::uint64_t offset = 0,
                                      std::uint64_t size = 0);
@@ -129,7 +133,7 @@ class Renderer {
   void on_device_change(std::function<void(DeviceChange)> callback);
 
  private:
-  std::unique_ptr<detail::Client> client_;
+  std::shared_ptr<detail::Client> client_;
 };
 
 }  // namespace offstage::render

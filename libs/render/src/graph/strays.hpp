@@ -1,0 +1,89 @@
+#pragma once
+
+// Keys of a graph text that are no field of their object, but that their writer expects to count.
+
+#include <array>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "offstage/render/graph.hpp"
+
+namespace offstage::render::detail {
+
+/// A member of one of WebGPU's descriptors, or of wgpu's, that graphs lack or name otherwise.
+struct Foreign {
+  std::string_view name;
+  /// What to write in its place, if there is anything.
+  std::string_view ours{};
+  /// A value with which it changes nothing. So do null, an empty array and an empty object.
+  std::string_view harmless{};
+};
+
+template <class T>
+inline constexpr std::array<Foreign, 0> foreign{};
+
+#define OFFSTAGE_FOREIGN(Type, ...) \
+  template <>                       \
+  inline constexpr auto foreign<Type> = std::to_array<Foreign>({__VA_ARGS__})
+
+OFFSTAGE_FOREIGN(BufferSpec, {"size", "array"}, {"mappedAtCreation", "", "false"});
+OFFSTAGE_FOREIGN(TextureSpec, {"width", "size"}, {"height", "size"},
+                 {"depthOrArrayLayers", "size", "1"}, {"viewFormats"},
+                 {"textureBindingViewDimension", "view.dimension"});
+OFFSTAGE_FOREIGN(SamplerState, {"maxAnisotropy", "anisotropyClamp", "1"}, {"borderColor"});
+OFFSTAGE_FOREIGN(SamplerSpec, {"maxAnisotropy", "descriptor.anisotropyClamp", "1"});
+OFFSTAGE_FOREIGN(VertexStage, {"entryPoint", "entry"}, {"module", "code"}, {"constants"});
+OFFSTAGE_FOREIGN(FragmentStage, {"entryPoint", "entry"}, {"module", "code"}, {"constants"},
+                 {"blend", "targets[].blend"});
+OFFSTAGE_FOREIGN(Primitive, {"unclippedDepth", "", "false"}, {"polygonMode", "", "fill"},
+                 {"conservative", "", "false"});
+OFFSTAGE_FOREIGN(DepthStencil, {"depthBias", "bias.constant", "0"},
+                 {"depthBiasSlopeScale", "bias.slope_scale", "0"},
+                 {"depthBiasClamp", "bias.clamp", "0"}, {"stencilFront", "stencil.front"},
+                 {"stencilBack", "stencil.back"},
+                 {"stencilReadMask", "stencil.read_mask", "4294967295"},
+                 {"stencilWriteMask", "stencil.write_mask", "4294967295"});
+OFFSTAGE_FOREIGN(Stencil, {"reference", "", "0"});
+OFFSTAGE_FOREIGN(RenderPipeline, {"layout", "", "auto"}, {"constants"}, {"multiview"},
+                 {"blend", "fragment.targets[].blend"});
+OFFSTAGE_FOREIGN(ComputePipeline, {"layout", "", "auto"}, {"constants"}, {"entryPoint", "entry"},
+                 {"module", "code"}, {"compute", "entry"});
+OFFSTAGE_FOREIGN(View, {"format"}, {"usage", "", "0"}, {"swizzle", "", "rgba"});
+OFFSTAGE_FOREIGN(Binding, {"buffer", "resource"}, {"dynamicOffset", "offset", "0"},
+                 {"hasDynamicOffset", "", "false"});
+OFFSTAGE_FOREIGN(ColorAttachment, {"clearValue", "clear"}, {"clearColor", "clear"},
+                 {"loadOp", "load"}, {"storeOp", "store"}, {"resolveTarget", "resolve"},
+                 {"depthSlice"});
+OFFSTAGE_FOREIGN(DepthAttachment, {"depthClearValue", "clear"}, {"clearValue", "clear"},
+                 {"depthLoadOp", "load"}, {"loadOp", "load"}, {"depthStoreOp", "store"},
+                 {"storeOp", "store"}, {"depthReadOnly", "", "false"},
+                 {"stencilClearValue", "", "0"}, {"stencilLoadOp", "load"},
+                 {"stencilStoreOp", "store"}, {"stencilReadOnly", "", "false"});
+OFFSTAGE_FOREIGN(VertexBuffer, {"buffer", "resource"}, {"size"});
+OFFSTAGE_FOREIGN(IndexBuffer, {"buffer", "resource"}, {"indexFormat", "format"}, {"size"});
+OFFSTAGE_FOREIGN(Draw, {"vertexCount", "vertices"}, {"indexCount", "indices"},
+                 {"instanceCount", "instances"});
+OFFSTAGE_FOREIGN(Indirect, {"indirectBuffer", "resource"}, {"indirectOffset", "offset"});
+OFFSTAGE_FOREIGN(Pass, {"colorAttachments", "color"}, {"depthStencilAttachment", "depth"},
+                 {"depthStencil", "depth"}, {"bindGroups", "bindings"}, {"scissorRect", "scissor"},
+                 {"drawIndexed", "draw"}, {"drawIndirect", "indirect"},
+                 {"drawIndexedIndirect", "indirect"}, {"dispatchWorkgroups", "dispatch"},
+                 {"workgroups", "dispatch"}, {"dispatchWorkgroupsIndirect", "indirect"},
+                 {"vertexCount", "draw.vertices"}, {"indexCount", "draw.indices"},
+                 {"instanceCount", "draw.instances"}, {"clear", "color[].clear"},
+                 {"stencilReference", "", "0"}, {"blendConstant"}, {"dynamicOffsets"},
+                 {"occlusionQuerySet"}, {"timestampWrites"}, {"maxDrawCount"});
+
+#undef OFFSTAGE_FOREIGN
+
+/// Whether `given` is likely a misspelling of `name`, or that name in another style of case.
+bool resembles(std::string_view given, std::string_view name);
+
+/// The one of that name, or else the first that the name resembles, or else null.
+const Foreign* find_foreign(std::span<const Foreign> members, std::string_view name);
+
+/// To follow a key in a message: `, which graphs do not support`, or what to write instead.
+std::string advice_on(const Foreign& member);
+
+}  // namespace offstage::render::detail

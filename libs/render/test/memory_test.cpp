@@ -1,0 +1,70 @@
+// What a resize, a switch or a growth replaces is freed.
+
+#include <malloc.h>
+
+#include <cstdint>
+#include <functional>
+
+#include "typed.hpp"
+
+namespace test {
+namespace {
+
+class Replacing : public Typed {
+ protected:
+  /// A graph with a texture of the canvas's size, and a buffer that is too large to grow untried.
+  Replacing() {
+    published("colors", std::vector(5000, red));
+    graph.resources.textures = {{"scene", "rgba16float", {}, {"render"}}};
+    graph.pipelines.render.push_back(covering("fill", "", "return vec4f(1);", "rgba16float"));
+    graph.passes.push_back({.id = "fill", .pipeline = "fill", .color = {{"scene"}}});
+    EXPECT_TRUE(renderer.resize({128, 128}).get());
+    EXPECT_TRUE(renderer.show(graph).get());
+  }
+
+  /// All that wgpu and a software driver allocate is on the heap.
+  static std::int64_t heap_bytes() {
+    const struct mallinfo2 heap = mallinfo2();
+    return static_cast<std::int64_t>(heap.uordblks + heap.hblkhd);
+  }
+
+  /// Each round replaces 80 KB or more. wgpu keeps 1 KB for each rehearsal.
+  void expect_flat(const std::function<bool(std::uint32_t)>& replace) {
+    if (heap_bytes() == 0) GTEST_SKIP() << "a sanitizer has replaced the heap";
+    constexpr std::uint32_t warm = 50;
+    constexpr std::uint32_t rounds = 1000;
+    std::int64_t before = 0;
+    for (std::uint32_t round = 0; round < warm + rounds; ++round) {
+      if (round == warm) before = heap_bytes();
+      ASSERT_TRUE(replace(round));
+      if (round % 10 != 9) continue;
+      ASSERT_EQ(renderer.draw_frame().get(), true);
+      ASSERT_LT(round < warm ? 0 : heap_bytes() - before, 16 << 20) << "round " << round;
+    }
+    RecordProperty("bytesPerRound", static_cast<int>((heap_bytes() - before) / rounds));
+  }
+
+  Graph graph = columns("loadout");
+};
+
+TEST_F(Replacing, MemoryIsFlatOverResizes) {
+  expect_flat([&](std::uint32_t round) {
+    return renderer.resize({127 + round % 2, 128}).get().has_value();
+  });
+}
+
+TEST_F(Replacing, MemoryIsFlatOverSwitches) {
+  expect_flat([&](std::uint32_t round) {
+    graph.resources.buffers[0].id = graph.passes[0].bindings[0].resource = std::to_string(round);
+    return renderer.show(graph).get().has_value();
+  });
+}
+
+TEST_F(Replacing, MemoryIsFlatOverGrowths) {
+  expect_flat([&](std::uint32_t round) {
+    return renderer.create_rows({"colors", 5001 + round}).get().has_value();
+  });
+}
+
+}  // namespace
+}  // namespace test
