@@ -100,7 +100,7 @@ class Steps {
   }
 
   /** Nothing tells a page when the worker's frame has reached it. */
-  pixels({ tolerance, ...picture }) {
+  pixels({ tolerance = 0, ...picture }) {
     const expected = bytesOf(picture);
     return eventually(() => {
       const shown = shownOn(this.#canvas);
