@@ -137,7 +137,7 @@ Workers web_workers_from(val source, bool keep_alive) {
 }  // namespace offstage::detail
 
 // Without threads, the standard library always says 1.
-int offstage::available_cores() { return std::max(detail::offstage_logical_cores(), 1); }
+int offstage::available_cores() { return std::max(offstage_logical_cores(), 1); }
 
 offstage::Workers offstage::web_workers(const std::string& url) {
   return detail::web_workers_from(detail::val::take_ownership(offstage_text(url.c_str())), true);
