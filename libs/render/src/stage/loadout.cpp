@@ -59,7 +59,7 @@ void Loadout::write(std::uint32_t buffer, std::uint32_t offset, std::span<const 
   counters_.uploaded_bytes += bytes.size();
   const auto& shadow = resources_.shadows[buffer];
   if (shadow && offset + bytes.size() <= shadow->size()) {
-    std::ranges::copy(bytes, shadow->begin() + offset);
+    std::ranges::copy(bytes, shadow->data() + offset);
   }
 }
 
