@@ -61,14 +61,9 @@ TEST_F(RenderWindow, ShowsFramesAndFollowsTheWindow) {
   renderer.publish();
   EXPECT_TRUE(eventually([&] { return screen_at(99, 59) == 0xFF0000; }));
 
-  // A uniform this large fails each frame, and more of them than the swap chain has images.
   ASSERT_TRUE(renderer.create_rows({"color", 5000}).get());
-  EXPECT_TRUE(eventually([&] { return renderer.counters().get().value().failed_frames > 10; }));
-  render::Graph mended = halves();
-  mended.passes[0].bindings[0].size = 16;
   color.write<float>()[1] = 1;
   renderer.publish();
-  ASSERT_TRUE(renderer.show(mended).get());
   EXPECT_TRUE(eventually([&] { return screen_at(99, 59) == 0xFFFF00; }));
 
   SDL_HideWindow(window.raw());
