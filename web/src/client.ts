@@ -43,7 +43,7 @@ export abstract class Client<Tasks extends TaskTypes, Options extends RequestOpt
 
   /** Copies a large input, so that each worker is sent it once. Any pool or service may use it. */
   share<T>(value: T): Shared<T> {
-    return new SharedValue(value);
+    return new SharedValue(value, this.connection.shapes);
   }
 
   /** False after `terminate`, or once there is no worker and none will come. */

@@ -22,10 +22,15 @@ export function allowProxies(object: object, tag: string): void {
 
 /**
  * Copies objects, arrays, maps and sets by reading them, so the copy holds no Proxy of one, which
- * `postMessage` would refuse. Any other object is replaced with what `copyOther` gives.
+ * `postMessage` would refuse. Any other object is replaced with what `copyOther` gives. A field that
+ * is inherited or not enumerable, such as a class's getter, is read only if it is in `wanted`.
  * @internal
  */
-export function deepCopy<T>(whole: T, copyOther = (other: object): unknown => other): T {
+export function deepCopy<T>(
+  whole: T,
+  copyOther = (other: object): unknown => other,
+  wanted?: ReadonlySet<string>,
+): T {
   const copies = new Map<unknown, unknown>();
   const remember = <Copy>(value: unknown, copy: Copy): Copy => (copies.set(value, copy), copy);
 
@@ -35,6 +40,13 @@ export function deepCopy<T>(whole: T, copyOther = (other: object): unknown => ot
       const value = copy(field);
       Object.defineProperty(to, name, { value, enumerable: true, writable: true });
     }
+    let type: object | null = from;
+    for (; wanted && type && type !== Object.prototype; type = Object.getPrototypeOf(type)) {
+      for (const name of Object.getOwnPropertyNames(type)) {
+        if (!wanted.has(name) || Object.hasOwn(to, name)) continue;
+        Object.defineProperty(to, name, { value: copy(Reflect.get(from, name)) });
+      }
+    }
     return to;
   }
 
@@ -42,6 +54,7 @@ export function deepCopy<T>(whole: T, copyOther = (other: object): unknown => ot
     if (typeof value !== "object" || value === null) return value;
     if (copies.has(value)) return copies.get(value);
     switch (classOf(value)) {
+      case "Module":
       case "Object":
         return copyFields(value, remember(value, Object.create(Object.getPrototypeOf(value))));
       case "Array": {

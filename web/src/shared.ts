@@ -33,18 +33,24 @@ function copyOf(part: object): unknown {
 }
 
 /** Copies `value`, but for its marked arrays, which it takes once all the rest has been read. */
-function snapshotOf<T>(value: T): T {
+function snapshotOf<T>(value: T, shapes: readonly Shape[]): T {
+  const fields = shapes.flatMap((shape) => (shape.kind === "record" ? shape.fields : []));
+  const wanted = new Set(fields.map(({ name }) => name));
   const marked = new Map<object, Transferable>();
-  const copy = deepCopy(value, (part) => {
-    const memory = givenUp(part);
-    if (!memory) return copyOf(part);
-    marked.set(part, memory);
-    return part;
-  });
+  const copy = deepCopy(
+    value,
+    (part) => {
+      const memory = givenUp(part);
+      if (!memory) return copyOf(part);
+      marked.set(part, memory);
+      return part;
+    },
+    wanted,
+  );
   if (marked.size === 0) return copy;
   const parts = new Map([...marked.keys()].map((part, index) => [part, index]));
   const taken = structuredClone([...marked.keys()], { transfer: [...new Set(marked.values())] });
-  return deepCopy(copy, (part) => taken[parts.get(part) ?? -1] ?? part);
+  return deepCopy(copy, (part) => taken[parts.get(part) ?? -1] ?? part, wanted);
 }
 
 /** @internal */
@@ -54,8 +60,9 @@ export class SharedValue<T> implements Shared<T> {
   /** One for each type that it has been sent as. */
   readonly #encodings: Encodings = new Map();
 
-  constructor(value: T) {
-    this.#value = snapshotOf(value);
+  /** `shapes` name the fields that a request may come to read. */
+  constructor(value: T, shapes: readonly Shape[]) {
+    this.#value = snapshotOf(value, shapes);
     unreachable.register(this, this.#encodings);
     allowProxies(this, "Shared");
   }

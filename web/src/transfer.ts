@@ -18,13 +18,13 @@ export function transfer<T extends object>(value: T): T {
 }
 
 /**
- * What a message may move, if the caller has marked `value`. The rest of a buffer is not the view's
+ * What a message may move, if the caller has marked `value` or its buffer. The rest of a buffer is not the view's
  * to give, and an empty one may well be used again.
  * @internal
  */
 export function givenUp(value: object): Transferable | undefined {
   if (classOf(value) === "ImageData") return givenUp((value as ImageData).data);
-  if (!(mark in value)) return undefined;
+  if (!(mark in value) && !(ArrayBuffer.isView(value) && mark in value.buffer)) return undefined;
   const { byteLength } = value as Partial<ArrayBuffer>;
   if (byteLength === undefined) return value as Transferable;
   const buffer = (ArrayBuffer.isView(value) ? value.buffer : value) as ArrayBuffer;

@@ -1,5 +1,6 @@
 // Whose an array is after a call.
 
+import universe from "../../dist/universe.js";
 import {
   assert,
   failureOf,
@@ -12,6 +13,7 @@ import {
   transfer,
 } from "./helpers.js";
 
+const tile = "universe.generateHeightfield";
 const double = (pool, values, options) => pool.run("test.scale", { factor: 2, values }, options);
 
 export default {
@@ -129,6 +131,43 @@ export default {
       (await pool.run("web.mirror", { world })).world.map((chunk) => [...chunk]),
       [[2], [3], [1, 2], [3]],
     );
+  },
+
+  async "a shared value has the getters and inherited fields that a request would have"() {
+    const pool = await openPool({}, universe);
+    const surface = await (await openPool()).run("web.surface", 1);
+    const request = { region: { face: 0, level: 0, i: 0, j: 0 } };
+    const samples = new Uint16Array(32).fill(30_000);
+    class Sized {
+      width = 8;
+      #height = 4;
+      get height() {
+        return this.#height;
+      }
+      get samples() {
+        return samples;
+      }
+      get twin() {
+        return new Sized();
+      }
+    }
+    const map = Object.create({ width: 8, height: 4, samples });
+    const elevationRange = { black: 0, white: 4000 };
+    const heights = async (elevationMap) =>
+      (await pool.run(tile, { surface: { ...surface, elevationMap, elevationRange }, request }))
+        .elevations;
+    const shared = [pool.share(map), pool.share(new Sized())];
+    const wanted = await heights(map);
+    samples.fill(0);
+    assert.notDeepEqual(await heights(map), wanted);
+    for (const each of shared) assert.deepEqual(await heights(each), wanted);
+  },
+
+  async "marking an array's buffer moves the array"() {
+    const values = Float32Array.of(1, 2);
+    transfer(values.buffer);
+    assert.deepEqual(await double(await openPool(), values), { values: Float32Array.of(2, 4) });
+    assert.equal(values.length, 0);
   },
 
   async "the arrays in a handle are copied too, unless they are marked"() {
