@@ -203,7 +203,9 @@ Steps<Done> GameNet::try_out(std::span<const std::byte> model, std::size_t large
 
 Result<void> GameNet::learn_forms(std::span<const Head> heads,
                                   std::span<const std::vector<Action>> legal) {
-  policy_form_ = policy_form_of(heads[0], legal);
+  const auto policy_form = policy_form_of(heads[0], legal);
+  if (!policy_form) return std::unexpected(policy_form.error());
+  policy_form_ = *policy_form;
   const auto value_form = value_form_of(heads[1], *rules_, scoring_.scale);
   if (!value_form) return std::unexpected(value_form.error());
   value_form_ = *value_form;

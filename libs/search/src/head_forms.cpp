@@ -15,6 +15,9 @@ using Row = std::vector<float>;
 /// A head with no tanh overshoots 1 a little, and is clamped. Past this it is on another scale.
 constexpr float most_overshoot = 1.5F;
 
+constexpr std::string_view hidden_operators =
+    ", and the file's operators cannot be read; load the net as .onnx, and not as .ort";
+
 bool is_probability(float number) {
   return number >= -probability_slack && number <= 1 + probability_slack;
 }
@@ -55,22 +58,42 @@ Result<void> check_scale(const Head& head, const std::string& advice) {
                            ", where it must be from -1 to 1; export " + advice);
 }
 
-}  // namespace
-
-PolicyForm policy_form_of(const Head& policy, std::span<const std::vector<Action>> legal) {
-  if (policy.activation == Activation::softmax || policy.activation == Activation::sigmoid) {
-    return PolicyForm::probabilities;
-  }
+bool are_distributions(const Head& policy, std::span<const std::vector<Action>> legal) {
   for (std::size_t position = 0; position < legal.size(); ++position) {
     const Row& all = policy.rows[position];
     Row allowed;
     for (const Action action : legal[position]) allowed.push_back(all[action]);
     if (!is_distribution(all) && !is_distribution(allowed) &&
         !is_masked_distribution(all, allowed)) {
-      return PolicyForm::logits;
+      return false;
     }
   }
-  return PolicyForm::probabilities;
+  return true;
+}
+
+/// Expected outcomes go below 0 once a net is trained, and stay near 0 until then. Chances of
+/// winning do neither: they lie around an even chance, however little they spread.
+bool may_be_chances(const Head& value, int players) {
+  const auto [lowest, highest] = range_of(value);
+  const Row all = value.rows | std::views::join | std::ranges::to<Row>();
+  const float mean = sum_of(all) / static_cast<float>(all.size());
+  const float even_chance = 1 / static_cast<float>(players);
+  return lowest > -0.1F && (highest > 0.5F || mean > even_chance / 2);
+}
+
+}  // namespace
+
+Result<PolicyForm> policy_form_of(const Head& policy, std::span<const std::vector<Action>> legal) {
+  if (policy.activation == Activation::softmax || policy.activation == Activation::sigmoid ||
+      are_distributions(policy, legal)) {
+    return PolicyForm::probabilities;
+  }
+  const auto [lowest, highest] = range_of(policy);
+  if (policy.activation == Activation::unknown && lowest < highest && is_probability(lowest) &&
+      is_probability(highest)) {
+    return unclear(policy, "may hold logits or probabilities" + std::string(hidden_operators));
+  }
+  return PolicyForm::logits;
 }
 
 Result<ValueForm> value_form_of(const Head& value, const Rules& rules, Scoring::Scale scale) {
@@ -103,13 +126,13 @@ Result<ValueForm> value_form_of(const Head& value, const Rules& rules, Scoring::
     return unclear(value,
                    "is a part of a softmax, whose other parts are unknown; export " + advice);
   }
-  // A net that tells good positions from bad ones would call some of these lost.
-  if (const auto [lowest, highest] = range_of(value); lowest > -0.1F && highest > 0.5F &&
-                                                      highest - lowest > 0.25F &&
-                                                      scale == Scoring::Scale::win_or_loss) {
-    return unclear(value,
-                   "stays from 0 to 1, so it may be a probability or an expected outcome; end the "
-                   "net with Sigmoid for the first, or with Tanh for the second");
+  if (may_be_chances(value, rules.players)) {
+    const std::string why = "may be a chance of winning or an expected outcome";
+    if (value.activation == Activation::unknown) {
+      return unclear(value, why + std::string(hidden_operators));
+    }
+    return unclear(value, why + ", since it is never much below 0; export " + advice +
+                              ", and end the net with Tanh if that stays above 0 too");
   }
   return ValueForm::outcomes;
 }

@@ -33,8 +33,8 @@ enum class ValueForm : std::uint8_t {
   win_probabilities,
 };
 
-/// `legal` has the moves of each position.
-PolicyForm policy_form_of(const Head& policy, std::span<const std::vector<Action>> legal);
+/// `legal` has the moves of each position. It fails if the numbers could be read in both ways.
+Result<PolicyForm> policy_form_of(const Head& policy, std::span<const std::vector<Action>> legal);
 
 /// It fails, and says what to export instead, if the numbers could be read in several ways.
 Result<ValueForm> value_form_of(const Head& value, const Rules& rules, Scoring::Scale scale);

@@ -49,6 +49,8 @@ struct Heads {
   Answer margin = always({0});
   /// What the graph shows before the value.
   std::vector<std::string> operators{};
+  std::vector<std::string> policy_operators{};
+  bool is_ort_file = false;
 };
 
 class FunctionNet final : public Net {
@@ -83,10 +85,11 @@ struct Reading {
 /// What the net makes of a heap from which the second player is to take.
 template <class G = NetRace<2>>
 Reading reading_of(const Heads& heads, int left = 12) {
-  const std::string model =
-      tiny_onnx::Model{.shape = {tiny_onnx::any, 1},
-                       .outputs = {{"value", {0}, tiny_onnx::float32, heads.operators}}}
-          .bytes();
+  const tiny_onnx::Model graph{
+      .shape = {tiny_onnx::any, 1},
+      .outputs = {{"value", {0}, tiny_onnx::float32, heads.operators},
+                  {"policy", {0}, tiny_onnx::float32, heads.policy_operators}}};
+  const std::string model = heads.is_ort_file ? std::string("\x14\0\0\0ORTM", 8) : graph.bytes();
   GameNet net = GameNet::wire(std::make_unique<FunctionNet>(heads), rules_of<G>).value();
   const toys::Heap heap{.left = left, .mover = 1};
   Batch batch;
@@ -130,6 +133,24 @@ TEST(PolicyHead, TakesSmallPositiveLogitsForLogits) {
   EXPECT_THAT(reading_of({always({std::log(2.0F), 0, 0})}).priors, are({0.5F, 0.25F, 0.25F}));
 }
 
+TEST(PolicyHead, IsReadThroughFusedAndQuantisedOperators) {
+  for (const char* type : {"FusedGemm:Sigmoid", "QLinearSigmoid", "QLinearSoftmax"}) {
+    // Rounding can leave a quantised softmax well short of 1.
+    const Heads heads{.policy = always({0.54F, 0.18F, 0.18F}),
+                      .policy_operators = {type, "DequantizeLinear"}};
+    EXPECT_THAT(reading_of(heads).priors, are({0.6F, 0.2F, 0.2F})) << type;
+  }
+}
+
+TEST(PolicyHead, IsRefusedInAnOrtFileIfItMayBeSigmoids) {
+  const auto in_ort_file = [](const Numbers& policy) {
+    return reading_of({.policy = always(policy), .is_ort_file = true});
+  };
+  EXPECT_THAT(in_ort_file({0.9F, 0.3F, 0.3F}).error, HasSubstr("load the net as .onnx"));
+  EXPECT_THAT(in_ort_file({0.6F, 0.2F, 0.2F}).priors, are({0.6F, 0.2F, 0.2F}));
+  EXPECT_THAT(in_ort_file({std::log(3.0F), 0, 0}).priors, are({0.6F, 0.2F, 0.2F}));
+}
+
 TEST(PolicyHead, MayRuleOutSomeOrAllLegalMoves) {
   for (const Answer& policy : {always({0, 0, 1}), always({-INFINITY, -INFINITY, 0})}) {
     EXPECT_THAT(reading_of({policy}).priors, are({0, 0, 1}));
@@ -158,14 +179,16 @@ TEST(ValueHead, ReadsChancesOfWinningOnTheGamesScale) {
 }
 
 TEST(ValueHead, LeavesExpectedOutcomesAsTheyAre) {
-  EXPECT_THAT(reading_of({.value = always({0.7F})}).values, are({-0.7F, 0.7F}));
-  EXPECT_THAT(reading_of({.value = always({1.2F})}).values, are({-1, 1}));
+  const Answer linear = [](int left) { return Numbers{static_cast<float>(left - 4) * 0.15F}; };
+  EXPECT_THAT(reading_of({.value = linear}, 8).values, are({-0.6F, 0.6F}));
+  EXPECT_THAT(reading_of({.value = linear}).values, are({-1, 1}));
+  EXPECT_THAT(reading_of({.value = always({0.1F})}).values, are({-0.1F, 0.1F}));
   EXPECT_THAT(reading_of<NetRace<3>>({.value = always({0.5F, -0.7F, -0.8F})}).values,
               are({-0.8F, 0.5F, -0.7F}));
 }
 
 TEST(ValueHead, GivesTheMoversValueToItsPartners) {
-  const Heads heads{.value = always({0.6F})};
+  const Heads heads{.value = always({0.6F}), .operators = {"Tanh"}};
   EXPECT_THAT((reading_of<ScoredRace<4, 100, -100, 2>>(heads).values),
               are({-0.6F, 0.6F, -0.6F, 0.6F}));
 }
@@ -182,11 +205,29 @@ TEST(ValueHead, IsRefusedWithAdviceIfItCouldMeanSeveralThings) {
               says("a part of a softmax"));
   EXPECT_THAT(reading_of({.value = always({-4})}).error, says("gave -4"));
   EXPECT_THAT(reading_of({.margin = always({12})}).error, says(R"("margin" gave 12)"));
+}
 
-  const Answer unsigned_value = [](int left) { return Numbers{static_cast<float>(left) / 12}; };
-  EXPECT_THAT(reading_of({.value = unsigned_value}).error, HasSubstr("end the net with Sigmoid"));
-  EXPECT_THAT(reading_of({.value = unsigned_value, .operators = {"Tanh"}}, 3).values,
-              are({-0.25F, 0.25F}));
+TEST(ValueHead, IsReadThroughFusedAndQuantisedOperators) {
+  const auto values_after = [](const std::vector<std::string>& operators) {
+    return reading_of({.value = always({0.7F}), .operators = operators}).values;
+  };
+  EXPECT_THAT(values_after({"FusedGemm:Sigmoid"}), are({-0.4F, 0.4F}));
+  EXPECT_THAT(values_after({"Conv:HardSigmoid", "ReorderOutput"}), are({-0.4F, 0.4F}));
+  EXPECT_THAT(values_after({"QLinearSigmoid", "DequantizeLinear"}), are({-0.4F, 0.4F}));
+  EXPECT_THAT(values_after({"FusedGemm:Tanh", "MemcpyToHost"}), are({-0.7F, 0.7F}));
+}
+
+TEST(ValueHead, IsRefusedIfOnlyItsNumbersSuggestAChance) {
+  const auto refusal = AllOf(HasSubstr("may be a chance"), HasSubstr("; export "));
+  const Answer spread = [](int left) { return Numbers{static_cast<float>(left) / 12}; };
+  for (const Answer& value : {spread, always({0.5F}), always({0.4F}), always({0.5F, 0.6F})}) {
+    EXPECT_THAT(reading_of({.value = value, .operators = {"Sigmoid", "Mean"}}).error, refusal);
+    EXPECT_THAT((reading_of<ScoredRace<2, 50, -50>>({.value = value}).error), refusal);
+    EXPECT_THAT(reading_of({.value = value, .is_ort_file = true}).error,
+                HasSubstr("load the net as .onnx"));
+    EXPECT_EQ(reading_of({.value = value, .operators = {"Tanh"}}).error, "");
+  }
+  EXPECT_THAT(reading_of<NetRace<4>>({.value = always({0.24F})}).error, refusal);
 }
 
 }  // namespace

@@ -27,7 +27,8 @@ struct Output {
   std::string name;
   std::vector<float> weights;
   Element element = float32;
-  /// Operators that the product then goes through.
+  /// Operators that the product then goes through. `FusedGemm:Tanh` has that activation, and
+  /// like any other operator with several inputs it can be looked at but not run.
   std::vector<std::string> operators{};
 };
 
@@ -62,7 +63,9 @@ struct Model {
       std::string last = name + ".sum";
       graph += node("MatMul", {"flat", name + ".w"}, last);
       for (const std::string& type : output.operators) {
-        graph += node(type, {last}, last + "'");
+        const std::size_t colon = type.find(':');
+        graph += node(type.substr(0, colon), {last}, last + "'",
+                      colon == std::string::npos ? "" : activation(type.substr(colon + 1)));
         last += "'";
       }
       graph += cast(last, name, output.element);
@@ -107,6 +110,11 @@ struct Model {
     std::string inputs;
     for (const std::string& name : from) inputs += field(1, name);
     return field(1, inputs + field(2, to) + field(4, type) + attribute);
+  }
+
+  static std::string activation(const std::string& type) {
+    constexpr int text = 3;
+    return field(5, field(1, "activation") + field(4, type) + field(20, text));
   }
 
   static std::string cast(const std::string& from, const std::string& to, Element type) {
