@@ -14,7 +14,8 @@ namespace offstage::json {
 inline constexpr std::size_t max_request_bytes = std::size_t{256} << 20;
 
 /// Cuts a stream into requests. Valid JSON is cut by its syntax alone, however it is laid out. A
-/// malformed request is given once, up to the line of its fault, and its later lines are dropped.
+/// malformed request is given up to the end of its fault's line, and the later lines that are
+/// plainly its own are dropped.
 class Splitter {
  public:
   explicit Splitter(std::istream& in, std::size_t limit = max_request_bytes)

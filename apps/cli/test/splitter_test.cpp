@@ -108,6 +108,21 @@ TEST(Splitter, GivesOneErrorForEachUsualSlip) {
   }
 }
 
+TEST(Splitter, LosesNoRequestAfterAnUnindentedOneThatIsCutAnywhere) {
+  const auto request = nlohmann::json::parse(R"({"a": [[1, 2], [{"b": "x"}, 3]], "c": {"d": 4}})");
+  const std::string whole = request.dump(0);
+  for (std::size_t length = 1; length < whole.size(); ++length) {
+    const auto requests =
+        parsed(whole.substr(0, length).append("\n").append(whole).append("\n").append(whole));
+    EXPECT_EQ(requests.front(), "bad") << length;
+    EXPECT_EQ(std::ranges::count(requests, request.dump()), 2) << length;
+  }
+}
+
+TEST(Splitter, GivesTheRestOfItsLineToAMalformedRequest) {
+  EXPECT_THAT(parsed("[1] {oops} [2]\n[3]"), ElementsAre("[1]", "bad", "[3]"));
+}
+
 TEST(Splitter, GivesAnErrorForEachOfManyLinesThatAreCutOff) {
   std::string text;
   for (int line = 0; line < 600; ++line) text += "{\"a\":\n";
