@@ -303,6 +303,30 @@ TEST_F(Cache, LeavesAloneWhatHasANameThatSqliteNeeds) {
   }
 }
 
+TEST_F(Cache, StartsAgainBesideWhatSqliteLeftOfADeletedCacheButNotBesideLookalikes) {
+  const auto read_then_delete = [&] {
+    empty_folder();
+    open();
+    fetch({0});
+    cache.reset();
+    edit_file("SELECT * FROM totals", true);
+    fs::remove(file);
+    ASSERT_EQ(fs::file_size(file + "-wal"), 0);
+  };
+  for (const bool keeps_log : {true, false}) {
+    read_then_delete();
+    if (!keeps_log) fs::remove(file + "-wal");
+    open();
+    EXPECT_EQ(fetch({0, 0}), 1);
+    EXPECT_TRUE(warnings.empty());
+  }
+  for (const char* suffix : {"-wal", "-shm"}) {
+    read_then_delete();
+    std::ofstream(file + suffix) << std::string(32768, 'x');
+    EXPECT_TRUE(expect_no_change().contains("another file has")) << suffix;
+  }
+}
+
 TEST_F(Cache, LooksForThoseNamesBesideWhereItsLinkLeads) {
   fs::create_symlink("trip", file);
   std::ofstream(folder / "trip-wal") << "Day two.";

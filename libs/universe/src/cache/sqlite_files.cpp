@@ -6,7 +6,9 @@
 
 #include <array>
 #include <cstddef>
+#include <cstring>
 #include <fstream>
+#include <mutex>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -74,6 +76,14 @@ bool is_journal(const FileHeader& header, std::uint32_t page) {
 
 bool is_log(const FileHeader& header, std::uint32_t page) {
   return (header.number(0) | 1U) == 0x377f0683 && header.number(8) == page;
+}
+
+/// It starts with two copies of one header, whose first field is a version in the machine's order.
+bool is_index(const FileHeader& header) {
+  constexpr std::uint32_t version = 3007000;
+  const char* const bytes = header.bytes.data();
+  return std::memcmp(bytes, &version, sizeof version) == 0 &&
+         std::memcmp(bytes, bytes + 48, 48) == 0;
 }
 
 /// What a file was at one look. Other connections make and delete theirs at any time.
@@ -148,6 +158,23 @@ Result<void> SqliteFiles::check_ownership() const {
   }
   if (has_foreign_index(beside("-shm"), beside("-wal"))) return in_the_way(beside("-shm"));
   return {};
+}
+
+void SqliteFiles::remove_leftovers() const {
+  // Reading the index would release this process's locks on it, so no connection may start
+  // meanwhile.
+  static std::mutex mutex;
+  const std::scoped_lock lock(mutex);
+  if (!Sighting(beside("-shm")).is_file || Sighting(database_).exists) return;
+  const std::optional<FileHeader> index = header_of_unlocked(beside("-shm"));
+  if (!index || !is_index(*index)) return;
+  const Sighting log(beside("-wal"));
+  const std::optional<FileHeader> log_header = header_of_unlocked(beside("-wal"));
+  const bool is_log_ours = log_header ? is_log(*log_header, page_size) : log.is_file || !log.exists;
+  // Another process may have made the database since the first look.
+  if (!is_log_ours || Sighting(database_).exists) return;
+  std::error_code missing;
+  for (const char* suffix : {"-wal", "-shm"}) fs::remove(beside(suffix), missing);
 }
 
 std::uint64_t SqliteFiles::bytes() const { return size_of(database_) + size_of(beside("-wal")); }

@@ -23,6 +23,10 @@ class SqliteFiles {
   /// whatever has such a name for its own, and deletes or overwrites it.
   Result<void> check_ownership() const;
 
+  /// Removes the log and the index that SQLite left, if their database has been deleted. Call it
+  /// before opening a connection.
+  void remove_leftovers() const;
+
   /// The size of the database and its log.
   std::uint64_t bytes() const;
   /// Whether the log holds anything for SQLite to copy into the database.

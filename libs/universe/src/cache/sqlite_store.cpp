@@ -92,6 +92,7 @@ class SqliteStore final : public TileStore {
   void connect() {
     if (*health_ == Health::removed) fail(removal);
     if (database_) return;
+    files_.remove_leftovers();
     if (const Result<void> ours = files_.check_ownership(); !ours) fail(ours.error().message);
     sqlite3* opened = nullptr;
     const int status = sqlite3_open(path_.c_str(), &opened);
