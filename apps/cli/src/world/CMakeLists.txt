@@ -1,7 +1,7 @@
 # What bake and fly share. Like them it is part of the offstage executable only, so that
 # offstage::cli needs none of these libraries.
 add_library(offstage_world_cli STATIC
-  png_read.cpp png_write.cpp sidecars.cpp tile_supply.cpp world_flags.cpp)
+  placement.cpp png_read.cpp png_write.cpp sidecars.cpp tile_supply.cpp world_flags.cpp)
 offstage_use_boost(offstage_world_cli)
 target_include_directories(offstage_world_cli PUBLIC .. PRIVATE ${PROJECT_SOURCE_DIR}/libs/core/src)
 target_link_libraries(offstage_world_cli

@@ -19,6 +19,7 @@ struct ElevationImage {
 /// Reads the world files, `.aux.xml` and `.prj` that GIS programs keep beside an image. Fails, with
 /// the sidecar's name and the cause, if one says that the image is not the whole globe from 180° W
 /// with north on top, that its heights are not those of `range`, or that some of it is no data.
+/// A `.msk` is refused unread.
 Result<void> check_sidecars(const std::filesystem::path& path, const ElevationImage& image,
                             universe::ElevationRange range);
 

@@ -1,3 +1,4 @@
+#include <format>
 #include <tuple>
 
 #include "fixtures.hpp"
@@ -9,6 +10,7 @@ namespace {
 
 using ::testing::AllOf;
 using ::testing::HasSubstr;
+using ::testing::Not;
 
 /// Beside an image of 72 by 36 pixels, which over the globe are 5 degrees each.
 class Sidecars : public InFolder {
@@ -58,6 +60,10 @@ TEST_F(Sidecars, ThatDisagreeAreRefusedWithTheirNameAndTheCause) {
       {"Île.prj", R"(PROJCS["Mercator",)" + degrees + "]", "projected"},
       {"Île.prj", "+proj=moll", "projected"},
       {"Île.prj", R"(GEOGCS["NTF",PRIMEM["Paris",2.33722917]])", "Greenwich"},
+      {"Île.prj", "+proj=longlat +pm=180 +no_defs", "Greenwich"},
+      {"Île.prj", "+proj=longlat +pm=paris", "Greenwich"},
+      {"Île.prj", "+proj=ob_tran +o_proj=longlat +o_lat_p=40", "projected"},
+      {"Île.png.msk", "II*", "is a mask"},
       {"Île.png.aux.xml", pam("<GeoTransform>0, 5, 0, 90, 0, -5</GeoTransform>"), "longitude 0"},
       {"Île.png.aux.xml", pam("<SRS>EPSG:3857</SRS>"), "projected"},
       {"Île.png.aux.xml", pam(R"(<GCPList><GCP Pixel="0" X="3"/></GCPList>)"), "control points"},
@@ -79,6 +85,8 @@ TEST_F(Sidecars, ThatAgreeChangeNothing) {
       {"Île.pgw", "5\n0\n0\n-5\n-180\n90\n"},
       {"Île.prj", degrees},
       {"Île.prj", ""},
+      {"Île.prj", "+proj=longlat +pm=0"},
+      {"Île.prj", "+proj=longlat +pm=greenwich"},
       {"Île.png.aux.xml",
        pam("<SRS>EPSG:4326</SRS><GeoTransform>-1.8e+02, 5, 0, 90, 0, -5</GeoTransform>")},
       {"Île.png.aux.xml", pam("<!-- <SRS>EPSG:3857</SRS> -->")},
@@ -94,6 +102,71 @@ TEST_F(Sidecars, ThatAgreeChangeNothing) {
   EXPECT_EQ(
       verdict("Île.png.aux.xml", band("<Offset>-100</Offset><Scale>0.1</Scale>"), {-100, 6453.5}),
       "accepted");
+}
+
+TEST_F(Sidecars, TellVoidsThatWereClampedFromTheGroundsOwnExtreme) {
+  // The ground rises from `lowest` at one corner. Voids run down a column from the top.
+  const auto judge = [&](const std::string& no_data, int lowest, int column, int voids) {
+    save_png(image, 72, 36, {}, [&](int x, int y) {
+      const int height =
+          x == column && y < voids ? 0 : lowest + std::min(x, 72 - x) * 1400 + y * 10;
+      return no_data == "1e38" ? 65535 - height : height;
+    });
+    return verdict("Île.png.aux.xml", band("<NoDataValue>" + no_data + "</NoDataValue>"));
+  };
+  for (const char* no_data : {"-32768", "-9999", "nan", "1e38"}) {
+    SCOPED_TRACE(no_data);
+    EXPECT_EQ(judge(no_data, 0, 0, 0), "accepted");
+    EXPECT_THAT(judge(no_data, 0, 3, 20), HasSubstr("look like voids"));
+    EXPECT_THAT(judge(no_data, 0, 30, 1), HasSubstr("look like voids"));
+    EXPECT_THAT(judge(no_data, 5000, 3, 1), HasSubstr("look like voids"));
+  }
+  // A trench may be steep, where other ground is steeper.
+  save_png(image, 72, 36, {}, [](int x, int y) {
+    if (x == 9 && y == 9) return 0;
+    return x < 30 ? 40000 : x < 50 ? 1000 : 65535;
+  });
+  EXPECT_EQ(verdict("Île.png.aux.xml", band("<NoDataValue>-32768</NoDataValue>")), "accepted");
+}
+
+TEST_F(Sidecars, MayHaveAStaleScaleAndNeverAdviseARangeThatIsRefused) {
+  const auto judge = [&](const std::string& inside, universe::ElevationRange range) {
+    return verdict("Île.png.aux.xml", band(inside), range);
+  };
+  EXPECT_THAT(judge("<Offset>-11000</Offset>", {-11000, 9000}),
+              AllOf(HasSubstr("sidecar may be the one that is wrong"), HasSubstr("delete Offset")));
+  const std::string from_centre = "<Offset>1737400</Offset><Scale>0.5</Scale>";
+  EXPECT_THAT(judge(from_centre, {-9000, 9000}), HasSubstr("range=-9000,23767.5"));
+  EXPECT_EQ(judge(from_centre, {-9000, 23767.5}), "accepted");
+  for (const char* scale : {"<Scale>-1</Scale>", "<UnitType>km</UnitType>"}) {
+    EXPECT_THAT(judge(scale, {0, 1}), AllOf(HasSubstr("rescale"), Not(HasSubstr("range="))));
+  }
+}
+
+TEST_F(Sidecars, MayPlaceTheWholeGlobeInEquirectangularMetres) {
+  const auto judge = [&](const std::string& system, double east, double north) {
+    return verdict("Île.png.aux.xml",
+                   pam(std::format("<GeoTransform>{},{},0,{},0,{}</GeoTransform><SRS>{}</SRS>",
+                                   -east, east / 36, north, -north / 1800, system)));
+  };
+  const auto wkt = [](const std::string& shape, const std::string& method, int centre = 0) {
+    return std::format(R"(PROJCS["a",GEOGCS["b",DATUM["c",SPHEROID["d",{}]],PRIMEM["e",0]],)"
+                       R"(PROJECTION["{}"],PARAMETER["central_meridian",{}]])",
+                       shape, method, centre);
+  };
+  // Rows this fine tell the ellipsoid's pole from the sphere's.
+  save_png(image, 72, 3600, {}, [](int, int) { return 500; });
+  const std::string earth = "6378137,298.257223563";
+  EXPECT_EQ(judge(wkt(earth, "Equirectangular"), 20037508, 10018754), "accepted");
+  EXPECT_EQ(judge(wkt(earth, "Equirectangular"), 20037508, 10001966), "accepted");
+  EXPECT_EQ(judge(wkt(earth, "Equirectangular"), 20037508, 9997000), "accepted");  // 0.9 pixel.
+  EXPECT_EQ(judge(wkt("1737400,0", "Plate_Carree"), 5458203, 2729102), "accepted");
+  EXPECT_EQ(judge("+proj=eqc +lat_ts=60 +R=1737400", 2729102, 2729102), "accepted");
+  EXPECT_THAT(judge(wkt(earth, "Equirectangular"), 5458203, 2729102), HasSubstr("is a region"));
+  EXPECT_THAT(judge(wkt(earth, "Equirectangular", 180), 20037508, 10018754), HasSubstr("centred"));
+  EXPECT_THAT(judge(wkt(earth, "Sinusoidal"), 20037508, 10001966), HasSubstr("projected"));
+  save("Île.prj", "EPSG:4087");
+  EXPECT_EQ(verdict("Île.pgw", "556597.45\n0\n0\n-5565.9745\n-19759210\n10015971\n"), "accepted");
 }
 
 TEST_F(Sidecars, AreFoundUnderEachUsualNameAndThroughALink) {
