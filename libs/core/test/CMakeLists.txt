@@ -40,14 +40,16 @@ add_test(NAME Awaits.ThatSomeCompilersGetWrongWork COMMAND awaits)
 
 find_program(OFFSTAGE_GCC12 g++-12)
 if(OFFSTAGE_GCC12 AND NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize")
-  foreach(case IN ITEMS SAFE BRACES LAMBDA)
+  foreach(case IN ITEMS SAFE BRACES NESTED PROGRESS LAMBDA)
     add_test(NAME Awaits.WithGcc12.${case}
       COMMAND ${OFFSTAGE_GCC12} -std=c++23 -Wall -Wextra -Werror -S -o /dev/null -D${case}
         -I${PROJECT_SOURCE_DIR}/libs/core/include -idirafter${OFFSTAGE_PFR_INCLUDE_DIR}
         ${CMAKE_CURRENT_SOURCE_DIR}/awaits.cpp)
+    if(NOT case STREQUAL "SAFE")
+      set_tests_properties(Awaits.WithGcc12.${case} PROPERTIES
+        PASS_REGULAR_EXPRESSION "error: .*Name the job first")
+    endif()
   endforeach()
-  set_tests_properties(Awaits.WithGcc12.BRACES Awaits.WithGcc12.LAMBDA PROPERTIES
-    PASS_REGULAR_EXPRESSION "error: .*Name the job first")
 endif()
 
 add_library(counted_allocations OBJECT support/allocations.cpp)

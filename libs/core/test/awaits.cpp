@@ -36,6 +36,11 @@ Job<int> count_to_six(Pool& pool) {
   const std::vector<int> items{1, 2, 3};
 #if defined(BRACES)
   co_return co_await pool.submit<Count>({items});
+#elif defined(NESTED)
+  co_return co_await SourceChain<std::vector<Count::Request>, int>(pool.inbox())
+      .submit(std::vector(2, Count::Request{items}));
+#elif defined(PROGRESS)
+  co_return co_await pool.submit<Length>("x").on_progress([items](Progress) {});
 #elif defined(LAMBDA)
   Scope scope;
   co_return co_await scope.add(pool.submit([items] { return items.back(); }));

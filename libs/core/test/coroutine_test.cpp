@@ -164,6 +164,22 @@ TEST_F(Coroutine, IsDestroyedAfterWhatItAwaitsHoweverItEnds) {
   }
 }
 
+Job<void> cancels_all(Pool& pool, Scope& scope, std::vector<int>& gone, int below) {
+  const std::shared_ptr<void> local(nullptr, [&, below](void*) { gone.push_back(below); });
+  Job<void> job = below == 0 ? pool.submit([] {}) : cancels_all(pool, scope, gone, below - 1);
+  std::ignore = co_await job;
+  scope.clear();
+  gone.push_back(-1);
+}
+
+TEST_F(Coroutine, OutlivesARunningOneThatItAwaitsAndThatCancelsIt) {
+  Scope scope;
+  std::vector<int> gone;
+  scope.add(cancels_all(pool, scope, gone, 2));
+  pool.drain();
+  EXPECT_THAT(gone, ElementsAre(-1, 0, 1, 2));
+}
+
 /// An engine's own coroutine type, which owns its frame.
 struct Script {
   struct promise_type {

@@ -117,11 +117,12 @@ TEST_F(Lifetime, CopiesOfAnInboxInItsOwnCoroutinesAndCallbacksDoNotHoldItOpen) {
   const Inbox& inbox = pool->inbox();
   Job<int> never;
   const Promise promise(inbox, never);
+  never.on_progress([inbox, kept = probe](Progress) {});
   with_argument(inbox, std::move(never), probe);
   with_argument(inbox, ready(), probe);
   with_locals(inbox, ready(), probe);
   ready().then([inbox, kept = probe](const auto&) { ADD_FAILURE(); });
-  EXPECT_EQ(probe.use_count(), 5);
+  EXPECT_EQ(probe.use_count(), 6);
   pool.reset();
   EXPECT_EQ(probe.use_count(), 1);
   EXPECT_TRUE(promise.canceled());

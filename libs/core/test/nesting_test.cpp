@@ -91,6 +91,31 @@ TEST_F(Nesting, EveryCoroutineMayGet) {
   expect_each_once_on_a_short_stack();
 }
 
+TEST_F(Nesting, EveryCoroutineMayGetAJobThatWasCombinedEarlier) {
+  std::vector<Job<std::tuple<int, int>>> pairs(waiting);
+  for (auto& pair : pairs) {
+    resumed(pool, [&] { enter([&] { ASSERT_EQ(pair.get(), std::tuple(2, 4)); }); });
+  }
+  for (auto& pair : pairs) pair = when_all(doubled(1), doubled(2));
+  expect_each_once_on_a_short_stack();
+}
+
+TEST_F(Nesting, AServicesEventStillComesBeforeItsReply) {
+  Service<Desk> service(threads(desk()), {.inbox = &inbox()});
+  int events = 0;
+  int replies = 0;
+  service.on<Desk::Changed>([&](const Desk::Changed&) { ++events; });
+  for (int job = 0; job < 200; ++job) {
+    pool.submit([] {}).then([&](const auto&) {
+      service.submit<Desk::Add>({1}).then([&](const auto&) { EXPECT_GT(events, replies++); });
+      service.drain();
+    });
+  }
+  wait_until([&] { return pool.queued() == 0; });
+  pool.drain();
+  EXPECT_EQ(replies, 200);
+}
+
 TEST_F(Nesting, CallbacksThatWaitForALaterOneAllEnd) {
   bool is_loaded = false;
   for (int job = 0; job < 150; ++job) {

@@ -4,9 +4,11 @@
 #include <chrono>
 #include <cstdlib>
 #include <exception>
+#include <future>
 #include <mutex>
 #include <optional>
 #include <string>
+#include <system_error>
 #include <thread>
 #include <utility>
 
@@ -39,14 +41,24 @@ class Server {
   Server(Stream input, Stream output) : input_(std::move(input)), output_(std::move(output)) {}
 
   int run(const Registry& registry, Log log) {
+    // The thread comes first, since making the host tells the pool that this worker is ready.
+    std::promise<bool> has_host;
+    std::jthread reader;
+    try {
+      reader = std::jthread([this, may_read = has_host.get_future()]() mutable {
+        if (may_read.get()) read_then_watch();
+      });
+    } catch (const std::system_error& error) {
+      return refuse({ErrorCode::unavailable, std::string("it has no thread: ") + error.what()});
+    }
     try {
       host_.emplace(registry, Environment{steady_milliseconds, std::move(log)},
                     [this](Message message) { send(std::move(message)); });
     } catch (...) {
-      send({envelope::write(envelope::Failure{0, caught_error()})});
-      return failed;
+      has_host.set_value(false);
+      return refuse(caught_error());
     }
-    std::thread reader([this] { read_then_watch(); });
+    has_host.set_value(true);
     run_jobs();
     host_.reset();
     finished_.store(true);
@@ -56,6 +68,11 @@ class Server {
   }
 
  private:
+  int refuse(Error why) {
+    send({envelope::write(envelope::Failure{0, std::move(why)})});
+    return failed;
+  }
+
   /// The message has left when this returns, so a crash in the next job cannot take it along.
   void send(Message message) {
     const std::scoped_lock lock(send_mutex_);

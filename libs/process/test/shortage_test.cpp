@@ -81,5 +81,16 @@ TEST_F(Shortage, OfThreadsOnlyDelaysAJob) {
   EXPECT_EQ(result_in_time(pool, job), 1);
 }
 
+TEST_F(Shortage, OfThreadsInTheWorkerOnlyDelaysAJob) {
+  const Flag is_over;
+  Pool pool = make_pool({.workers = 1},
+                        script(R"([ -e "$1" ] && exec "$0"; exec "$0" starved)", is_over.path));
+  auto job = pool.submit<Ticket>({});
+  wait_until([&] { return !book.warnings().empty(); });
+  is_over.raise();
+  EXPECT_EQ(job.get(), 1);
+  EXPECT_THAT(book.warnings(), ElementsAre(HasSubstr("cannot start yet: it has no thread")));
+}
+
 }  // namespace
 }  // namespace test

@@ -11,6 +11,7 @@
 #include "support/desk.hpp"
 #include "support/helpers.hpp"
 #include "support/mishaps.hpp"
+#include "support/no_threads.hpp"
 
 namespace {
 
@@ -42,6 +43,7 @@ int main(int argc, char** argv) {
   const std::string_view role = argc > 1 ? argv[1] : "";
   if (role == "desk") return serve(test::desk(), nullptr);
   if (role == "debt") return serve(service<test::Desk>(-1));
+  if (role == "starved") return test::NoThreads(), serve(test::tasks_and_mishaps(), nullptr);
   if (role == "fork") own_and_die(processes(), true);
   if (role == "own") own_and_die(argc > 2 ? processes({argv + 2, argv + argc}) : processes());
   return serve(test::tasks_and_mishaps(), nullptr);

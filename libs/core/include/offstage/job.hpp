@@ -3,8 +3,10 @@
 #include <concepts>
 #include <cstdint>
 #include <functional>
+#include <memory>
 #include <utility>
 
+#include "offstage/detail/await_guard.hpp"
 #include "offstage/detail/job_record.hpp"
 #include "offstage/result.hpp"
 
@@ -24,6 +26,19 @@ namespace detail {
 
 void watch_progress(JobRecord& job, std::function<void(Progress)> callback);
 [[noreturn]] void misuse(const char* what);
+
+/// Moves the callback into the inbox's memory, where an Inbox that it holds does not keep that
+/// open.
+template <class F>
+std::function<void(Progress)> keep_beside(JobRecord& job, F callback) {
+  static_assert(alignof(F) <= slot_alignment, "a callback may be aligned to 64 at most");
+  const std::shared_ptr<F> kept(::new (allocate_beside(job, sizeof(F))) F(std::move(callback)),
+                                [&job](F* done) {
+                                  std::destroy_at(done);
+                                  free_beside(job, done, sizeof(F));
+                                });
+  return [kept](Progress progress) { std::invoke(*kept, progress); };
+}
 
 /// One reference to a job, whatever its type.
 class JobHandle {
@@ -106,6 +121,14 @@ class Job {
   }
   Job on_progress(std::function<void(Progress)> callback) && {
     return std::move(on_progress(std::move(callback)));
+  }
+  template <std::invocable<Progress> F>
+  Job& on_progress(F callback, const detail::AwaitGuard<F>& /*guard*/ = {}) & {
+    return on_progress(detail::keep_beside(*handle_, std::move(callback)));
+  }
+  template <std::invocable<Progress> F>
+  Job on_progress(F callback, const detail::AwaitGuard<F>& /*guard*/ = {}) && {
+    return std::move(on_progress(detail::keep_beside(*handle_, std::move(callback))));
   }
 
   /// Blocks until the job settles: for batch programs, not for a frame. It runs no callback.

@@ -29,12 +29,15 @@ class RelayHome final : public JobHome {
   void on_child(JobRecord& parent, JobRecord& child, std::size_t index) override {
     // Either may otherwise go while the relay is still running.
     const JobHandle job = share(parent);
-    const std::shared_ptr<Relay> relay = extras_of(parent).relay;
+    std::shared_ptr<Relay> relay = extras_of(parent).relay;
     try {
       relay->on_child(parent, child, index);
     } catch (...) {
       fail_relay(parent, caught_error());
     }
+    auto later = std::exchange(relay->outlived_by, {});
+    relay.reset();
+    Teardown::destroy(std::move(later));
   }
 
   bool reprioritized_ = false;

@@ -172,9 +172,11 @@ std::size_t InboxCore::deliver_own(bool internal_only) {
   nesting_.settle_arrivals();
   std::size_t delivered = 0;
   // Counted, so that a pump ends though each callback sets another.
-  for (std::size_t left = nesting_.own_count(); left != 0; --left) {
+  for (std::size_t left = nesting_.own_count(); left != 0;) {
     Parcel* const parcel = nesting_.find_own(internal_only);
     if (parcel == nullptr) break;
+    const bool is_event = job_of(*parcel).id == 0;
+    if (!is_event) --left;
     ParcelList::unlink(*parcel);
     if (run(*parcel)) ++delivered;
     nesting_.renew_patience();
@@ -265,6 +267,7 @@ void InboxCore::sift(ParcelList& from, ParcelList& for_user) {
 
 void InboxCore::wait_for(const JobRecord& job) {
   drop_handed_back();
+  nesting_.note_wait(job);
   for (deliver_internal(); !job.settled; deliver_internal()) {
     if (give_turns() == Polled::idle) wait_for_news(forever);
   }

@@ -155,6 +155,7 @@ Error take_error(JobRecord& job) {
 }
 
 void* allocate_beside(JobRecord& job, std::size_t bytes) {
+  job.home->inbox().expect_owner();
   return job.home->inbox().allocate_block(bytes);
 }
 

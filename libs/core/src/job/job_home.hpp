@@ -41,6 +41,8 @@ class JobHome {
 
   /// What the user knew it by is gone, so `InboxCore::flush` runs no more of its callbacks.
   bool is_closed = false;
+  /// It is a service whose events somebody listens for. An event is a job with the id 0.
+  bool has_events = false;
 
  protected:
   virtual ~JobHome();

@@ -15,6 +15,19 @@ Parcel* waiting_parcel(JobRecord& job) {
   return is_overdue ? &extras->overdue_notice : nullptr;
 }
 
+/// The first event since the service's last reply, or else this one.
+Parcel* first_event_before(Parcel& reply) {
+  const JobHome* const service = job_of(reply).home;
+  Parcel* first = &reply;
+  for (Parcel* each = reply.previous; each->kind != Parcel::Kind::end_of_list;
+       each = each->previous) {
+    if (each->kind != Parcel::Kind::job || as_job(each)->home != service) continue;
+    if (as_job(each)->id != 0) break;
+    first = each;
+  }
+  return first;
+}
+
 }  // namespace
 
 Milliseconds Nesting::patience() {
@@ -34,6 +47,17 @@ bool Nesting::stays_patient() {
 
 void Nesting::add_own(JobRecord& job) { own_.push_back(share(job)); }
 
+void Nesting::note_wait(const JobRecord& job) {
+  if (!is_deep()) return;
+  const auto add_parts_of = [this](const JobRecord& whole) {
+    const JobExtras* const extras = extras_if_any(whole);
+    if (extras == nullptr) return;
+    for (const JobHandle& part : extras->children) add_own(*part);
+  };
+  std::size_t next = own_.size();
+  for (add_parts_of(job); next != own_.size(); ++next) add_parts_of(*own_[next]);
+}
+
 Parcel* Nesting::find_own(bool internal_only) {
   for (std::size_t index = now_.first_own; index < own_.size();) {
     JobRecord& job = *own_[index];
@@ -45,7 +69,9 @@ Parcel* Nesting::find_own(bool internal_only) {
     }
     // A pool's destructor may be about to drop the callback.
     const bool may_run = !job.home->is_closed && (job.internal || !internal_only);
-    if (Parcel* parcel = may_run ? waiting_parcel(job) : nullptr) return parcel;
+    if (Parcel* parcel = may_run ? waiting_parcel(job) : nullptr) {
+      return job.home->has_events && !internal_only ? first_event_before(*parcel) : parcel;
+    }
     ++index;
   }
   return nullptr;

@@ -53,8 +53,11 @@ class Nesting {
   void note_callback(JobRecord& job) {
     if (is_deep()) add_own(job);
   }
+  /// The running callback waits for this job, so the callbacks of all its parts count as its own.
+  void note_wait(const JobRecord& job);
   std::size_t own_count() const { return own_.size() - now_.first_own; }
-  /// The first parcel in the inbox that is for one of the own callbacks. Null if there is none.
+  /// The next parcel in the inbox that is for one of the own callbacks, or an event that its
+  /// service sent before that. Null if there is none.
   Parcel* find_own(bool internal_only);
 
   /// From `start_tracking` until the outermost callback returns, tell this of each arrival.

@@ -56,7 +56,7 @@ class ParcelList {
     join(parcel, later);
   }
 
-  Parcel ends_{Parcel::Kind::job};
+  Parcel ends_{Parcel::Kind::end_of_list};
 };
 
 /// Asks for both lines that change cores with a job at once, since each trip can take 250 ns. It

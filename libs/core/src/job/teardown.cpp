@@ -1,10 +1,12 @@
 #include "job/teardown.hpp"
 
-#include <ranges>
+#include <algorithm>
+#include <iterator>
 #include <utility>
 
 #include "job/job_home.hpp"
 #include "job/settle.hpp"
+#include "offstage/detail/relay.hpp"
 
 namespace offstage::detail {
 
@@ -48,8 +50,17 @@ void Teardown::run(InboxCore& inbox) {
     current_ = nullptr;
   }
   inbox.teardown = outer;
-  for (auto& relay : relays_of_parts_ | std::views::reverse) relay.reset();
-  for (auto& relay : relays_of_wholes_) relay.reset();
+  std::ranges::reverse(relays_of_parts_);
+  std::ranges::move(relays_of_wholes_, std::back_inserter(relays_of_parts_));
+  destroy(std::move(relays_of_parts_));
+}
+
+void Teardown::destroy(std::vector<std::shared_ptr<Relay>> relays) {
+  for (auto relay = relays.begin(); relay != relays.end(); (relay++)->reset()) {
+    if (relay->use_count() == 1) continue;
+    std::move(relay + 1, relays.end(), std::back_inserter((*relay)->outlived_by));
+    return;
+  }
 }
 
 }  // namespace offstage::detail

@@ -22,6 +22,8 @@ class Teardown {
                        std::shared_ptr<Relay> relay);
   /// The callback of `part` has been dropped, so `whole` can never finish.
   static void of_whole(JobRecord& part, JobHandle whole, Verdict as);
+  /// Destroys them in order. Those after one that is running are left to it, in `outlived_by`.
+  static void destroy(std::vector<std::shared_ptr<Relay>> relays);
 
  private:
   struct Step {

@@ -33,8 +33,8 @@ class JobValues {
 
  private:
   bool has_same_types() const {
-    return handler_.request.type == job_.task->request.type &&
-           handler_.response.type == job_.task->response.type;
+    return handler_.request.is_same_type(job_.task->request) &&
+           handler_.response.is_same_type(job_.task->response);
   }
 
   JobRecord& job_;

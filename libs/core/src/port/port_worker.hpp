@@ -62,6 +62,7 @@ class PortWorker final : public Worker, PortOwner {
                                        std::span<Attachment> attachments) const;
   void finish(const Flights::iterator& flight, std::optional<Error> error);
   void condemn(std::string reason);
+  void wait_out_shortage(const std::string& reason);
   void give_up(const std::string& reason);
   void rescue_flights(const std::string& reason);
   std::string name() const;
@@ -80,6 +81,7 @@ class PortWorker final : public Worker, PortOwner {
   double reminder_at_ = 0;
   /// When the shortage began, if the latest start failed for one.
   std::optional<double> short_since_;
+  bool has_reported_shortage_ = false;
   bool is_given_up_ = false;
   JobId interrupt_sent_ = 0;
   /// Oldest first, as in the lane.

@@ -101,6 +101,7 @@ void PortWorker::on_death(std::string reason) {
   if (std::exchange(state_, State::dead) == State::dying) reason = condemned_for_;
   outgoing_.clear();
   if (seat_.scheduler.closed()) return;
+  if (std::exchange(has_reported_shortage_, false)) return wait_out_shortage(reason);
 
   const std::string during =
       flights_.empty() ? "" : " in " + std::string(flights_.front().job->task->name);
@@ -117,12 +118,14 @@ void PortWorker::on_death(std::string reason) {
 }
 
 void PortWorker::on_shortage(std::string reason) {
-  std::unique_lock lock(mutex_);
-  if (state_ != State::starting || seat_.scheduler.closed()) {
-    lock.unlock();
-    return on_death(std::move(reason));
+  {
+    const std::scoped_lock lock(mutex_);
+    has_reported_shortage_ = state_ == State::starting;
   }
-  state_ = State::dead;
+  on_death(std::move(reason));
+}
+
+void PortWorker::wait_out_shortage(const std::string& reason) {
   const double now = seat_.environment.now();
   if (!short_since_) {
     short_since_ = now;

@@ -28,6 +28,7 @@ void ServiceLink::post_encoded_event(Message message) {
 }
 
 void ServiceLink::subscribe(const TaskInfo& event, std::function<void(void* event)> callback) {
+  home_.has_events = true;
   subscribers_[event.name] = {&event, std::make_shared<decltype(callback)>(std::move(callback))};
 }
 
@@ -49,7 +50,7 @@ void ServiceLink::dispatch(JobRecord& event) {
   if (&sent == &encoded_event) return dispatch_encoded(*static_cast<Message*>(event.room()));
   const auto subscriber = subscriber_for(sent.name, sent.version, schemas_.of(sent));
   if (!subscriber) return;
-  if (subscriber->event->response.type == sent.response.type) {
+  if (subscriber->event->response.is_same_type(sent.response)) {
     return (*subscriber->callback)(event.room());
   }
   BoxedSlot box(*subscriber->event);

@@ -26,9 +26,23 @@ union AwaitTripwire {
 
 /// A lambda with captures is the one common class that cannot be assigned.
 template <class T>
-using AwaitGuard = std::conditional_t<!std::is_trivially_destructible_v<T> &&
-                                          (std::is_aggregate_v<T> || !std::is_move_assignable_v<T>),
-                                      AwaitTripwire, NoAwaitGuard>;
+inline constexpr bool is_struct_or_lambda = std::is_aggregate_v<T> || !std::is_move_assignable_v<T>;
+
+/// Whether it owns memory and is a struct or a lambda, or a container of such.
+template <class T>
+inline constexpr bool is_miscompiled = false;
+template <class T>
+  requires std::is_class_v<T> && requires { sizeof(T); }
+inline constexpr bool is_miscompiled<T> =
+    is_struct_or_lambda<T> && !std::is_trivially_destructible_v<T>;
+template <template <class...> class Template, class... Items>
+  requires std::is_class_v<Template<Items...>> && requires { sizeof(Template<Items...>); }
+inline constexpr bool is_miscompiled<Template<Items...>> =
+    !std::is_trivially_destructible_v<Template<Items...>> &&
+    (is_struct_or_lambda<Template<Items...>> || (is_miscompiled<Items> || ...));
+
+template <class T>
+using AwaitGuard = std::conditional_t<is_miscompiled<T>, AwaitTripwire, NoAwaitGuard>;
 
 #else
 

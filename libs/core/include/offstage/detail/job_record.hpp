@@ -19,7 +19,7 @@ struct JobRecord;
 
 /// Whatever can wait in a queue or an inbox. It is in one list at a time, or in none.
 struct Parcel {
-  enum class Kind : std::uint8_t { job, progress, overdue };
+  enum class Kind : std::uint8_t { job, progress, overdue, end_of_list };
 
   explicit Parcel(Kind parcel_kind) : kind(parcel_kind) {}
 

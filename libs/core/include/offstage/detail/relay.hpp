@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <memory>
 #include <utility>
+#include <vector>
 
 #include "offstage/detail/describe_task.hpp"
 #include "offstage/inbox.hpp"
@@ -18,6 +19,9 @@ class Relay {
   virtual ~Relay() = default;
   /// `child` has settled, and `parent` has not. What this throws fails the parent.
   virtual void on_child(JobRecord& parent, JobRecord& child, std::size_t index) = 0;
+
+  /// Those that were cancelled along with this while it was running, to be destroyed after it.
+  std::vector<std::shared_ptr<Relay>> outlived_by;
 };
 
 /// Room for a result, and no work.

@@ -26,6 +26,15 @@ struct ValueInfo {
   /// These two are null for a value that cannot be encoded, such as a lambda.
   void (*construct)(void* room) = nullptr;
   const Type& (*type)() = nullptr;
+  /// Some text that has the C++ type's name in it.
+  const char* spelling = "";
+
+  /// Shared libraries with hidden symbols each have their own `type` for one C++ type.
+  bool is_same_type(const ValueInfo& other) const {
+    const std::string_view own = spelling;
+    return type == other.type || (!own.empty() && own == other.spelling &&
+                                  own.find("anonymous") == std::string_view::npos);
+  }
 };
 
 /// A task with its types forgotten. There is one constant of it for each task.
