@@ -12,7 +12,8 @@ function(example file component)
   endif()
 endfunction()
 
-foreach(name IN ITEMS blur composition event_loop projects/fetched/hello replay service voxels)
+foreach(name IN ITEMS blur composition event_loop fork_join projects/fetched/hello replay service
+    voxels)
   example(${name}.cpp core)
 endforeach()
 set_tests_properties(Example.hello PROPERTIES PASS_REGULAR_EXPRESSION "2 4 6")

@@ -8,6 +8,8 @@ offstage_library(core
   src/compose/promise.cpp
   src/compose/relay.cpp
   src/compose/source_chain.cpp
+  src/fork/board.cpp
+  src/fork/fork_join.cpp
   src/job/block_pool.cpp
   src/job/inbox.cpp
   src/job/inbox_core.cpp

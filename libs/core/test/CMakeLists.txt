@@ -16,6 +16,7 @@ offstage_test(core_test
   composition_model_test.cpp
   coroutine_test.cpp
   custom_port_test.cpp
+  fork_join_test.cpp
   host_test.cpp
   lifetime_test.cpp
   long_chain_test.cpp

@@ -44,6 +44,30 @@ TEST(Allocation, NoneOnTheOwningThreadOnceWarm) {
   EXPECT_EQ(delivered, 21 * 600);
 }
 
+TEST(Allocation, NoneOnAnyThreadForForkJoinOnceWarm) {
+  Pool pool(threads(tasks()), {.workers = 2, .log = nullptr});
+  std::atomic<std::size_t> covered = 0;
+  const auto frame = [&] {
+    pool.parallel_for(1000, [&](std::size_t begin, std::size_t end) { covered += end - begin; });
+    const auto length = [](std::size_t begin, std::size_t end) { return end - begin; };
+    covered += pool.parallel_reduce(1000, std::size_t{0}, length, std::plus());
+    TaskGroup group(pool);
+    for (int item = 0; item < 20; ++item)
+      group.run([&, large = std::array<int, 200>{1}] { covered += large[0]; });
+  };
+
+  // A worker allocates as it starts.
+  std::array holds{started(pool, pool.submit<Hold>({})), started(pool, pool.submit<Hold>({}))};
+  frame();
+  for (auto& hold : holds) hold.cancel();
+  pool.drain();
+
+  const std::size_t before = allocations_on_all_threads();
+  for (int i = 0; i < 200; ++i) frame();
+  EXPECT_EQ(allocations_on_all_threads(), before);
+  EXPECT_EQ(covered, 201 * 2020);
+}
+
 TEST(Allocation, ASmallQueuedJobTakesUnder200Bytes) {
   Pool pool(inlined(tasks()));
   constexpr std::size_t count = 20'000;

@@ -32,6 +32,13 @@ int sum_on(const offstage::Workers& workers) {
   scope.add(pool.submit<Sum>({{1, 2}, offstage::Shared(std::vector{4})}))
       .then([&](offstage::Result<Sum::Response> result) { sum = result ? result->sum : -1; });
   pool.drain();
+
+  const auto length = [](std::size_t begin, std::size_t end) {
+    return static_cast<int>(end - begin);
+  };
+  offstage::TaskGroup group(pool);
+  group.run([&] { sum = pool.parallel_reduce(100, sum, length, std::plus()); });
+  group.wait();
   return sum;
 }
 
@@ -39,5 +46,5 @@ int sum_on(const offstage::Workers& workers) {
 
 int main() {
   const auto tasks = offstage::registry<Sum>();
-  return sum_on(offstage::threads(tasks)) == 7 && sum_on(offstage::inlined(tasks)) == 7 ? 0 : 1;
+  return sum_on(offstage::threads(tasks)) == 107 && sum_on(offstage::inlined(tasks)) == 107 ? 0 : 1;
 }

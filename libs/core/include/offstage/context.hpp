@@ -4,6 +4,7 @@
 #include <cstdint>
 
 #include "offstage/detail/scratch.hpp"
+#include "offstage/fork_join.hpp"
 
 namespace offstage {
 namespace detail {
@@ -13,7 +14,8 @@ struct NextStep : std::suspend_always {};
 }  // namespace detail
 
 /// A running task's view of its job and its worker. Use it on the task's thread, until it returns.
-class Context {
+/// Work that it has forked runs on other threads too, and may use only `canceled` and the forking.
+class Context : public ForkJoin {
  public:
   Context(const Context&) = delete;
   Context& operator=(const Context&) = delete;
@@ -37,7 +39,8 @@ class Context {
   [[nodiscard]] detail::NextStep step() const noexcept { return {}; }
 
  protected:
-  explicit Context(detail::Scratch& scratch) : scratch_(scratch) {}
+  explicit Context(detail::Scratch& scratch, detail::ForkBoard* board = nullptr)
+      : ForkJoin(board), scratch_(scratch) {}
   ~Context() = default;
 
  private:

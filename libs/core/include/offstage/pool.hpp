@@ -6,6 +6,7 @@
 
 #include "offstage/detail/await_guard.hpp"
 #include "offstage/detail/draft.hpp"
+#include "offstage/fork_join.hpp"
 #include "offstage/inbox.hpp"
 #include "offstage/job.hpp"
 #include "offstage/options.hpp"
@@ -32,9 +33,10 @@ struct ClosePool {
 ///     pool.submit<Blur>({...}).then([](Result<Blur::Response> result) { ... });
 ///     while (running) { pool.pump(1ms); draw(); }
 ///
-/// It belongs to the thread that made it. Only `drain`, `terminate` and the destructor wait for a
-/// task. The destructor is `terminate` without the callbacks, whose captures may already be gone.
-class Pool {
+/// It belongs to the thread that made it, but any thread may use it as a ForkJoin. Only `drain`,
+/// `terminate` and the destructor wait for a task. The destructor is `terminate` without the
+/// callbacks, whose captures may already be gone.
+class Pool : public ForkJoin {
  public:
   /// Throws `std::invalid_argument` for an option that is out of range.
   explicit Pool(const Workers& workers, PoolOptions options = {});
@@ -79,6 +81,7 @@ class Pool {
  private:
   friend detail::PoolAccess;
   Pool(const Workers& workers, PoolOptions options, bool is_service);
+  explicit Pool(std::unique_ptr<detail::PoolCore, detail::ClosePool> core);
   detail::Draft draft(const detail::TaskInfo& task);
   detail::JobHandle enqueue(detail::Draft draft, const JobOptions& options);
 

@@ -17,16 +17,9 @@ void require(bool holds, const char* rule) {
   if (!holds) throw std::invalid_argument(std::string("offstage::Pool: ") + rule);
 }
 
-}  // namespace
+using OwnedCore = std::unique_ptr<detail::PoolCore, detail::ClosePool>;
 
-int default_workers() { return std::clamp(available_cores() - 2, 1, 8); }
-
-void detail::ClosePool::operator()(PoolCore* core) const noexcept { core->close(); }
-
-Pool::Pool(const Workers& workers, PoolOptions options)
-    : Pool(workers, std::move(options), false) {}
-
-Pool::Pool(const Workers& workers, PoolOptions options, bool is_service) {
+OwnedCore start_core(const Workers& workers, PoolOptions options, bool is_service) {
   require(workers != nullptr, "no workers were given");
   require(options.workers >= 1 && options.workers <= most_workers, "workers must be 1 to 1024");
   require(options.capacity >= 1, "capacity must be 1 or more");
@@ -39,9 +32,24 @@ Pool::Pool(const Workers& workers, PoolOptions options, bool is_service) {
   const Inbox inbox =
       options.inbox != nullptr ? *options.inbox : Inbox({std::move(options.wake), options.clock});
   detail::InboxAccess::core(inbox).expect_owner();
-  core_.reset(new detail::PoolCore(*workers, inbox, std::move(options), is_service));
-  core_->start(*workers);
+  OwnedCore core(new detail::PoolCore(*workers, inbox, std::move(options), is_service));
+  core->start(*workers);
+  return core;
 }
+
+}  // namespace
+
+int default_workers() { return std::clamp(available_cores() - 2, 1, 8); }
+
+void detail::ClosePool::operator()(PoolCore* core) const noexcept { core->close(); }
+
+Pool::Pool(const Workers& workers, PoolOptions options)
+    : Pool(workers, std::move(options), false) {}
+
+Pool::Pool(const Workers& workers, PoolOptions options, bool is_service)
+    : Pool(start_core(workers, std::move(options), is_service)) {}
+
+Pool::Pool(OwnedCore core) : ForkJoin(core->fork_board()), core_(std::move(core)) {}
 
 detail::Draft Pool::draft(const detail::TaskInfo& task) { return core_->make_job(task); }
 

@@ -34,8 +34,8 @@ void PoolCore::start(const WorkerFactory& factory) {
   // If one cannot be made, the rest must not be told to stop, since they never started.
   std::vector<std::unique_ptr<Worker>> made;
   for (Lane& lane : scheduler_.lanes()) {
-    made.push_back(factory.make(
-        {lane, scheduler_, inbox(), environment_, options_, link_, is_service_, poll_at_}));
+    made.push_back(factory.make({lane, scheduler_, inbox(), environment_, options_, link_,
+                                 is_service_, poll_at_, fork_board_}));
     lane.worker = made.back().get();
   }
   workers_ = std::move(made);

@@ -42,6 +42,8 @@ class PoolCore final : public JobHome, TurnTaker {
   /// True if a job has been submitted and has not come back.
   bool has_jobs_out() const { return last_id_.load() - foreign_refusals_.load() != tally_.total(); }
 
+  /// Null unless its workers are threads that run tasks.
+  ForkBoard* fork_board() const { return fork_board_.get(); }
   ServiceLink& service_link() { return link_; }
   void interrupt();
 
@@ -75,6 +77,7 @@ class PoolCore final : public JobHome, TurnTaker {
   ServiceLink link_;
   std::unique_ptr<Alarm> alarm_;
   double last_alarm_at_ = -forever.count();
+  std::shared_ptr<ForkBoard> fork_board_;
   std::vector<std::unique_ptr<Worker>> workers_;
   Scheduler scheduler_;
 

@@ -10,6 +10,7 @@
 
 namespace offstage::detail {
 
+class ForkBoard;
 class Scheduler;
 class ServiceLink;
 
@@ -49,6 +50,8 @@ struct WorkerSeat {
   bool is_service;
   /// When some worker next wants `poll`, on the pool's clock.
   std::atomic<double>& poll_at;
+  /// Null until a worker that can help with fork-join work makes it.
+  std::shared_ptr<ForkBoard>& fork_board;
 };
 
 class WorkerFactory {

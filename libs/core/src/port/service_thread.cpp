@@ -55,7 +55,7 @@ class ServiceThread final : public WorkerThread {
     while (!seat.scheduler.closed()) {
       if (stops_pending_.exchange(false)) runner->on_stop();
       const bool took = !runner->is_busy() && take_request(*runner);
-      if (runner->step() == Polled::idle && !took) sleep(runner->idle_time());
+      if (runner->step() == Polled::idle && !took) signal->sleep(runner->idle_time());
     }
   }
 

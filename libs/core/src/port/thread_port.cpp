@@ -1,6 +1,8 @@
 #include <chrono>
 
+#include "fork/board.hpp"
 #include "offstage/workers.hpp"
+#include "platform/spinner.hpp"
 #include "port/job_values.hpp"
 #include "port/service_thread.hpp"
 #include "port/tiny_jobs.hpp"
@@ -10,12 +12,9 @@ namespace offstage {
 namespace detail {
 namespace {
 
-/// About what sleeping and being woken costs. A worker looks for this long before it sleeps.
-constexpr std::chrono::microseconds search_time{50};
-
 class ThreadContext final : public Context {
  public:
-  explicit ThreadContext(Scratch& scratch) : Context(scratch) {}
+  ThreadContext(Scratch& scratch, ForkBoard& board) : Context(scratch, &board) {}
 
   bool canceled() override { return is_told_to_stop(*job); }
   void progress(std::uint64_t done, std::uint64_t total) override {
@@ -29,13 +28,18 @@ class ThreadContext final : public Context {
 class TaskThread final : public WorkerThread {
  public:
   TaskThread(const WorkerSeat& its_seat, Registry registry, TinyJobs::Now now)
-      : WorkerThread(its_seat, std::move(registry)), tiny_jobs_(std::move(now)) {}
+      : WorkerThread(its_seat, std::move(registry)),
+        board_(*seat.fork_board),
+        tiny_jobs_(std::move(now)) {
+    board_.add_helper(signal);
+  }
 
  private:
   void serve() override {
     log_ready();
     Scratch scratch;
-    ThreadContext context(scratch);
+    ThreadContext context(scratch, board_);
+    board_.become_helper(seat.lane.index);
     while ((context.job = find_job()) != nullptr) work(context);
   }
 
@@ -43,13 +47,16 @@ class TaskThread final : public WorkerThread {
   void work(ThreadContext& context) {
     Scheduler& scheduler = seat.scheduler;
     while (!tiny_jobs_.run(seat.lane, [&] { run(*context.job, context); })) {
+      // Somebody is waiting for fork-join work, so it goes before the next job.
+      if (board_.has_work())
+        return scheduler.finish(seat.lane, *context.job, seat.environment.now());
       context.job = scheduler.finish_and_take(seat.lane, *context.job, seat.environment.now());
       if (context.job == nullptr) return;
     }
     scheduler.finish(seat.lane, *context.job, seat.environment.now());
     if (tiny_jobs_.stand_by(scheduler)) return;
     scheduler.rest(seat.lane);
-    sleep();
+    board_.sleep(seat.lane.index);
   }
 
   void run(JobRecord& job, Context& context) {
@@ -64,27 +71,36 @@ class TaskThread final : public WorkerThread {
     if (run.error) record_failure(job, std::move(*run.error));
   }
 
+  /// Helps with fork-join work, until there is a job or it has been idle for a while.
   JobRecord* search() {
-    constexpr unsigned looks_per_clock_reading = 32;
-    const auto give_up_at = std::chrono::steady_clock::now() + search_time;
-    do {
-      for (unsigned look = 0; look < looks_per_clock_reading; ++look, relax()) {
-        if (seat.scheduler.queued() == 0) continue;
-        if (JobRecord* job = take(Scheduler::Otherwise::search)) return job;
+    bool is_stood_down = false;
+    for (Spinner spinner; spinner.spin() && !seat.scheduler.closed();) {
+      const bool has_job = seat.scheduler.queued() != 0;
+      if (board_.has_work()) {
+        // So that a new job wakes another worker, and does not count on this one.
+        if (!std::exchange(is_stood_down, true)) seat.scheduler.stand_down(seat.lane);
+        if (board_.help(has_job)) {
+          spinner = {};
+          continue;
+        }
       }
-    } while (std::chrono::steady_clock::now() < give_up_at);
+      if (!has_job) continue;
+      if (JobRecord* job = take(Scheduler::Otherwise::search)) return job;
+      is_stood_down = false;
+    }
     return nullptr;
   }
 
   /// Null once the scheduler has closed.
   JobRecord* find_job() {
-    for (; !seat.scheduler.closed(); sleep()) {
+    for (; !seat.scheduler.closed(); board_.sleep(seat.lane.index)) {
       if (JobRecord* job = search()) return job;
       if (JobRecord* job = take(Scheduler::Otherwise::sleep)) return job;
     }
     return nullptr;
   }
 
+  ForkBoard& board_;
   TinyJobs tiny_jobs_;
 };
 
@@ -95,6 +111,7 @@ class Threads final : public WorkerFactory {
 
   std::unique_ptr<Worker> make(const WorkerSeat& seat) const override {
     if (RegistryAccess::service(registry_)) return make_service_thread(seat, registry_);
+    if (!seat.fork_board) seat.fork_board = std::make_shared<ForkBoard>(seat.options.workers);
     return std::make_unique<TaskThread>(seat, registry_, now_);
   }
 

@@ -1,13 +1,14 @@
 #pragma once
 
 #include <atomic>
+#include <memory>
 #include <string>
 #include <system_error>
 #include <thread>
 #include <utility>
 
-#include "job/doorbell.hpp"
 #include "job/settle.hpp"
+#include "job/wake_signal.hpp"
 #include "platform/thread_setup.hpp"
 #include "pool/scheduler.hpp"
 #include "pool/worker.hpp"
@@ -40,10 +41,7 @@ class WorkerThread : public Worker {
     if (is_due_a_retry_.exchange(false)) start();
   }
 
-  void wake() final {
-    woken_.store(true);
-    doorbell_.ring();
-  }
+  void wake() final { signal->wake(); }
 
   void terminate(Milliseconds /*grace*/) final {
     if (thread_.joinable()) thread_.join();
@@ -52,10 +50,6 @@ class WorkerThread : public Worker {
  protected:
   /// Returns once the scheduler has closed.
   virtual void serve() = 0;
-
-  void sleep(Milliseconds at_most = forever) {
-    doorbell_.wait([this] { return woken_.exchange(false); }, at_most);
-  }
 
   JobRecord* take(Scheduler::Otherwise otherwise) {
     return seat.scheduler.take(seat.lane, seat.environment.now(), otherwise);
@@ -79,10 +73,10 @@ class WorkerThread : public Worker {
 
   const WorkerSeat seat;
   Catalog catalog;
+  /// Shared with the fork board, which may outlive this.
+  const std::shared_ptr<WakeSignal> signal = std::make_shared<WakeSignal>();
 
  private:
-  std::atomic<bool> woken_ = false;
-  Doorbell doorbell_;
   bool is_retry_ = false;
   std::atomic<bool> is_due_a_retry_ = false;
   std::thread thread_;

@@ -1,0 +1,2 @@
+add_executable(bench_engine main.cpp)
+target_link_libraries(bench_engine PRIVATE bench_contenders)

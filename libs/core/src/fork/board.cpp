@@ -1,0 +1,323 @@
+#include "fork/board.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "offstage/job.hpp"
+#include "platform/spinner.hpp"
+
+namespace offstage::detail {
+namespace {
+
+/// Beyond this many threads, some start on the same share.
+constexpr std::size_t most_shares = 64;
+/// More chunks even out the threads' ends, and fewer save contention on short loops.
+constexpr std::size_t least_chunks = 64;
+constexpr std::size_t least_chunks_per_share = 4;
+/// A wake-up takes its caller some microseconds, so each thread wakes a few, and those the rest.
+constexpr std::size_t wakes_per_thread = 2;
+
+/// What the calling thread is to a board.
+struct Role {
+  const ForkBoard* helper_of = nullptr;
+  std::size_t helper_index = 0;
+  /// The fork whose piece it is running.
+  const ForkBoard* running_on = nullptr;
+  const Fork* running = nullptr;
+};
+thread_local Role role;
+
+/// Lives while the calling thread runs pieces of a fork.
+class RunningPiece {
+ public:
+  RunningPiece(const ForkBoard& board, const Fork& fork)
+      : outer_board_(std::exchange(role.running_on, &board)),
+        outer_fork_(std::exchange(role.running, &fork)) {}
+  RunningPiece(const RunningPiece&) = delete;
+  RunningPiece& operator=(const RunningPiece&) = delete;
+  ~RunningPiece() {
+    role.running_on = outer_board_;
+    role.running = outer_fork_;
+  }
+
+ private:
+  const ForkBoard* outer_board_;
+  const Fork* outer_fork_;
+};
+
+bool descends_from(const Fork* fork, const Fork* ancestor) {
+  while (fork != ancestor && fork->parent != nullptr && fork->parent->life == fork->parent_life) {
+    fork = fork->parent;
+  }
+  return fork == ancestor;
+}
+
+bool has_chunks(const Fork::Share& share) {
+  return share.chunks_left.load(std::memory_order_relaxed) > 0;
+}
+
+/// Starts at `share`, and leaves that at the one which gave the chunk. It needs no lock: if the
+/// fork has been reused meanwhile, the chunk is rightly one of the new loop's.
+std::optional<std::size_t> take_chunk(Fork& loop, std::size_t& share) {
+  const std::size_t shares = loop.shares.size();
+  for (std::size_t looks = 0; looks < shares; ++looks, share = share + 1 < shares ? share + 1 : 0) {
+    if (!has_chunks(loop.shares[share])) continue;
+    const std::int32_t left = loop.shares[share].chunks_left.fetch_sub(1);
+    if (left > 0)
+      return piece_begin(loop.chunks, shares, share + 1) - static_cast<std::size_t>(left);
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+ForkBoard::ForkBoard(int helper_count)
+    : share_count_(std::min(static_cast<std::size_t>(helper_count) + 1, most_shares)) {}
+
+void ForkBoard::add_helper(std::shared_ptr<WakeSignal> signal) {
+  helpers_.emplace_back().signal = std::move(signal);
+}
+
+void ForkBoard::become_helper(std::size_t index) const {
+  role.helper_of = this;
+  role.helper_index = index;
+}
+
+std::size_t ForkBoard::own_share() const {
+  return role.helper_of == this ? (role.helper_index + 1) % share_count_ : 0;
+}
+
+Fork& ForkBoard::open() {
+  if (spare_.empty()) {
+    spare_.push_back(&forks_.emplace_back(share_count_));
+    // So that neither grows later, when a failure could not be undone.
+    if (spare_.capacity() < forks_.size()) spare_.reserve(2 * forks_.size());
+    listed_.reserve(spare_.capacity());
+  }
+  Fork& fork = *spare_.back();
+  spare_.pop_back();
+  fork.parent = role.running_on == this ? role.running : nullptr;
+  if (fork.parent != nullptr) fork.parent_life = fork.parent->life;
+  return fork;
+}
+
+void ForkBoard::close(Fork& fork) {
+  const std::scoped_lock lock(mutex_);
+  unlist(fork);
+  ++fork.life;
+  spare_.push_back(&fork);
+}
+
+void ForkBoard::list(Fork& fork) {
+  if (std::exchange(fork.is_listed, true)) return;
+  listed_.push_back(&fork);
+  listings_.fetch_add(1, std::memory_order_relaxed);
+  listed_count_.store(listed_.size());
+}
+
+void ForkBoard::unlist(Fork& fork) {
+  if (!std::exchange(fork.is_listed, false)) return;
+  std::erase(listed_, &fork);
+  listed_count_.store(listed_.size(), std::memory_order_relaxed);
+  if (newest_loop_.load(std::memory_order_relaxed) == &fork) {
+    newest_loop_.store(nullptr, std::memory_order_relaxed);
+  }
+}
+
+std::optional<ForkBoard::Piece> ForkBoard::take_from(Fork& fork) {
+  if (GroupItem* const item = fork.first_item) {
+    fork.first_item = item->next;
+    if (fork.first_item == nullptr) unlist(fork);
+    return Piece{&fork, item, 0};
+  }
+  std::size_t share = own_share();
+  if (const auto chunk = take_chunk(fork, share)) return Piece{&fork, nullptr, *chunk};
+  unlist(fork);
+  return std::nullopt;
+}
+
+std::optional<ForkBoard::Piece> ForkBoard::take_under(const Fork* ancestor) {
+  for (std::size_t index = 0; index < listed_.size();) {
+    Fork& fork = *listed_[index];
+    if (ancestor != nullptr && !descends_from(&fork, ancestor)) {
+      ++index;
+    } else if (const auto piece = take_from(fork)) {
+      return piece;
+    }
+  }
+  return std::nullopt;
+}
+
+void ForkBoard::run_chunks(Fork& loop, std::size_t first_chunk) {
+  const RunningPiece running(*this, loop);
+  std::size_t share = own_share();
+  std::size_t done = 0;
+  for (std::optional chunk = first_chunk; chunk; chunk = take_chunk(loop, share), ++done) {
+    if (loop.canceled.load(std::memory_order_relaxed)) continue;
+    try {
+      loop.body.call(loop.body.closure, piece_begin(loop.count, loop.chunks, *chunk),
+                     piece_begin(loop.count, loop.chunks, *chunk + 1));
+    } catch (...) {
+      loop.fail();
+    }
+  }
+  finish(loop, done);
+}
+
+void ForkBoard::run(Piece piece) {
+  Fork& fork = *piece.fork;
+  if (piece.item == nullptr) return run_chunks(fork, piece.chunk);
+  try {
+    const RunningPiece running(*this, fork);
+    piece.item->consume(*piece.item, !fork.canceled.load());
+  } catch (...) {
+    fork.fail();
+  }
+  {
+    const std::scoped_lock lock(mutex_);
+    items_.free(piece.item, piece.item->bytes);
+  }
+  finish(fork, 1);
+}
+
+void ForkBoard::finish(Fork& fork, std::size_t pieces) {
+  if (fork.unfinished.fetch_sub(pieces) == pieces) wake_waiters();
+}
+
+void ForkBoard::wake_waiters() {
+  if (sleeping_waiters_.load() == 0) return;
+  {
+    const std::scoped_lock until_they_wait(mutex_);
+  }
+  news_for_waiters_.notify_all();
+}
+
+void ForkBoard::wait_for(Fork& fork) {
+  std::optional<std::uint64_t> looked_at;
+  const auto has_ended = [&] { return fork.unfinished.load() == 0; };
+  const auto has_news = [&] { return listings_.load(std::memory_order_relaxed) != looked_at; };
+  for (Spinner spinner; !has_ended();) {
+    if (has_news()) {
+      Lock lock(mutex_);
+      const auto piece = fork.first_item != nullptr ? take_from(fork) : take_under(&fork);
+      looked_at = piece ? std::nullopt : std::optional(listings_.load(std::memory_order_relaxed));
+      lock.unlock();
+      if (!piece) continue;
+      run(*piece);
+      spinner = {};
+    } else if (!spinner.spin()) {
+      Lock lock(mutex_);
+      ++sleeping_waiters_;
+      news_for_waiters_.wait(lock, [&] { return has_ended() || has_news(); });
+      --sleeping_waiters_;
+    }
+  }
+}
+
+void ForkBoard::run_loop(std::size_t count, std::size_t grain, LoopBody body) {
+  const std::size_t chunks =
+      piece_count(count, grain, std::max(least_chunks, least_chunks_per_share * share_count_));
+  if (chunks == 1) return body.call(body.closure, 0, count);
+
+  Lock lock(mutex_);
+  Fork& loop = open();
+  loop.body = body;
+  loop.count = count;
+  loop.chunks = chunks;
+  loop.unfinished.store(chunks, std::memory_order_relaxed);
+  for (std::size_t share = 0; share < share_count_; ++share) {
+    const std::size_t dealt =
+        piece_begin(chunks, share_count_, share + 1) - piece_begin(chunks, share_count_, share);
+    loop.shares[share].chunks_left.store(static_cast<std::int32_t>(dealt),
+                                         std::memory_order_release);
+  }
+  newest_loop_.store(&loop, std::memory_order_release);
+  list(loop);
+  lock.unlock();
+  wake_helpers(std::min(chunks - 1, wakes_per_thread));
+  wake_waiters();
+
+  std::size_t share = own_share();
+  if (const auto chunk = take_chunk(loop, share)) run_chunks(loop, *chunk);
+  wait_for(loop);
+  const std::exception_ptr error = loop.take_error();
+  close(loop);
+  if (error) std::rethrow_exception(error);
+}
+
+Fork& ForkBoard::open_group() {
+  const std::scoped_lock lock(mutex_);
+  return open();
+}
+
+void* ForkBoard::allocate_item(std::size_t bytes) {
+  const std::scoped_lock lock(mutex_);
+  return items_.allocate(bytes);
+}
+
+void ForkBoard::add_item(Fork& group, GroupItem& item) {
+  {
+    const std::scoped_lock lock(mutex_);
+    group.unfinished.fetch_add(1);
+    (group.first_item == nullptr ? group.first_item : group.last_item->next) = &item;
+    group.last_item = &item;
+    list(group);
+  }
+  wake_helpers(1);
+  wake_waiters();
+}
+
+std::exception_ptr ForkBoard::wait_for_group(Fork& group) {
+  if (role.running == &group) misuse("a TaskGroup's own function cannot wait for it");
+  for (;;) {
+    wait_for(group);
+    // Another thread may have added an item since, whose exception must not be half written.
+    const std::scoped_lock lock(mutex_);
+    if (group.unfinished.load() == 0) return group.take_error();
+  }
+}
+
+bool ForkBoard::help(bool waits_for_lock) {
+  std::optional<Piece> piece;
+  Fork* const loop = newest_loop_.load(std::memory_order_acquire);
+  if (loop != nullptr) {
+    std::size_t share = own_share();
+    if (const auto chunk = take_chunk(*loop, share)) piece = {loop, nullptr, *chunk};
+  }
+  if (!piece && listed_count_.load(std::memory_order_relaxed) > (loop != nullptr ? 1 : 0)) {
+    const Lock lock = waits_for_lock ? Lock(mutex_) : Lock(mutex_, std::try_to_lock);
+    if (lock) piece = take_under(nullptr);
+  }
+  if (!piece) return false;
+  if (has_work()) wake_helpers(wakes_per_thread);
+  run(*piece);
+  return true;
+}
+
+void ForkBoard::wake_helpers(std::size_t most) {
+  for (Helper& helper : helpers_) {
+    if (most == 0 || sleeping_helpers_.load() == 0) return;
+    if (!helper.is_asleep.load() || !helper.is_asleep.exchange(false)) continue;
+    --sleeping_helpers_;
+    helper.signal->wake();
+    --most;
+  }
+}
+
+void ForkBoard::sleep(std::size_t index) {
+  Helper& helper = helpers_[index];
+  ++sleeping_helpers_;
+  helper.is_asleep.store(true);
+  if (has_work()) {
+    // A loop stays listed while its caller is in its last chunk, which may take long.
+    const std::scoped_lock lock(mutex_);
+    for (std::size_t place = listed_.size(); place-- != 0;) {
+      Fork& fork = *listed_[place];
+      if (fork.first_item == nullptr && std::ranges::none_of(fork.shares, has_chunks)) unlist(fork);
+    }
+  }
+  if (!has_work()) helper.signal->sleep();
+  if (helper.is_asleep.exchange(false)) --sleeping_helpers_;
+}
+
+}  // namespace offstage::detail

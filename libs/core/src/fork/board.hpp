@@ -1,0 +1,107 @@
+#pragma once
+
+#include <atomic>
+#include <condition_variable>
+#include <cstddef>
+#include <cstdint>
+#include <deque>
+#include <exception>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <vector>
+
+#include "fork/fork.hpp"
+#include "job/block_pool.hpp"
+#include "job/wake_signal.hpp"
+
+namespace offstage::detail {
+
+/// Lists the forks that have pieces to take. A pool's free workers, its *helpers*, take any piece.
+/// A thread that waits for a fork takes only the pieces of that fork and of its descendants. It
+/// knows nothing of jobs. Any thread may call it unless noted; its lock is never held over user
+/// code.
+class ForkBoard : public std::enable_shared_from_this<ForkBoard> {
+ public:
+  explicit ForkBoard(int helper_count);
+
+  // For callers.
+
+  /// Blocks until the loop has ended.
+  void run_loop(std::size_t count, std::size_t grain, LoopBody body);
+
+  Fork& open_group();
+  void* allocate_item(std::size_t bytes);
+  void add_item(Fork& group, GroupItem& item);
+  /// Blocks until it has no unfinished piece, and gives the first exception of any.
+  std::exception_ptr wait_for_group(Fork& group);
+  /// Of a fork with no unfinished piece.
+  void close(Fork& fork);
+
+  // For helpers.
+
+  /// Once for each helper, in the order of their indices, before any of them starts.
+  void add_helper(std::shared_ptr<WakeSignal> signal);
+  /// On the helper's own thread.
+  void become_helper(std::size_t index) const;
+  /// There may be a piece to take.
+  bool has_work() const { return listed_count_.load() != 0; }
+  /// Runs some pieces of one fork. False if it got none. A helper that will look again at once
+  /// need not wait for the lock, but one that would take a job instead must.
+  bool help(bool waits_for_lock);
+  /// Blocks until the helper's signal is woken, unless there is a piece to take.
+  void sleep(std::size_t index);
+
+ private:
+  struct alignas(slot_alignment) Helper {
+    std::shared_ptr<WakeSignal> signal;
+    std::atomic<bool> is_asleep = false;
+  };
+  /// A piece that has been taken: a group's item, or else a loop's chunk.
+  struct Piece {
+    Fork* fork;
+    GroupItem* item;
+    std::size_t chunk;
+  };
+  using Lock = std::unique_lock<std::mutex>;
+
+  // These need the lock.
+  Fork& open();
+  void list(Fork& fork);
+  void unlist(Fork& fork);
+  std::optional<Piece> take_from(Fork& fork);
+  /// From the oldest fork that has one, as its pieces tend to be the largest. Null means any.
+  std::optional<Piece> take_under(const Fork* ancestor);
+
+  std::size_t own_share() const;
+  /// Runs the piece, and further chunks if it is a loop's.
+  void run(Piece piece);
+  void run_chunks(Fork& loop, std::size_t first_chunk);
+  void finish(Fork& fork, std::size_t pieces);
+  void wait_for(Fork& fork);
+  void wake_helpers(std::size_t most);
+  void wake_waiters();
+
+  const std::size_t share_count_;
+  std::deque<Helper> helpers_;
+
+  // Idle threads poll these.
+  alignas(slot_alignment) std::atomic<std::size_t> listed_count_ = 0;
+  /// Helpers take its chunks without the lock. Null once it is unlisted.
+  std::atomic<Fork*> newest_loop_ = nullptr;
+
+  alignas(slot_alignment) std::atomic<std::size_t> sleeping_helpers_ = 0;
+  std::atomic<std::size_t> sleeping_waiters_ = 0;
+
+  /// How often a fork has been listed. A waiter that has found nothing looks again when it changes.
+  alignas(slot_alignment) std::atomic<std::uint64_t> listings_ = 0;
+
+  alignas(slot_alignment) std::mutex mutex_;
+  std::condition_variable news_for_waiters_;
+  std::vector<Fork*> listed_;
+  std::vector<Fork*> spare_;
+  std::deque<Fork> forks_;
+  BlockPool items_;
+};
+
+}  // namespace offstage::detail

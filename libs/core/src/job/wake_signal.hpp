@@ -1,0 +1,26 @@
+#pragma once
+
+#include <atomic>
+
+#include "job/doorbell.hpp"
+
+namespace offstage::detail {
+
+/// Puts one thread to sleep until any other wakes it. A wake that comes first is not lost.
+class WakeSignal {
+ public:
+  void wake() {
+    woken_.store(true);
+    doorbell_.ring();
+  }
+
+  void sleep(Milliseconds at_most = forever) {
+    doorbell_.wait([this] { return woken_.exchange(false); }, at_most);
+  }
+
+ private:
+  std::atomic<bool> woken_ = false;
+  Doorbell doorbell_;
+};
+
+}  // namespace offstage::detail
