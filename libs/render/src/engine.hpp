@@ -65,7 +65,7 @@ class Engine {
   Milliseconds poll();
 
   /// As `read-picture`, but it passes requests that are held behind a move.
-  Job<Picture> read_picture_now() { return stage_.read_picture(); }
+  Job<Picture> read_picture_now() { return read_picture(); }
 
   const Inbox& inbox() const { return inbox_; }
   const FrameClock& clock() const { return clock_; }

@@ -476,6 +476,30 @@ TEST_F(RenderProtocol, ReadingThePictureAdvancesNoSimulation) {
   EXPECT_EQ(picture(), "r...b") << "a graph that keeps nothing needs no frame";
 }
 
+TEST_F(RenderProtocol, WithNoWindowAPictureIsNeverOneThatWasNotDrawn) {
+  start("loadout");
+  EXPECT_EQ(picture(), "rbbb") << "after the first switch";
+  EXPECT_EQ(frame(), "rbbb");
+  result("resize", R"("width": 2, "height": 1)");
+  EXPECT_EQ(picture(), "rb");
+
+  Graph graph = columns("loadout");
+  graph.pipelines.compute = {{"turn", R"(
+      @group(0) @binding(0) var<storage, read_write> c: vec4f;
+      @compute @workgroup_size(1) fn main() { c = c.brga; })"}};
+  graph.passes.push_back({"turn", "compute", "turn", {}, {{0, 0, "palette"}}});
+  ASSERT_EQ(show(graph), "ok");
+  const int early = post("read-picture");
+  ASSERT_TRUE(protocol.animation_frame());
+  reply_to(early);
+  EXPECT_EQ(letters(data), "rb") << "it waits for a frame";
+  result("pause");
+  result("resize", R"("width": 3, "height": 1)");
+  EXPECT_EQ(error("read-picture"), "READ");
+  result("draw-frame");
+  EXPECT_EQ(picture(), "gbb");
+}
+
 TEST_F(RenderProtocol, IsSpentAfterAFailureOfTheGpus) {
   const auto pane = std::make_shared<Pane>();
   pane->is_refusing = true;

@@ -28,8 +28,8 @@ Result<void> Canvas::configure(const gpu::Device& device, Size size) {
   }
   size_ = size;
   picture_ = nullptr;
-  awaits_frame_ = false;
-  if (always_keeps_) picture_ = stand_in(device, size);
+  has_frame_ = false;
+  if (always_keeps_) picture_ = blank(device, size);
   if (!surface_) picture_view_ = gpu::make_view(device, *picture_);
   return {};
 }
@@ -37,11 +37,14 @@ Result<void> Canvas::configure(const gpu::Device& device, Size size) {
 void Canvas::keep_next_frames(const gpu::Device& device, bool needed) {
   if (always_keeps_) return;
   picture_ = needed ? stand_in(device, size_) : nullptr;
-  awaits_frame_ = needed;
+  has_frame_ = false;
 }
 
 Owned<gpu::Texture> Canvas::stand_in(const gpu::Device& device, Size size) const {
-  if (picture_ && size == size_) return picture_;
+  return picture_ && size == size_ ? picture_ : blank(device, size);
+}
+
+Owned<gpu::Texture> Canvas::blank(const gpu::Device& device, Size size) const {
   return own(gpu::make_texture(device, {.label = "canvas",
                                         .format = format_,
                                         .width = size.width,
@@ -69,7 +72,7 @@ void Canvas::copy_to_picture(gpu::Commands& commands) const {
 
 void Canvas::end(bool present) {
   if (acquired_ && present) surface_->present();
-  if (present) awaits_frame_ = false;
+  if (present) has_frame_ = true;
   acquired_ = {};
 }
 

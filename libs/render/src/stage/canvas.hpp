@@ -24,11 +24,11 @@ class Canvas {
   bool has_surface() const { return surface_ != nullptr; }
   Size size() const { return size_; }
   WGPUTextureFormat format() const { return format_; }
-  /// The last frame. Null if that is not kept.
-  const Owned<gpu::Texture>& picture() const { return picture_; }
-  /// Whether no frame has come since `keep_next_frames` began to keep them.
-  bool awaits_frame() const { return awaits_frame_; }
-  /// A texture of that size for a rehearsal, or, if there is no picture, to draw on.
+  /// Null if frames are not kept, or if none has come since the texture that keeps them was made.
+  Owned<gpu::Texture> last_frame() const { return has_frame_ ? picture_ : nullptr; }
+  /// A new texture that is like the canvas.
+  Owned<gpu::Texture> blank(const gpu::Device& device, Size size) const;
+  /// A texture of that size for a rehearsal, which leaves it as it is.
   Owned<gpu::Texture> stand_in(const gpu::Device& device, Size size) const;
 
   /// Where to draw the next frame. It has no handle if the surface gives none.
@@ -40,7 +40,7 @@ class Canvas {
  private:
   std::shared_ptr<Surface> surface_;
   bool always_keeps_;
-  bool awaits_frame_ = false;
+  bool has_frame_ = false;
   Size size_;
   WGPUTextureFormat format_ = WGPUTextureFormat_RGBA8Unorm;
   Owned<gpu::Texture> picture_;

@@ -271,9 +271,10 @@ Job<Picture> Stage::read_picture() {
         "no frame has been drawn since the last switch or resize, and one would change "
         "what the graph keeps; draw a frame first");
   }
-  const Owned<gpu::Texture> texture = canvas_.stand_in(*device_, size());
-  // Frames are kept if the graph leaves any state, so this one changes nothing.
-  if (!canvas_.picture() && loadout_) {
+  const Owned<gpu::Texture> kept = canvas_.last_frame();
+  const Owned<gpu::Texture> texture = kept ? kept : canvas_.blank(*device_, size());
+  // The graph leaves no state, so this frame changes nothing.
+  if (!kept && loadout_) {
     gpu::Commands commands(*device_);
     loadout_->draw(commands, gpu::make_view(*device_, *texture), {});
     commands.submit();

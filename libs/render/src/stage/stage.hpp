@@ -67,7 +67,7 @@ class Stage {
   void flush();
 
   /// Whether `read_picture` fails until a frame has been drawn.
-  bool awaits_frame() const { return canvas_.awaits_frame(); }
+  bool awaits_frame() const { return loadout_ && plan_->leaves_state && !canvas_.last_frame(); }
   Job<Picture> read_picture();
   Job<Buffer<std::byte>> read_buffer(std::string id, std::uint64_t offset, std::uint64_t size);
 
