@@ -143,6 +143,44 @@ TEST(GraphText, WhatWouldTakeADefaultUnawaresIsRefusedByName) {
   }
 }
 
+TEST(GraphText, AFieldInTheWrongPlaceIsRefused) {
+  const auto list = [](const std::string& key, const std::string& fields) {
+    return "(field " + key + " (array (object (field " + fields + "))))";
+  };
+  const auto binding = [&](const std::string& field) {
+    return text_with(list("bindings", "binding 0) (field resource r) (field " + field));
+  };
+  const std::string color = list("color", "resource r");
+  for (const auto& [text, ending] :
+       Cases{{binding("baseMipLevel 1"), R"(belongs in "view")"},
+             {binding("mipLevel 1"), R"(have "baseMipLevel" in "view")"},
+             {text_with(color + "(field load load)"), R"(belongs in "color[]")"},
+             {text_with(color + "(field aspect all)"), R"(belongs in "color[].view")"},
+             {text_with(color + "(field loadOp load)"), R"(have "load" in "color[]")"},
+             {text_with("(field depthLoadOp load)"), R"(have "load" in "depth")"},
+             {text_with("(field constants 1)"), "which graphs do not support"},
+             {text_with(list("color", "resource r) (field blend add")), R"(targets[].blend")"},
+             {text_with(object("draw", "indirect r")), "belongs one level further out"},
+             {with_pipeline(object("vertex", "primitive p")), "belongs one level further out"},
+             {with_pipeline("(field entryPoint v)"), R"(have "entry" in "vertex")"},
+             {with_pipeline("(field sampleCount 4)"), R"(have "count" in "multisample")"},
+             {with_pipeline(object("multisample", "sampleCount 4")), R"(have "count")"},
+             {with_pipeline(object("primitive", "indexFormat uint16")), R"("stripIndexFormat")"},
+             {with_pipeline(object("vertex", "attributes a")), R"("buffers[].attributes")"},
+             {with_pipeline("(field fragment (object (field writeMask 1) " +
+                            list("targets", "format canvas") + "))"),
+              R"(belongs in "targets[]")"}}) {
+    const std::string message = message_of(parse_graph(text));
+    EXPECT_TRUE(message.ends_with(ending)) << message << "\nshould end with " << ending;
+  }
+  for (const std::string& text :
+       {binding("type texture) (field id mine"),
+        text_with("(field slot 1) (field x 9)", "(field source s)"),
+        with_sampler("(field description d)"), with_pipeline("(field polygonMode fill)")}) {
+    EXPECT_EQ(message_of(parse_graph(text)), "ok") << text;
+  }
+}
+
 TEST(GraphText, EveryFieldIsKnownWhenMisspelt) {
   const std::string text = to_text(full_graph());
   const std::string opening = "(field \"";

@@ -39,7 +39,7 @@ Graph rich_graph() {
        {.id = "scene",
         .pipeline = "scene",
         .bindings = {{0, 0, "a"}},
-        .color = {{.resource = "many", .clear = {1}, .resolve = "light"}},
+        .color = {{.resource = "many", .clear = {1, 0, 0}, .resolve = "light"}},
         .depth = DepthAttachment{.resource = "depth", .view = View()},
         .vertex_buffers = {{0, "a"}},
         .index_buffer = IndexBuffer{"a"},

@@ -338,6 +338,18 @@ TEST_F(Client, AFailedSwitchHasItsCodeAndLeavesThePicture) {
   EXPECT_EQ(frame(), "rbbb");
 }
 
+TEST_F(Client, AColourOrASizeOfTheWrongLengthIsRefused) {
+  published("colors", std::vector{red});
+  for (std::size_t count = 0; count < 6; ++count) {
+    const auto clears = [&](Graph& g) { draw(g).color[0].clear.resize(count); };
+    EXPECT_EQ(code_of(renderer.show(changed(clears)).get()),
+              count == 0 || count == 3 || count == 4 ? "ok" : "GRAPH_LOAD_OP")
+        << count;
+  }
+  const Graph four_sides = changed(bound({"t", "r8unorm", {4, 4, 1, 1}, {"sampled"}}));
+  EXPECT_EQ(code_of(renderer.show(four_sides).get()), "GRAPH_TEXTURE_SIZE");
+}
+
 TEST_F(Client, WhatWebGpuRefusesIsNamedAndNeverAborts) {
   published("colors", std::vector{red});
   published("other", std::vector{red});
@@ -366,7 +378,7 @@ TEST_F(Client, WhatWebGpuRefusesIsNamedAndNeverAborts) {
       {[](Graph& g) { draw(g).color = {}; }, "pass"},
       {[](Graph& g) { draw(g).color.resize(9); }, "pass"},
       {[](Graph& g) { draw(g).color[0].resolve = "canvas"; }, "pass"},
-      {[&](Graph& g) { draw(g).color[0].clear = {infinity}; }, "pass"},
+      {[&](Graph& g) { draw(g).color[0].clear = {infinity, 0, 0}; }, "pass"},
       {[](Graph& g) { draw(g).vertex_buffers = {{0, "palette"}}; }, "pass"},
       {[](Graph& g) { draw(g).vertex_buffers = {{~0U, "palette"}}; }, "pass"},
       {[](Graph& g) { draw(g).index_buffer = IndexBuffer{"palette"}; }, "pass"},

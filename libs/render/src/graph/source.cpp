@@ -41,18 +41,54 @@ template <Record T>
 constexpr auto names_of =
     std::apply([](const auto&... field) { return std::array{field.name...}; }, fields<T>);
 
-/// Whether a key that is no field of its object seems meant for this one: misspelt, or written
-/// beside it and not within it. If so, this is what to say of it.
+/// Whether it is a field that would take a default if it were written in the wrong place.
+template <Record T>
+bool is_optional_field(std::string_view key) {
+  const auto is_it = [&](const auto& field) {
+    return field.name == key && field.rule != Rule::required;
+  };
+  return std::apply([&](const auto&... field) { return (is_it(field) || ...); }, fields<T>);
+}
+
+/// Whether a key that is no field of its object seems a misspelling of this one. If so, this is
+/// what to say of it.
 template <class Owner, class T>
 std::string meant_for(const Field<Owner, T>& field, std::string_view key, bool is_given) {
   // A field that is required, and there, cannot be what was left to a default.
-  if ((field.rule != Rule::required || !is_given) && resembles(key, field.name)) {
-    return "; " + quote(key) + " may be meant for " + quote(field.name);
+  if ((field.rule == Rule::required && is_given) || !resembles(key, field.name)) return "";
+  return "; " + quote(key) + " may be meant for " + quote(field.name);
+}
+
+/// An object that knows a key, as a field or as one of WebGPU's.
+struct Home {
+  /// The way to it, such as `.color[].view`.
+  std::string path{};
+  /// Null for a field.
+  const Foreign* member = nullptr;
+};
+
+/// Looks at any depth, also in objects that were left out, but not in an item that has an id.
+template <class T>
+std::optional<Home> find_home(const T& value, std::string_view key) {
+  std::optional<Home> home;
+  // A pass's own `x`, `y`, `width` and `height` are more likely its place in an editor.
+  if constexpr (Record<T> && !std::same_as<T, Viewport> && !std::same_as<T, Scissor>) {
+    if (std::ranges::contains(names_of<T>, key)) return Home();
+    const auto member = std::ranges::find(foreign<T>, key, &Foreign::name);
+    if (member != foreign<T>.end()) return Home{.member = &*member};
+    const auto look_in = [&](const auto& field) {
+      home = find_home(value.*field.member, key);
+      if (home) home->path.insert(0, "." + std::string(field.name));
+      return home.has_value();
+    };
+    std::apply([&](const auto&... field) { (void)(look_in(field) || ...); }, fields<T>);
+  } else if constexpr (requires { value.has_value(); }) {
+    home = value ? find_home(*value, key) : find_home(typename T::value_type(), key);
+  } else if constexpr (requires { requires Record<typename T::value_type>; }) {
+    if (!list_of<typename T::value_type> && !value.empty()) home = find_home(value.front(), key);
+    if (home) home->path.insert(0, "[]");
   }
-  if constexpr (Record<T>) {
-    if (std::ranges::contains(names_of<T>, key)) return ", which belongs in " + quote(field.name);
-  }
-  return "";
+  return home;
 }
 
 /// Each `read` is false after a fault, which it has noted.
@@ -176,8 +212,10 @@ class Reader {
     }
     const auto read_all = [&](const auto&... field) {
       std::size_t index = 0;
-      if (!(read_field(values[index++], field, record) && ...)) return false;
-      if (has_strays && !check_strays<T>(node, values)) return false;
+      const auto outer = std::exchange(is_outer_field_, &is_optional_field<T>);
+      const bool has_read = (read_field(values[index++], field, record) && ...);
+      is_outer_field_ = outer;
+      if (!has_read || (has_strays && !check_strays(node, values, record))) return false;
       index = 0;
       return (require(node, values[index++], field, record) && ...);
     };
@@ -186,7 +224,7 @@ class Reader {
 
   /// `values` has an item for each field, which is null if that is not given.
   template <Record T>
-  bool check_strays(const Node& object, std::span<const Node* const> values) {
+  bool check_strays(const Node& object, std::span<const Node* const> values, const T& record) {
     for (const Node* key = &object + 1; key != object.next(); key = key->next()->next()) {
       const std::string name(document_.string(*key, scratch_));
       if (std::ranges::contains(names_of<T>, name)) continue;
@@ -195,15 +233,26 @@ class Reader {
         std::size_t index = 0;
         return ((why = meant_for(field, name, values[index++] != nullptr)).empty() && ...);
       };
-      const Foreign* const member = find_foreign(foreign<T>, name);
-      const bool is_exact = member != nullptr && member->name == name;
-      if ((is_exact || std::apply(ask_fields, fields<T>)) && member != nullptr &&
-          !is_harmless(*key->next(), *member)) {
-        why = advice_on(*member);
+      const Node& value = *key->next();
+      if (const std::optional<Home> home = find_home(record, name)) {
+        why = advice_for(*home, value);
+      } else if (!list_of<T> && is_outer_field_(name)) {
+        why = ", which belongs one level further out";
+      } else if (std::apply(ask_fields, fields<T>)) {
+        const Foreign* const member = find_foreign(foreign<T>, name);
+        if (member != nullptr) why = advice_for({.member = member}, value);
       }
       if (!why.empty()) return fault(*key, "cannot have the field " + quote(name) + why);
     }
     return true;
+  }
+
+  /// Empty if the value asks for nothing.
+  std::string advice_for(const Home& home, const Node& value) {
+    if (home.member == nullptr) return ", which belongs in " + quote(home.path.substr(1));
+    if (is_harmless(value, *home.member)) return "";
+    if (home.path.empty() || home.member->ours.empty()) return advice_on(*home.member);
+    return advice_on(*home.member) + " in " + quote(home.path.substr(1));
   }
 
   bool is_harmless(const Node& value, const Foreign& member) {
@@ -239,6 +288,8 @@ class Reader {
   const Document& document_;
   Source& source_;
   std::string scratch_;
+  /// For the object that holds the one being read.
+  bool (*is_outer_field_)(std::string_view) = &is_optional_field<Graph>;
 
   std::string_view code_;
   std::uint32_t offset_ = 0;

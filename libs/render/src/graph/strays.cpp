@@ -29,8 +29,8 @@ bool slips_at_start(std::string_view given, std::string_view name) {
 }  // namespace
 
 bool resembles(std::string_view given, std::string_view name) {
-  // Any of WebGPU's descriptors may have a label, which changes nothing.
-  if (given == "label") return false;
+  // These are notes, however near they come to a field such as "descriptor".
+  if (given == "label" || given == "description") return false;
   if (given.size() > 2 * name.size() || name.size() > 2 * given.size()) return false;
   const std::string ours = letters_of(name);
   const std::string theirs = letters_of(given);
@@ -39,10 +39,8 @@ bool resembles(std::string_view given, std::string_view name) {
 }
 
 const Foreign* find_foreign(std::span<const Foreign> members, std::string_view name) {
-  auto found = std::ranges::find(members, name, &Foreign::name);
-  if (found == members.end()) {
-    found = std::ranges::find_if(members, [&](auto& each) { return resembles(name, each.name); });
-  }
+  const auto found =
+      std::ranges::find_if(members, [&](auto& each) { return resembles(name, each.name); });
   return found == members.end() ? nullptr : &*found;
 }
 

@@ -11,7 +11,8 @@
 
 namespace offstage::render::detail {
 
-/// A member of one of WebGPU's descriptors, or of wgpu's, that graphs lack or name otherwise.
+/// A member of one of WebGPU's descriptors, or of wgpu's, that graphs lack, name otherwise or
+/// keep in another part of the graph.
 struct Foreign {
   std::string_view name;
   /// What to write in its place, if there is anything.
@@ -30,14 +31,17 @@ inline constexpr std::array<Foreign, 0> foreign{};
 OFFSTAGE_FOREIGN(BufferSpec, {"size", "array"}, {"mappedAtCreation", "", "false"});
 OFFSTAGE_FOREIGN(TextureSpec, {"width", "size"}, {"height", "size"},
                  {"depthOrArrayLayers", "size", "1"}, {"viewFormats"},
+                 {"arrayLayerCount", "size", "1"}, {"mipLevels", "mipLevelCount", "1"},
                  {"textureBindingViewDimension", "view.dimension"});
 OFFSTAGE_FOREIGN(SamplerState, {"maxAnisotropy", "anisotropyClamp", "1"}, {"borderColor"});
 OFFSTAGE_FOREIGN(SamplerSpec, {"maxAnisotropy", "descriptor.anisotropyClamp", "1"});
-OFFSTAGE_FOREIGN(VertexStage, {"entryPoint", "entry"}, {"module", "code"}, {"constants"});
+OFFSTAGE_FOREIGN(VertexStage, {"entryPoint", "entry"}, {"module", "code"}, {"constants"},
+                 {"attributes", "buffers[].attributes"});
 OFFSTAGE_FOREIGN(FragmentStage, {"entryPoint", "entry"}, {"module", "code"}, {"constants"},
                  {"blend", "targets[].blend"});
 OFFSTAGE_FOREIGN(Primitive, {"unclippedDepth", "", "false"}, {"polygonMode", "", "fill"},
-                 {"conservative", "", "false"});
+                 {"conservative", "", "false"}, {"indexFormat", "stripIndexFormat"});
+OFFSTAGE_FOREIGN(Multisample, {"sampleCount", "count", "1"});
 OFFSTAGE_FOREIGN(DepthStencil, {"depthBias", "bias.constant", "0"},
                  {"depthBiasSlopeScale", "bias.slope_scale", "0"},
                  {"depthBiasClamp", "bias.clamp", "0"}, {"stencilFront", "stencil.front"},
@@ -49,12 +53,14 @@ OFFSTAGE_FOREIGN(RenderPipeline, {"layout", "", "auto"}, {"constants"}, {"multiv
                  {"blend", "fragment.targets[].blend"});
 OFFSTAGE_FOREIGN(ComputePipeline, {"layout", "", "auto"}, {"constants"}, {"entryPoint", "entry"},
                  {"module", "code"}, {"compute", "entry"});
-OFFSTAGE_FOREIGN(View, {"format"}, {"usage", "", "0"}, {"swizzle", "", "rgba"});
+OFFSTAGE_FOREIGN(View, {"format"}, {"usage", "", "0"}, {"swizzle", "", "rgba"},
+                 {"mipLevel", "baseMipLevel", "0"});
 OFFSTAGE_FOREIGN(Binding, {"buffer", "resource"}, {"dynamicOffset", "offset", "0"},
                  {"hasDynamicOffset", "", "false"});
 OFFSTAGE_FOREIGN(ColorAttachment, {"clearValue", "clear"}, {"clearColor", "clear"},
                  {"loadOp", "load"}, {"storeOp", "store"}, {"resolveTarget", "resolve"},
-                 {"depthSlice"});
+                 {"depthSlice"}, {"blend", "pipelines.render[].fragment.targets[].blend"},
+                 {"writeMask", "pipelines.render[].fragment.targets[].writeMask", "15"});
 OFFSTAGE_FOREIGN(DepthAttachment, {"depthClearValue", "clear"}, {"clearValue", "clear"},
                  {"depthLoadOp", "load"}, {"loadOp", "load"}, {"depthStoreOp", "store"},
                  {"storeOp", "store"}, {"depthReadOnly", "", "false"},
@@ -63,7 +69,7 @@ OFFSTAGE_FOREIGN(DepthAttachment, {"depthClearValue", "clear"}, {"clearValue", "
 OFFSTAGE_FOREIGN(VertexBuffer, {"buffer", "resource"}, {"size"});
 OFFSTAGE_FOREIGN(IndexBuffer, {"buffer", "resource"}, {"indexFormat", "format"}, {"size"});
 OFFSTAGE_FOREIGN(Draw, {"vertexCount", "vertices"}, {"indexCount", "indices"},
-                 {"instanceCount", "instances"});
+                 {"instanceCount", "instances"}, {"baseInstance", "firstInstance", "0"});
 OFFSTAGE_FOREIGN(Indirect, {"indirectBuffer", "resource"}, {"indirectOffset", "offset"});
 OFFSTAGE_FOREIGN(Pass, {"colorAttachments", "color"}, {"depthStencilAttachment", "depth"},
                  {"depthStencil", "depth"}, {"bindGroups", "bindings"}, {"scissorRect", "scissor"},
@@ -73,14 +79,18 @@ OFFSTAGE_FOREIGN(Pass, {"colorAttachments", "color"}, {"depthStencilAttachment",
                  {"vertexCount", "draw.vertices"}, {"indexCount", "draw.indices"},
                  {"instanceCount", "draw.instances"}, {"clear", "color[].clear"},
                  {"stencilReference", "", "0"}, {"blendConstant"}, {"dynamicOffsets"},
-                 {"occlusionQuerySet"}, {"timestampWrites"}, {"maxDrawCount"});
+                 {"occlusionQuerySet"}, {"timestampWrites"}, {"maxDrawCount"}, {"constants"},
+                 {"primitive", "pipelines.render[].primitive"},
+                 {"topology", "pipelines.render[].primitive.topology"},
+                 {"cullMode", "pipelines.render[].primitive.cullMode"},
+                 {"multisample", "pipelines.render[].multisample"});
 
 #undef OFFSTAGE_FOREIGN
 
 /// Whether `given` is likely a misspelling of `name`, or that name in another style of case.
 bool resembles(std::string_view given, std::string_view name);
 
-/// The one of that name, or else the first that the name resembles, or else null.
+/// The first that the name resembles, or else null.
 const Foreign* find_foreign(std::span<const Foreign> members, std::string_view name);
 
 /// To follow a key in a message: `, which graphs do not support`, or what to write instead.

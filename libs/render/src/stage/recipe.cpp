@@ -81,6 +81,13 @@ void check_operations(const Checker& check, const auto& attachment) {
   if (attachment.load != "clear" && attachment.load != "load") {
     check.unknown("GRAPH_LOAD_OP", "load operation", attachment.load);
   }
+  if constexpr (requires { attachment.clear.size(); }) {
+    const std::size_t count = attachment.clear.size();
+    if (count != 0 && count != 3 && count != 4) {
+      check.fail("GRAPH_LOAD_OP",
+                 "a clear colour has 3 or 4 numbers, and not " + std::to_string(count));
+    }
+  }
   if (attachment.store != "store" && attachment.store != "discard") {
     check.unknown("GRAPH_STORE_OP", "store operation", attachment.store);
   }
@@ -139,6 +146,7 @@ class Cook {
     const TextureSpec& spec = plan_.graph.resources.textures[index];
     gpu::TextureOptions& texture = recipe_.textures[index];
     texture.label = spec.id;
+    if (spec.size.size() > 3) check.fail("GRAPH_TEXTURE_SIZE", "a size has at most three items");
     texture.width = side_of(check, spec.size, 0, recipe_.canvas.width);
     texture.height = side_of(check, spec.size, 1, recipe_.canvas.height);
     texture.layers = side_of(check, spec.size, 2, 1);
