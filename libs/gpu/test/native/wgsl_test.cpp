@@ -23,6 +23,8 @@ var<private> v = vec2(1u, 1u);
 var<workgroup> count: atomic<u32>;
 var<workgroup> common_sum: u32;
 fn bump() -> u32 { n = 10; return 2; }
+fn tick() -> u32 { n++; return n; }
+fn halvings(x: u32) -> u32 { var k = 0u; while (x >> k) > 1 { k++; } return k; }
 fn relay() -> u32 { return bump(); }
 fn pure(x: u32) -> u32 { var n = x; n++; put(&n); return n; }
 fn put(to: ptr<function, u32>) -> u32 { *to = 10; return 2; }
@@ -131,12 +133,42 @@ ASYNC_TEST(Wgsl, TheRewriteThatARefusalGivesIsRight) {
   }
 }
 
+ASYNC_TEST(Wgsl, TheRewriteOfAConditionRunsAsOftenAsThatDid) {
+  // The code, words of its advice, that advice followed with the last quote at `$`, and `r`.
+  const std::vector<std::array<std::string, 4>> cases{
+      {"while r < 3 && tick() > 0 { r++; }", "condition `true`", "while true { $ r++; }", "34"},
+      {"while (!(r == 3 || tick() == 0) == true) { r++; }", "begin its body", "loop { $ r++; }",
+       "34"},
+      {"for (var i = 0; i < 3 && tick() > 0; i++) { r++; continue; }", "condition `true`",
+       "for (var i = 0; true; i++) { $ r++; continue; }", "34"},
+      {"loop { continuing { r++; break if r > 2 && tick() > 2; } }", "Write",
+       "loop { continuing { r++; $ } }", "43"},
+      {"if n == 1 {} else if n > 0 && tick() > 0 { r = 1; }", "close that `else`",
+       "if n == 1 {} $ { r = 1; } }", "1"},
+      {"if n == 0 {} else if n > 0 && tick() > 0 { r = 1; } else { r = 2; }", "close that `else`",
+       "if n == 0 {} $ { r = 1; } else { r = 2; } }", "12"}};
+  for (auto [body, words, followed, r] : cases) {
+    const std::string advice = AWAIT(result_of(body));
+    EXPECT_THAT(advice, HasSubstr(words)) << body;
+    const std::size_t first = advice.rfind('`', advice.find("var ok")) + 1;
+    followed.replace(followed.find('$'), 1, advice.substr(first, advice.find('`', first) - first));
+    EXPECT_EQ(AWAIT(result_of(followed + "r = 10 * r + n;")), r) << followed;
+  }
+  const std::vector<std::pair<std::string, std::string>> others{
+      {"for (var b = n == 0 && tick() > 0; b;) {}", ". Write `var ok = n == 0;"},
+      {"for (var b = true; b; b = n == 0 && tick() > 0) {}", "`continuing` block"},
+      {"while r < 1 { r = u32(n > 0 && tick() > 0); }", ". Write `var ok = n > 0;"},
+      {"if n == 0 && (r > 0 || tick() > 0) {}", "n == 0; if ok { ok = (r > 0 || tick() > 0); }"}};
+  for (const auto& [body, words] : others) EXPECT_THAT(AWAIT(result_of(body)), HasSubstr(words));
+}
+
 ASYNC_TEST(Wgsl, WhatTheOrderCannotChangeRuns) {
   const std::vector<std::pair<std::string, std::string>> cases{
       {"if n == 1 && pure(1) == 10 && peek(&r) == 0 && atomicLoad(&count) == 0 { r = 5; }", "5"},
       {"if bump() == 2 && n == 10 { r = bump(); } // n == 0 && bump()", "2"},
       {"r = select(0, bump(), n == 0 || n == 10) + u32(n == 0 && n == 1) + bump();", "4"},
       {"r = u32(all(vec2(n == 0 && n == 1, bump() == 2))) + n;", "10"},
+      {"if n > 0 && halvings(8 * n) == 3 { r = 5; }", "5"},
       {"other += bump(); n += pure(n); r = other + n;", "23"},
       {"var n = 1u; n += bump(); r = n;", "3"},
       {"var a = 1u; a += second(&a, &r); r += a;", "14"},
@@ -147,6 +179,10 @@ ASYNC_TEST(Wgsl, WhatTheOrderCannotChangeRuns) {
       {"list[bump() - 2] += n; r = list[0];", "11"},
       {"r = n + bump(); n = 1; r += max(n, bump()); n = 1; list[n] = bump(); r += list[1];", "7"}};
   for (const auto& [body, r] : cases) EXPECT_EQ(AWAIT(result_of(body)), r) << body;
+}
+
+ASYNC_TEST(Wgsl, AFunctionAddressSpaceThatIsSpeltOutIsAnError) {
+  EXPECT_THAT(AWAIT(result_of("var<function> x = 1u; r = x;")), HasSubstr(":2:4"));
 }
 
 ASYNC_TEST(Wgsl, AVariableInALoopStartsAtZeroOnEveryPass) {

@@ -92,7 +92,8 @@ class Walk {
     std::size_t statement = 0;
     std::size_t operand = 0;
     std::size_t initializer = 0;
-    /// The nearest `&&` or `||`, and the nearest that is outside these brackets.
+    /// The outermost `&&` or `||`, whose rewrite keeps those within it guarded, and the same for
+    /// what is outside these brackets.
     Operator logical{};
     Operator outer_logical{};
     Operator compound{};
@@ -121,7 +122,7 @@ class Walk {
       level.logical = level.outer_logical;
       level.operand = at_ + 1;
     } else if (text == "&&" || text == "||") {
-      level.logical = {at_, level.operand};
+      if (level.outer_logical.at == 0) level.logical = {at_, level.operand};
     } else if (is_assignment(text) || text == "++" || text == "--") {
       assign();
     } else if (text == "discard") {
@@ -245,26 +246,64 @@ class Walk {
     effects_.has_other |= callee.has_other;
   }
 
-  std::string right_of(Operator op) const {
+  /// The token after an operator's right side.
+  std::size_t end_of(Operator op) const {
     const auto ends = [](const Token& token) {
       return token.kind == Token::Kind::close || token.kind == Token::Kind::end ||
              token.text == "," || token.text == ";" || token.text == "{";
     };
     std::size_t end = op.at + 1;
     while (!ends(tokens_[end])) end = tokens_.after(end);
-    return module_.excerpt(op.at + 1, end, "RIGHT");
+    return end;
+  }
+
+  std::string right_of(Operator op) const {
+    return module_.excerpt(op.at + 1, end_of(op), "RIGHT");
+  }
+
+  /// Where `steps`, which leave the operator's value in `ok`, run just when it would have.
+  std::string advice_on(Operator op, const std::string& steps) const {
+    const auto condition = [&](std::size_t first, std::string_view closer) {
+      return module_.excerpt(first, op.left, "BEFORE ") + "ok" +
+             module_.excerpt(end_of(op), tokens_.find(closer, first), " AFTER");
+    };
+    const auto in_body = [&](const std::string& test) {
+      return "Make the loop's condition `true`, and begin its body with `" + steps + " if !(" +
+             test + ") { break; }`";
+    };
+    auto block = levels_.end() - 1;
+    while (tokens_[block->opener].text != "{") --block;
+    const std::size_t first = block->statement;
+    const std::string_view keyword = tokens_[first].text;
+    if (keyword == "while") return in_body(condition(first + 1, "{"));
+    if (keyword == "break") {
+      return "Write `" + steps + " break if " + condition(first + 2, ";") + ";`";
+    }
+    if (keyword == "else") {
+      return "Write `else { " + steps + " if " + condition(first + 2, "{") +
+             "`, and close that `else` after the last branch";
+    }
+    if (keyword == "for") {
+      const std::size_t test = tokens_.find(";", first + 2) + 1;
+      if (at_ > tokens_.find(";", test)) {
+        return "Make it a `loop`, and move the update to its `continuing` block. There write `" +
+               steps + "`, and then use `ok`";
+      }
+      if (at_ >= test) return in_body(condition(test, ";"));
+    }
+    return "Write `" + steps + "`, and then use `ok`";
   }
 
   void refuse_logical(Operator op) {
     const std::string symbol(tokens_[op.at].text);
     const bool is_and = symbol == "&&";
+    const std::string steps = "var ok = " + module_.excerpt(op.left, op.at, "LEFT") + "; if " +
+                              (is_and ? "ok" : "!ok") + " { ok = " + right_of(op) + "; }";
     module_.refuse(at_, "`" + module_.excerpt(at_, at_ + 1, "the call") +
                             "` has a side effect, and wgpu 27 would call it even when the left "
                             "side of " +
-                            symbol + " is " + (is_and ? "false" : "true") +
-                            ". Write `var ok = " + module_.excerpt(op.left, op.at, "LEFT") +
-                            "; if " + (is_and ? "ok" : "!ok") + " { ok = " + right_of(op) +
-                            "; }`, and then use `ok`");
+                            symbol + " is " + (is_and ? "false" : "true") + ". " +
+                            advice_on(op, steps));
   }
 
   void refuse_compound(Operator op) {
