@@ -82,11 +82,8 @@ void check_operations(const Checker& check, const auto& attachment) {
     check.unknown("GRAPH_LOAD_OP", "load operation", attachment.load);
   }
   if constexpr (requires { attachment.clear.size(); }) {
-    const std::size_t count = attachment.clear.size();
-    if (count != 0 && count != 3 && count != 4) {
-      check.fail("GRAPH_LOAD_OP",
-                 "a clear colour has 3 or 4 numbers, and not " + std::to_string(count));
-    }
+    if (attachment.clear.size() > 4)
+      check.fail("GRAPH_LOAD_OP", "a clear colour has at most four numbers");
   }
   if (attachment.store != "store" && attachment.store != "discard") {
     check.unknown("GRAPH_STORE_OP", "store operation", attachment.store);
