@@ -49,7 +49,8 @@ class Server {
         if (may_read.get()) read_then_watch();
       });
     } catch (const std::system_error& error) {
-      return refuse({ErrorCode::unavailable, std::string("it has no thread: ") + error.what()});
+      return refuse(
+          {ErrorCode::unavailable, std::string("it has no thread: ") + error.what(), "shortage"});
     }
     try {
       host_.emplace(registry, Environment{steady_milliseconds, std::move(log)},

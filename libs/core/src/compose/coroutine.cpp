@@ -18,7 +18,7 @@ struct FrameEnd {
 void* allocate_frame(InboxCore& inbox, std::size_t bytes) {
   inbox.expect_owner();
   if (inbox.running_awaits == 0) {
-    for (const auto [frame, length] : std::exchange(inbox.spent_frames, {})) {
+    for (const auto& [frame, length] : std::exchange(inbox.spent_frames, {})) {
       inbox.free_block(frame, length);
     }
   }

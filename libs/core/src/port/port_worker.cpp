@@ -118,7 +118,7 @@ void PortWorker::on_message(Message message) {
   if (!read) return condemn("it sent a malformed message: " + read.error().message);
   if (state_ == State::starting) {
     if (const auto* excuse = std::get_if<envelope::Failure>(&*read)) {
-      has_reported_shortage_ = excuse->error.code == ErrorCode::unavailable;
+      has_reported_shortage_ = excuse->error.detail == "shortage";
       return condemn(excuse->error.message);
     }
     const auto* ready = std::get_if<envelope::Ready>(&*read);
