@@ -15,7 +15,7 @@ constexpr std::size_t most_shares = 64;
 constexpr std::size_t least_chunks = 64;
 constexpr std::size_t least_chunks_per_share = 4;
 /// A wake-up takes its caller some microseconds, so each thread wakes a few, and those the rest.
-constexpr std::size_t wakes_per_thread = 2;
+constexpr std::size_t wakes_per_thread = 4;
 
 /// What the calling thread is to a board.
 struct Role {
