@@ -59,7 +59,7 @@ saveNet("a", external(0.25));
 saveNet("b", external(-0.5));
 saveNet(
   "scattered",
-  external(0.75, (name) => `./weights é/${name} 100%`),
+  external(-0.75, (name) => `./weights é/${name} 100%`),
 );
 saveNet("nodes", inNodes(external(0.125)));
 save("missing/model.onnx", external(1).model);
@@ -82,7 +82,7 @@ async function checkNets(t, worker, base, backend) {
   };
 
   await t.test("each net runs its own weights, a coach too", async () => {
-    for (const [name, expected] of Object.entries({ scattered: 0.75, nodes: 0.125, a: 0.25 }))
+    for (const [name, expected] of Object.entries({ scattered: -0.75, nodes: 0.125, a: 0.25 }))
       await assertLoads(`${name}/model.onnx`, expected);
     const { id } = await worker.ask({ type: "coach", modelUrl: `${base}/b/model.onnx` });
     const { model, files } = external(0);
