@@ -167,9 +167,7 @@ class Pipeline {
 
 }  // namespace
 
-int parallel_workers(const PoolFlags& flags) {
-  return std::min(flags.workers, available_cores());
-}
+int parallel_workers(const PoolFlags& flags) { return std::min(flags.workers, available_cores()); }
 
 Result<LoopReport> run_tile_loop(const Registry& registry, const PoolFlags& flags,
                                  const universe::SurfaceParameters& surface, int level,
