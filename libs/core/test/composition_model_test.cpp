@@ -220,8 +220,8 @@ class World {
     }
     auto all = when_all(inbox, std::move(parts));
     const auto values = co_await all;
-    co_return values.transform(
-        [](const auto& each) { return std::reduce(each.begin(), each.end()); });
+    if (!values) co_return std::unexpected(values.error());
+    co_return std::reduce(values->begin(), values->end());
   }
 
   static Job<int> pass_on(const Inbox& /*inbox*/, Job<int> job) { co_return co_await job; }
