@@ -45,15 +45,13 @@ struct Outcome {
 
 Outcome play(const Script& script, const RenderFlags& flags, render::SdlWindow* window) {
   Outcome outcome;
-  const auto note = [&](const std::string& fault) {
-    outcome.faults += (outcome.faults.empty() ? "" : "\n") + flags.script + ": " + fault;
+  const auto faults_with = [&](const std::string& fault) {
+    return outcome.faults + (outcome.faults.empty() ? "" : "\n") + flags.script + ": " + fault;
   };
+  const auto note = [&](const std::string& fault) { outcome.faults = faults_with(fault); };
   // It outlives the session, whose end waits for the GPU.
   script::Watchdog watchdog(std::chrono::seconds(flags.timeout));
-  const auto watch = [&](const std::string& what) {
-    watchdog.watch(outcome.faults + (outcome.faults.empty() ? "" : "\n") + flags.script + ": " +
-                   what);
-  };
+  const auto watch = [&](const std::string& what) { watchdog.watch(faults_with(what)); };
   try {
     std::string last = "the start";
     watch(last);
