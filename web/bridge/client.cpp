@@ -11,8 +11,8 @@
 
 #include "exchange.hpp"
 #include "offstage/detail/erased.hpp"
+#include "offstage/detail/web/web_port.hpp"
 #include "pool/pool_core.hpp"
-#include "web/web_port.hpp"
 
 namespace offstage::bridge {
 

@@ -5,8 +5,8 @@
 #include <vector>
 
 #include "offstage/detail/text.hpp"
-#include "web/js_object.hpp"
-#include "wire/reader.hpp"
+#include "offstage/detail/web/js_object.hpp"
+#include "offstage/detail/wire/reader.hpp"
 
 namespace offstage::bridge {
 

@@ -7,8 +7,8 @@
 #include <string_view>
 #include <type_traits>
 
-#include "wire/codec.hpp"
-#include "wire/writer.hpp"
+#include "offstage/detail/wire/codec.hpp"
+#include "offstage/detail/wire/writer.hpp"
 
 #define OFFSTAGE_EXPORT extern "C" EMSCRIPTEN_KEEPALIVE
 

@@ -7,7 +7,7 @@
 #include "commands.hpp"
 #include "offstage/detail/boxed_slot.hpp"
 #include "offstage/detail/json.hpp"
-#include "wire/codec.hpp"
+#include "offstage/detail/wire/codec.hpp"
 
 namespace offstage::cli {
 namespace {

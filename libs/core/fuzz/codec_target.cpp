@@ -8,7 +8,7 @@ namespace {
 Result<Sample> decoded(Input bytes, std::vector<Attachment> attached) {
   Sample sample;
   const Result<void> done = decode(type_of<Sample>(), bytes, attached, nullptr, &sample);
-  if (!done) return std::unexpected(done.error());
+  if (!done) return Unexpected(done.error());
   return sample;
 }
 

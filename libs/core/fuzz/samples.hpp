@@ -7,8 +7,8 @@
 #include <unordered_map>
 #include <variant>
 
+#include "offstage/detail/wire/codec.hpp"
 #include "target.hpp"
-#include "wire/codec.hpp"
 #include "wire/envelope.hpp"
 
 namespace fuzz {

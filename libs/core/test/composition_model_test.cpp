@@ -220,7 +220,7 @@ class World {
     }
     auto all = when_all(inbox, std::move(parts));
     const auto values = co_await all;
-    if (!values) co_return std::unexpected(values.error());
+    if (!values) co_return Unexpected(values.error());
     co_return std::reduce(values->begin(), values->end());
   }
 

@@ -3,9 +3,9 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
+#include "offstage/detail/wire/codec.hpp"
 #include "support/helpers.hpp"
 #include "support/tasks.hpp"
-#include "wire/codec.hpp"
 
 namespace test {
 namespace {

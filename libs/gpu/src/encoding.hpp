@@ -3,7 +3,7 @@
 // Plain values as MessagePack, by the core's codec.
 
 #include "offstage/detail/type_of.hpp"
-#include "wire/codec.hpp"
+#include "offstage/detail/wire/codec.hpp"
 
 namespace offstage::gpu::detail {
 

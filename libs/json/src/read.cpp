@@ -8,10 +8,10 @@
 #include <vector>
 
 #include "offstage/detail/json.hpp"
-#include "wire/codec.hpp"
-#include "wire/fault.hpp"
-#include "wire/limits.hpp"
-#include "wire/writer.hpp"
+#include "offstage/detail/wire/codec.hpp"
+#include "offstage/detail/wire/fault.hpp"
+#include "offstage/detail/wire/limits.hpp"
+#include "offstage/detail/wire/writer.hpp"
 
 namespace offstage::json {
 namespace {

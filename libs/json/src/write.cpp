@@ -8,10 +8,10 @@
 #include <vector>
 
 #include "offstage/detail/json.hpp"
+#include "offstage/detail/wire/fault.hpp"
+#include "offstage/detail/wire/limits.hpp"
+#include "offstage/detail/wire/value.hpp"
 #include "offstage/shared.hpp"
-#include "wire/fault.hpp"
-#include "wire/limits.hpp"
-#include "wire/value.hpp"
 
 namespace offstage::json {
 namespace {

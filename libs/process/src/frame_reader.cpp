@@ -10,7 +10,7 @@
 
 #include "frame.hpp"
 #include "offstage/detail/text.hpp"
-#include "wire/limits.hpp"
+#include "offstage/detail/wire/limits.hpp"
 
 namespace offstage::detail {
 namespace {
@@ -139,7 +139,7 @@ Result<std::optional<Message>> FrameReader::next() {
   while (true) {
     if (frame_size_ == 0) {
       const Result<std::size_t> size = measure();
-      if (!size) return std::unexpected(size.error());
+      if (!size) return Unexpected(size.error());
       frame_size_ = *size;
     }
     if (frame_size_ == 0 || unread().size() < frame_size_) return std::nullopt;

@@ -57,7 +57,7 @@ Result<std::vector<Parts>> read_all(FrameReader& reader, std::span<const std::by
     reader.add(count);
     auto next = reader.next();
     for (; next && *next; next = reader.next()) messages.push_back(std::move(**next));
-    if (!next) return std::unexpected(next.error());
+    if (!next) return Unexpected(next.error());
   }
   std::vector<Parts> all(messages.size());
   std::ranges::transform(messages, all.begin(), parts_of);

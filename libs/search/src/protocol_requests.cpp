@@ -7,7 +7,7 @@
 #include <random>
 
 #include "offstage/detail/text.hpp"
-#include "wire/value.hpp"
+#include "offstage/detail/wire/value.hpp"
 
 namespace offstage::search::detail {
 namespace {

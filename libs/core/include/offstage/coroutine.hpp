@@ -5,7 +5,7 @@
 //
 //     Job<Mesh> load(Pool& pool, Path path) {
 //       auto file = co_await pool.submit<Read>(path);
-//       if (!file) co_return std::unexpected(file.error());
+//       if (!file) co_return Unexpected(file.error());
 //       co_return co_await pool.submit<Parse>(std::move(*file));
 //     }
 //
@@ -117,7 +117,7 @@ class JobCoroutine : public Returns<T> {
   }
 
   std::suspend_never initial_suspend() const noexcept { return {}; }
-  void unhandled_exception() { this->result.emplace(std::unexpect, caught_error()); }
+  void unhandled_exception() { this->result.emplace(Unexpected(caught_error())); }
 
   /// The frame frees itself, since g++ 15.2 breaks on one that is destroyed before its first
   /// return.

@@ -38,13 +38,15 @@ struct Error {
 template <class T>
 using Result = std::expected<T, Error>;
 
-/// Converts to a failed `Result` of any type: `return offstage::failure("radius is negative");`
-inline std::unexpected<Error> failure(ErrorCode code, std::string message,
-                                      std::string detail = {}) {
-  return std::unexpected(Error{code, std::move(message), std::move(detail)});
+/// Converts to a failed `Result` of any type: `return offstage::Unexpected(other.error());`
+using Unexpected = std::unexpected<Error>;
+
+/// The same from its parts: `return offstage::failure("radius is negative");`
+inline Unexpected failure(ErrorCode code, std::string message, std::string detail = {}) {
+  return Unexpected(Error{code, std::move(message), std::move(detail)});
 }
 
-inline std::unexpected<Error> failure(std::string message, std::string detail = {}) {
+inline Unexpected failure(std::string message, std::string detail = {}) {
   return failure(ErrorCode::task_failed, std::move(message), std::move(detail));
 }
 

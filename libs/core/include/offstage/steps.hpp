@@ -31,7 +31,7 @@ class [[nodiscard]] Steps {
       current = std::coroutine_handle<promise_type>::from_promise(*this);
       return Steps(detail::StepOwner(*this));
     }
-    void unhandled_exception() { this->result.emplace(std::unexpect, detail::caught_error()); }
+    void unhandled_exception() { this->result.emplace(Unexpected(detail::caught_error())); }
 
     detail::NextStep await_transform(detail::NextStep step) { return step; }
     template <class W>

@@ -37,7 +37,7 @@ Result<typename T::Response> run_inline(typename T::Request request) {
   const detail::Slot slot = box.slot();
   std::construct_at(static_cast<T::Request*>(slot.room), std::move(request));
   slot.holds = detail::Holds::request;
-  if (auto error = detail::run_to_end(slot)) return std::unexpected(std::move(*error));
+  if (auto error = detail::run_to_end(slot)) return Unexpected(std::move(*error));
   return std::move(*static_cast<T::Response*>(slot.room));
 }
 

@@ -8,8 +8,8 @@
 
 #include "job/latest.hpp"
 #include "offstage/clock.hpp"
+#include "offstage/detail/wire/codec.hpp"
 #include "offstage/job.hpp"
-#include "wire/codec.hpp"
 
 namespace offstage::detail {
 

@@ -1,7 +1,7 @@
 // What the web does differently; see src/web/.
 
 #include "job/owner_wait.hpp"
-#include "wire/attachment.hpp"
+#include "offstage/detail/wire/attachment.hpp"
 
 namespace offstage::detail {
 

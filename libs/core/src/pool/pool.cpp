@@ -102,11 +102,11 @@ Result<Job<void>> detail::submit_erased(Pool& pool, const TaskInfo& task,
                                         const JobOptions& options) {
   Draft draft = PoolAccess::draft(pool, task);
   draft->slot().construct(Holds::request);
-  if (auto filled = fill(draft->room()); !filled) return std::unexpected(std::move(filled.error()));
+  if (auto filled = fill(draft->room()); !filled) return Unexpected(std::move(filled.error()));
   void* const response = draft->room();
   return JobAccess::wrap<void>(PoolAccess::enqueue(pool, std::move(draft), options))
       .then([response, done = std::move(done)](Result<void> result) {
-        done(result ? Result<void*>(response) : std::unexpected(std::move(result.error())));
+        done(result ? Result<void*>(response) : Unexpected(std::move(result.error())));
       });
 }
 

@@ -138,7 +138,7 @@ Result<JobId> PoolCore::submit_foreign(Draft& draft, const JobOptions& options) 
   // A `drain` may already be waiting for this job.
   foreign_refusals_.fetch_add(1);
   inbox().request_turn();
-  return std::unexpected(error_for(Verdict::queue_full, job));
+  return Unexpected(error_for(Verdict::queue_full, job));
 }
 
 const std::shared_ptr<Gate>& PoolCore::gate() {

@@ -1,8 +1,8 @@
 #include "port/host.hpp"
 
 #include "offstage/detail/boxed_slot.hpp"
+#include "offstage/detail/wire/codec.hpp"
 #include "port/progress_throttle.hpp"
-#include "wire/codec.hpp"
 
 namespace offstage::detail {
 

@@ -1,7 +1,7 @@
 #include "port/job_values.hpp"
 
+#include "offstage/detail/wire/codec.hpp"
 #include "task/catalog.hpp"
-#include "wire/codec.hpp"
 
 namespace offstage::detail {
 

@@ -73,7 +73,7 @@ bool PortWorker::queue_request() {
   auto payload = encode_request(*job);
   if (payload) {
     if (auto provided = ledger_.provide(payload->references, shares); !provided) {
-      payload = std::unexpected(std::move(provided.error()));
+      payload = Unexpected(std::move(provided.error()));
     }
   }
   for (Message& share : shares) outgoing_.push_back(std::move(share));

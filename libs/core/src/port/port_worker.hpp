@@ -9,10 +9,10 @@
 #include <optional>
 #include <string>
 
+#include "offstage/detail/wire/codec.hpp"
 #include "offstage/port.hpp"
 #include "pool/worker.hpp"
 #include "task/catalog.hpp"
-#include "wire/codec.hpp"
 #include "wire/envelope.hpp"
 #include "wire/shared_ledger.hpp"
 

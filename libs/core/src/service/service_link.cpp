@@ -3,8 +3,8 @@
 #include "job/inbox_core.hpp"
 #include "offstage/detail/boxed_slot.hpp"
 #include "offstage/detail/describe_task.hpp"
+#include "offstage/detail/wire/codec.hpp"
 #include "port/job_values.hpp"
-#include "wire/codec.hpp"
 #include "wire/envelope.hpp"
 
 namespace offstage::detail {

@@ -1,6 +1,6 @@
 #include "task/catalog.hpp"
 
-#include "wire/codec.hpp"
+#include "offstage/detail/wire/codec.hpp"
 
 namespace offstage::detail {
 

@@ -33,7 +33,7 @@ bool Run::advance(Waker* waker) {
     }
     if (steps && steps.advance(waker)) slot.task.finish_steps(*this);
   } catch (...) {
-    end<void>(std::unexpected(caught_error()));
+    end<void>(Unexpected(caught_error()));
   }
   return !steps;
 }

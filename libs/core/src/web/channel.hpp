@@ -2,8 +2,8 @@
 
 #include <optional>
 
+#include "offstage/detail/web/js_object.hpp"
 #include "offstage/message.hpp"
-#include "web/js_object.hpp"
 
 namespace offstage::detail {
 

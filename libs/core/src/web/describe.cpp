@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "offstage/detail/describe_service.hpp"
-#include "wire/codec.hpp"
+#include "offstage/detail/wire/codec.hpp"
 
 extern "C" {
 bool offstage_is_describing();

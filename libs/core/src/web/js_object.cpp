@@ -1,6 +1,6 @@
 // JavaScript objects beside messages. The other half is js/objects.js.
 
-#include "web/js_object.hpp"
+#include "offstage/detail/web/js_object.hpp"
 
 extern "C" {
 int offstage_byte_length(emscripten::EM_VAL object);

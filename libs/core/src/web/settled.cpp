@@ -3,7 +3,7 @@
 #include <emscripten/em_macros.h>
 
 #include "offstage/detail/settlement.hpp"
-#include "web/js_object.hpp"
+#include "offstage/detail/web/js_object.hpp"
 
 extern "C" {
 emscripten::EM_VAL offstage_promise_watch(emscripten::EM_VAL promise, void* settlement);

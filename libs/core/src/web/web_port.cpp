@@ -1,6 +1,6 @@
 // The owner's end of the Web Worker port. The other half is js/port.js.
 
-#include "web/web_port.hpp"
+#include "offstage/detail/web/web_port.hpp"
 
 #include <emscripten/em_macros.h>
 

@@ -7,13 +7,13 @@
 
 #include "offstage/detail/text.hpp"
 #include "offstage/detail/type.hpp"
-#include "wire/attachment.hpp"
-#include "wire/codec.hpp"
-#include "wire/fault.hpp"
-#include "wire/limits.hpp"
-#include "wire/reader.hpp"
+#include "offstage/detail/wire/attachment.hpp"
+#include "offstage/detail/wire/codec.hpp"
+#include "offstage/detail/wire/fault.hpp"
+#include "offstage/detail/wire/limits.hpp"
+#include "offstage/detail/wire/reader.hpp"
+#include "offstage/detail/wire/value.hpp"
 #include "wire/shared_cache.hpp"
-#include "wire/value.hpp"
 
 namespace offstage::detail {
 namespace {

@@ -4,12 +4,12 @@
 #include <utility>
 
 #include "offstage/detail/type.hpp"
-#include "wire/attachment.hpp"
-#include "wire/codec.hpp"
-#include "wire/fault.hpp"
-#include "wire/limits.hpp"
-#include "wire/value.hpp"
-#include "wire/writer.hpp"
+#include "offstage/detail/wire/attachment.hpp"
+#include "offstage/detail/wire/codec.hpp"
+#include "offstage/detail/wire/fault.hpp"
+#include "offstage/detail/wire/limits.hpp"
+#include "offstage/detail/wire/value.hpp"
+#include "offstage/detail/wire/writer.hpp"
 
 namespace offstage::detail {
 namespace {

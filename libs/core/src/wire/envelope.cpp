@@ -7,10 +7,10 @@
 
 #include "error_code.hpp"
 #include "offstage/detail/text.hpp"
-#include "wire/fault.hpp"
-#include "wire/limits.hpp"
-#include "wire/reader.hpp"
-#include "wire/writer.hpp"
+#include "offstage/detail/wire/fault.hpp"
+#include "offstage/detail/wire/limits.hpp"
+#include "offstage/detail/wire/reader.hpp"
+#include "offstage/detail/wire/writer.hpp"
 
 namespace offstage::detail::envelope {
 namespace {

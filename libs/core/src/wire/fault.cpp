@@ -1,9 +1,9 @@
-#include "wire/fault.hpp"
+#include "offstage/detail/wire/fault.hpp"
 
 #include <exception>
 #include <utility>
 
-#include "wire/limits.hpp"
+#include "offstage/detail/wire/limits.hpp"
 
 namespace offstage::detail {
 namespace {
@@ -53,7 +53,7 @@ bool Fault::exception() {
   }
 }
 
-std::unexpected<Error> Fault::error() const {
+Unexpected Fault::error() const {
   if (path_.empty()) return failure(ErrorCode::bad_payload, problem_);
   return failure(ErrorCode::bad_payload, path_.substr(path_[0] == '.' ? 1 : 0) + ": " + problem_);
 }

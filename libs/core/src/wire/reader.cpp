@@ -1,4 +1,4 @@
-#include "wire/reader.hpp"
+#include "offstage/detail/wire/reader.hpp"
 
 #include <array>
 #include <cmath>
@@ -6,7 +6,7 @@
 #include <msgpack/unpack.hpp>
 #include <utility>
 
-#include "wire/writer.hpp"
+#include "offstage/detail/wire/writer.hpp"
 
 namespace offstage::detail {
 namespace {

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "offstage/detail/type.hpp"
-#include "wire/codec.hpp"
+#include "offstage/detail/wire/codec.hpp"
 
 namespace offstage::detail {
 namespace {

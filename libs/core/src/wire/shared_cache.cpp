@@ -3,13 +3,13 @@
 #include <string>
 #include <utility>
 
-#include "wire/codec.hpp"
-#include "wire/value.hpp"
+#include "offstage/detail/wire/codec.hpp"
+#include "offstage/detail/wire/value.hpp"
 
 namespace offstage::detail {
 namespace {
 
-std::unexpected<Error> refusal(std::uint64_t id, std::string_view problem) {
+Unexpected refusal(std::uint64_t id, std::string_view problem) {
   return failure(ErrorCode::bad_payload,
                  "shared value " + std::to_string(id) + std::string(problem));
 }

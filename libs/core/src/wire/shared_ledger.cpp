@@ -4,10 +4,10 @@
 #include <iterator>
 #include <utility>
 
-#include "wire/attachment.hpp"
+#include "offstage/detail/wire/attachment.hpp"
+#include "offstage/detail/wire/fault.hpp"
+#include "offstage/detail/wire/limits.hpp"
 #include "wire/envelope.hpp"
-#include "wire/fault.hpp"
-#include "wire/limits.hpp"
 
 namespace offstage::detail {
 namespace {
@@ -15,7 +15,7 @@ namespace {
 /// With two more for each value added, this finds the dead faster than they can be made.
 constexpr std::size_t looks_per_call = 16;
 
-std::unexpected<Error> too_deep() {
+Unexpected too_deep() {
   Fault fault;
   fault.too_deep();
   return fault.error();
@@ -56,7 +56,7 @@ Result<void> SharedLedger::plan_for(const SharedReference& reference, Plan& plan
   if (plan.added.contains(id)) return {};
   if (depth >= max_nesting) return too_deep();
   Result<Payload> payload = encode(reference);
-  if (!payload) return std::unexpected(std::move(payload).error());
+  if (!payload) return Unexpected(std::move(payload).error());
 
   Entry entry{.value = reference.shared.value, .bytes = payload->bytes.size(), .needed_by = call_};
   for (const Attachment& attachment : payload->attachments) {

@@ -9,9 +9,9 @@
 #include <span>
 #include <vector>
 
+#include "offstage/detail/wire/codec.hpp"
 #include "offstage/message.hpp"
 #include "offstage/result.hpp"
-#include "wire/codec.hpp"
 
 namespace offstage::detail {
 

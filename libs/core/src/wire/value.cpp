@@ -1,4 +1,4 @@
-#include "wire/value.hpp"
+#include "offstage/detail/wire/value.hpp"
 
 #include <bit>
 #include <cstring>

@@ -1,4 +1,4 @@
-#include "wire/writer.hpp"
+#include "offstage/detail/wire/writer.hpp"
 
 #include <msgpack/pack.hpp>
 #include <utility>

@@ -10,10 +10,10 @@
 #include <new>
 #include <random>
 
+#include "offstage/detail/wire/limits.hpp"
 #include "support.hpp"
 #include "support/allocations.hpp"
 #include "wire/envelope.hpp"
-#include "wire/limits.hpp"
 
 namespace offstage::detail::testing {
 namespace {

@@ -12,7 +12,7 @@
 #include <vector>
 
 #include "offstage/detail/type_of.hpp"
-#include "wire/codec.hpp"
+#include "offstage/detail/wire/codec.hpp"
 
 namespace offstage::detail::testing {
 
@@ -47,7 +47,7 @@ Result<T> decoded(Payload payload, SharedCache* cache = nullptr) {
   T value{};
   const Result<void> result =
       decode(type_of<T>(), payload.bytes, payload.attachments, cache, &value);
-  if (!result) return std::unexpected(result.error());
+  if (!result) return Unexpected(result.error());
   return value;
 }
 

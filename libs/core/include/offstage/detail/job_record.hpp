@@ -117,7 +117,7 @@ inline bool succeeded(const JobRecord& job) {
 
 template <class T>
 Result<T> take_result(JobRecord& job) {
-  if (!succeeded(job)) return std::unexpected(take_error(job));
+  if (!succeeded(job)) return Unexpected(take_error(job));
   if constexpr (std::is_void_v<T>) {
     return {};
   } else {

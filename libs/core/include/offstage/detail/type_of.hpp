@@ -185,7 +185,7 @@ consteval void describe_converted(Type& type) {
   };
   type.from_wire = [](void* wire, void* value) -> Result<void> {
     Result<T> made = Conversion<T>::from_wire(std::move(as<Sent>(wire)));
-    if (!made) return std::unexpected(std::move(made).error());
+    if (!made) return Unexpected(std::move(made).error());
     as<T>(value) = *std::move(made);
     return {};
   };

@@ -2,7 +2,7 @@
 
 #include <emscripten/val.h>
 
-#include "wire/attachment.hpp"
+#include "offstage/detail/wire/attachment.hpp"
 
 namespace offstage::detail {
 

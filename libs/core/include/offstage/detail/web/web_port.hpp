@@ -1,7 +1,7 @@
 #pragma once
 
+#include "offstage/detail/web/js_object.hpp"
 #include "offstage/workers.hpp"
-#include "web/js_object.hpp"
 
 namespace offstage::detail {
 

@@ -26,7 +26,7 @@ class Fault {
   bool exception();
 
   /// A `bad_payload` error: "surface.bands[2]: expected a number, found a string".
-  std::unexpected<Error> error() const;
+  Unexpected error() const;
 
  private:
   bool inside(const std::string& step);
