@@ -25,7 +25,8 @@ Workers workers_running(detail::Command command) {
 
 Workers processes(std::vector<std::string> command) {
   if (command.empty()) throw std::invalid_argument("a worker's command is empty");
-  if (std::ranges::any_of(command, [](const std::string& word) { return word.contains('\0'); })) {
+  if (std::ranges::any_of(
+          command, [](const std::string& word) { return word.find('\0') != std::string::npos; })) {
     throw std::invalid_argument("a worker's command holds a NUL character");
   }
   return workers_running(detail::command_of(std::move(command)));

@@ -41,7 +41,7 @@ constexpr auto key_names = std::to_array<std::string_view>(
     {"kind", "job", "payload", "task", "taskVersion", "schema", "durationMs", "id", "done", "total",
      "error", "code", "detail", "tasks", "protocol", "name", "version"});
 
-std::string_view name_of(Key key) { return key_names[std::to_underlying(key)]; }
+std::string_view name_of(Key key) { return key_names[static_cast<std::size_t>(key)]; }
 
 class EnvelopeWriter {
  public:
@@ -210,7 +210,7 @@ class EnvelopeReader {
   }
 
   Encoded encoded(Key key) {
-    const Encoded value = values_[std::to_underlying(key)];
+    const Encoded value = values_[static_cast<std::size_t>(key)];
     if (value.empty()) fail("missing field " + quoted(name_of(key)));
     return value;
   }
@@ -226,7 +226,7 @@ class EnvelopeReader {
   std::string_view text(Key key) { return checked(key, token(key), Form::string, "a string").text; }
 
   std::string_view optional_text(Key key) {
-    if (values_[std::to_underlying(key)].empty() || token(key).form == Form::nil) return {};
+    if (values_[static_cast<std::size_t>(key)].empty() || token(key).form == Form::nil) return {};
     return text(key);
   }
 
