@@ -100,7 +100,10 @@ class JobCoroutine : public Returns<T> {
   /// The frame lies in the inbox's memory, so a copy of the Inbox in it does not hold that open.
   /// Unless this is inlined, g++ warns that a template does not match `operator delete`.
   template <class... Arguments>
-  [[gnu::always_inline]] static void* operator new(std::size_t bytes, Arguments&&... arguments) {
+#ifdef __GNUC__
+  [[gnu::always_inline]]
+#endif
+  static void* operator new(std::size_t bytes, Arguments&&... arguments) {
     static_assert((NamesInbox<Arguments> || ...),
                   "a coroutine that returns a Job needs a Pool, Service or Inbox as an argument");
     return allocate_frame(first_inbox(arguments...), bytes);
