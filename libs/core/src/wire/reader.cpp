@@ -4,7 +4,6 @@
 #include <cmath>
 #include <msgpack/null_visitor.hpp>
 #include <msgpack/unpack.hpp>
-#include <utility>
 
 #include "offstage/detail/wire/writer.hpp"
 
@@ -13,12 +12,11 @@ namespace {
 
 using Form = Token::Form;
 
-/// Takes one token from msgpack's push parser, then stops it.
-class TokenParser : public msgpack::v2::detail::context<TokenParser>, public msgpack::null_visitor {
+/// Takes one token from msgpack's parser. A scalar is a whole value, so the parser ends after it.
+/// At the head of an array or map the parser is stopped, before it would allocate a stack.
+class TokenVisitor : public msgpack::null_visitor {
  public:
-  explicit TokenParser(Token& token) : token_(token) {}
-
-  TokenParser& visitor() { return *this; }
+  explicit TokenVisitor(Token& token) : token_(token) {}
 
   // NOLINTBEGIN(bugprone-derived-method-shadowing-base-method): how a msgpack visitor overrides
   bool visit_nil() { return found(Form::nil); }
@@ -52,8 +50,8 @@ class TokenParser : public msgpack::v2::detail::context<TokenParser>, public msg
     }
     return found(type == Extension::shared ? Form::shared : Form::attachment, number);
   }
-  bool start_array(std::uint32_t count) { return found(Form::array, count); }
-  bool start_map(std::uint32_t count) { return found(Form::map, count); }
+  bool start_array(std::uint32_t count) { return !found(Form::array, count); }
+  bool start_map(std::uint32_t count) { return !found(Form::map, count); }
   void parse_error(std::size_t /*parsed*/, std::size_t /*at*/) { found(Form::invalid); }
   // NOLINTEND(bugprone-derived-method-shadowing-base-method)
 
@@ -61,11 +59,17 @@ class TokenParser : public msgpack::v2::detail::context<TokenParser>, public msg
   bool found(Form form, std::uint64_t number = 0) {
     token_.form = form;
     token_.number = number;
-    return false;
+    return true;
   }
 
   Token& token_;
 };
+
+/// Of an array or map, whose count is in its first byte, or in the 2 or 4 bytes after that.
+std::size_t head_size(std::byte first) {
+  if (first < std::byte{0xdc}) return 1;
+  return first == std::byte{0xdc} || first == std::byte{0xde} ? 3 : 5;
+}
 
 std::uint64_t values_inside(const Token& token) {
   if (token.form == Form::array) return token.number;
@@ -95,12 +99,22 @@ std::string_view Token::noun() const {
        "a boolean", "an integer", "a negative integer", "a floating-point number", "a string",
        "binary data", "an attachment", "a shared value", "an unknown extension", "an array",
        "a map"});
-  return nouns[std::to_underlying(form)];
+  return nouns[static_cast<std::size_t>(form)];
 }
 
+// Inlined, the parser's stack is seen to stay empty, which halves the time for a token.
+#ifdef __GNUC__
+[[gnu::flatten]]
+#endif
 Token Reader::next() {
   Token token;
-  TokenParser(token).execute(reinterpret_cast<const char*>(bytes_.data()), bytes_.size(), offset_);
+  TokenVisitor visitor(token);
+  const std::size_t start = offset_;
+  msgpack::parse(reinterpret_cast<const char*>(bytes_.data()), bytes_.size(), offset_, visitor);
+  if (token.form == Form::array || token.form == Form::map) {
+    // msgpack does not say where a parser that was stopped has got to.
+    offset_ = start + head_size(bytes_[start]);
+  }
   if (values_inside(token) > remaining()) token = {};
   return token;
 }
