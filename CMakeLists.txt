@@ -19,12 +19,9 @@ endif()
 if(PROJECT_IS_TOP_LEVEL)
   set(CMAKE_CXX_EXTENSIONS OFF)
   set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
-  add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers)
-endif()
-if(CMAKE_UNITY_BUILD) # GCC takes an included source for a header.
-  add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
 endif()
 
+include(cmake/compiler.cmake)
 include(cmake/choose_components.cmake)
 include(cmake/core_headers.cmake)
 include(cmake/targets.cmake)

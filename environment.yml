@@ -14,6 +14,7 @@ dependencies:
   # libs/core (headers only; msgpack-cxx fixes the Boost version)
   - libboost-headers=1.90.0
   - msgpack-cxx=7.0.0
+  - cpp-expected=1.3.1 # for C++20
   # libs/universe
   - libhwy=1.4.0
   - libsqlite=3.54.1

@@ -3,17 +3,6 @@
 include(${CMAKE_CURRENT_LIST_DIR}/components.cmake)
 include(${CMAKE_CURRENT_LIST_DIR}/dependencies.cmake)
 
-block()
-  set(CMAKE_CXX_STANDARD 23)
-  include(CheckCXXSymbolExists)
-  check_cxx_symbol_exists(__cpp_lib_expected version OFFSTAGE_HAS_EXPECTED)
-endblock()
-if(NOT OFFSTAGE_HAS_EXPECTED)
-  unset(OFFSTAGE_HAS_EXPECTED CACHE)
-  message(FATAL_ERROR "Offstage needs C++23's std::expected, which ${CMAKE_CXX_COMPILER_ID} "
-    "${CMAKE_CXX_COMPILER_VERSION} does not have with its standard library")
-endif()
-
 string(COMPARE EQUAL "${OFFSTAGE_COMPONENTS}" all offstage_all)
 if(offstage_all)
   set(wanted ${_offstage_components})
@@ -21,13 +10,17 @@ else()
   set(wanted core ${OFFSTAGE_COMPONENTS})
 endif()
 foreach(name IN LISTS wanted)
-  _offstage_why_unavailable(why ${name})
+  _offstage_why_unavailable(why ${name} ${offstage_standard})
   if(why AND offstage_all)
     list(REMOVE_ITEM wanted ${name})
   elseif(why)
     message(FATAL_ERROR "${why}")
   endif()
 endforeach()
+
+if(offstage_standard EQUAL 20) # The command and the npm package need C++23.
+  set(offstage_all FALSE)
+endif()
 
 _offstage_with_needs(offstage_chosen ${wanted})
 foreach(name IN LISTS offstage_chosen)

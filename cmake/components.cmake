@@ -39,14 +39,17 @@ function(_offstage_with_needs result)
   set(${result} ${ordered} PARENT_SCOPE)
 endfunction()
 
-# _offstage_why_unavailable(RESULT NAME): empty if the system that is built for has that component.
-function(_offstage_why_unavailable result name)
+# _offstage_why_unavailable(RESULT NAME STANDARD): empty if that component can be built for this
+# system, as that C++ standard.
+function(_offstage_why_unavailable result name standard)
   _offstage_with_needs(needed ${name})
   set(why "")
   if(NOT needed)
     list(REMOVE_ITEM _offstage_components json)
     list(JOIN _offstage_components ", " known)
     set(why "Offstage has no component \"${name}\". It has: ${known}")
+  elseif(standard EQUAL 20 AND NOT name MATCHES "^(core|process)$")
+    set(why "Offstage's ${name} needs C++23. Only core and process can be built as C++20")
   elseif(NOT CMAKE_SYSTEM_NAME STREQUAL "Linux" AND NOT name MATCHES "^(core|render_plan)$")
     if(NOT EMSCRIPTEN OR "process" IN_LIST needed OR name STREQUAL "render_sdl")
       set(why "Offstage's ${name} cannot be built for ${CMAKE_SYSTEM_NAME}")

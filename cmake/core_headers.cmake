@@ -1,5 +1,6 @@
-# Sets OFFSTAGE_PFR_INCLUDE_DIR and OFFSTAGE_MSGPACK_INCLUDE_DIR, unless the user has: to the copy
-# that a package carries, or else to one on the system, or else to one that is fetched.
+# Sets OFFSTAGE_PFR_INCLUDE_DIR, OFFSTAGE_MSGPACK_INCLUDE_DIR and OFFSTAGE_EXPECTED_INCLUDE_DIR,
+# unless the user has: to the copy that a package carries,
+# or else to one on the system, or else to one that is fetched.
 
 function(_offstage_headers name header repository tag)
   string(TOUPPER OFFSTAGE_${name}_INCLUDE_DIR folder)
@@ -23,3 +24,7 @@ endfunction()
 # The versions of environment.yml. Versions that are too old lack these headers.
 _offstage_headers(pfr boost/pfr/core_name.hpp https://github.com/boostorg/pfr.git boost-1.90.0)
 _offstage_headers(msgpack msgpack/assert.hpp https://github.com/msgpack/msgpack-c.git cpp-7.0.0)
+# A package that is built as C++23 carries it too, for those who build its source as C++20.
+if(offstage_standard EQUAL 20 OR (OFFSTAGE_INSTALL AND PROJECT_IS_TOP_LEVEL))
+  _offstage_headers(expected tl/expected.hpp https://github.com/TartanLlama/expected.git v1.3.1)
+endif()

@@ -1,4 +1,4 @@
-# GoogleTest for WebAssembly and for Windows. No package has it built for either, but Debian's
+# GoogleTest for other systems and for libc++. No package has it built for those, but Debian's
 # `googletest` has its source. Without that, there is no target GTest::gmock.
 find_path(OFFSTAGE_GOOGLETEST_SOURCE googlemock/src/gmock-all.cc
   PATHS ENV GOOGLETEST_SOURCE /usr/src/googletest NO_CMAKE_FIND_ROOT_PATH)
@@ -13,7 +13,6 @@ block()
   target_include_directories(googletest SYSTEM
     PUBLIC ${source}/googletest/include ${source}/googlemock/include
     PRIVATE ${source}/googletest ${source}/googlemock)
-  target_compile_features(googletest PUBLIC cxx_std_23)
   target_compile_options(googletest PRIVATE -w -O0)
   add_library(GTest::gmock ALIAS googletest)
 

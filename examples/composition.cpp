@@ -63,7 +63,7 @@ using Tiles = offstage::SourceChain<Heights::Request, Heights::Response>;
 // A coroutine. It goes on inside `pump`, so it may touch the frame thread's state.
 Job<int> water_on(offstage::Pool& pool, Tiles& tiles, int tile, int sea_level) {
   auto heights = co_await tiles.submit({tile});
-  if (!heights) co_return std::unexpected(heights.error());
+  if (!heights) co_return offstage::Unexpected(heights.error());
   Job<int> water = pool.submit<Flood>({std::move(*heights), sea_level});
   co_return co_await water;
 }

@@ -41,7 +41,7 @@ configure_file(offstage-config.cmake.in offstage-config.cmake @ONLY)
 # Later releases keep what this one has. For another processor, the core is built from its source.
 write_basic_package_version_file(offstage-config-version.cmake
   COMPATIBILITY AnyNewerVersion ARCH_INDEPENDENT)
-install(FILES ../components.cmake ../dependencies.cmake
+install(FILES ../components.cmake ../dependencies.cmake ../standard.cmake
   ${CMAKE_CURRENT_BINARY_DIR}/offstage-config.cmake
   ${CMAKE_CURRENT_BINARY_DIR}/offstage-config-version.cmake
   DESTINATION ${config_folder} COMPONENT core)

@@ -2,6 +2,7 @@ offstage_library(core
   src/log.cpp
   src/result.cpp
   src/shared.cpp
+  src/standard.cpp
   src/test_kit.cpp
   src/text.cpp
   src/compose/coroutine.cpp

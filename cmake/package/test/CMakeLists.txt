@@ -1,6 +1,7 @@
 # Offstage as its users get it, in folders outside the checkout.
 foreach(case IN ITEMS
     Unpacks CoreIsFoundWithGcc12 CoreIsFetchedWithGcc12 FetchContentPrefersHeadersThatAreThere
+    AnEngineBuildsItAsCpp20WithoutExceptions TheProjectsStandardIsKept
     EveryComponentLinks ALibraryThatUsesItCanBeExported WhatIsMissingIsNamed
     TheCommandFliesFromAnyFolder CleansUp)
   add_test(NAME Package.${case} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/cases.sh ${case}
@@ -14,3 +15,7 @@ foreach(case IN ITEMS
     set_tests_properties(Package.${case} PROPERTIES FIXTURES_REQUIRED archives)
   endif()
 endforeach()
+
+# So that lint knows how these are compiled.
+add_library(package_test_engine OBJECT EXCLUDE_FROM_ALL engine/main.cpp engine/throwing.cpp)
+target_link_libraries(package_test_engine PRIVATE offstage::process)

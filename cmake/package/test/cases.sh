@@ -43,6 +43,13 @@ hello() {
   lacks 'wgpu|webgpu|vulkan|onnx|\.env/native/(include|lib)' "$2/build.ninja" <(ldd "$2/hello")
 }
 
+# built_as STANDARDS NAME: those are the standards that NAME's compiler is told of.
+built_as() {
+  local used
+  used=$(grep -oP 'FLAGS = .*-std=\w+\+\+\K\w+' "$2/build.ninja" | sort -u | xargs)
+  [[ $used == "$1" ]] || fail "$2 is built as '$used', and not as '$1'."
+}
+
 # repository FOLDER REF makes one of what is in the folder.
 repository() {
   git -C "$1" init --quiet --initial-branch=main
@@ -70,18 +77,24 @@ Unpacks() {
 
 CoreIsFoundWithGcc12() { hello installed found -DCMAKE_PREFIX_PATH="$folder/core"; }
 
-# git is told to take the two projects from here, so this needs no network.
+# git is told to take the three projects from here, so this needs no network.
 CoreIsFetchedWithGcc12() {
   mkdir -p mirror/boostorg/pfr.git/include/boost mirror/msgpack/msgpack-c.git/include
   cp -r "$prefix/include/boost/pfr" mirror/boostorg/pfr.git/include/boost
   cp -r "$prefix/include/msgpack" mirror/msgpack/msgpack-c.git/include
-  pinned() { sed -nE "s/ *- $1=//p" "$checkout/environment.yml"; }
+  mkdir -p mirror/TartanLlama/expected.git/include
+  cp -r "$prefix/include/tl" mirror/TartanLlama/expected.git/include
+  pinned() { sed -nE "s/ *- $1=([^ ]*).*/\1/p" "$checkout/environment.yml"; }
   repository mirror/boostorg/pfr.git "boost-$(pinned libboost-headers)"
   repository mirror/msgpack/msgpack-c.git "cpp-$(pinned msgpack-cxx)"
+  repository mirror/TartanLlama/expected.git "v$(pinned cpp-expected)"
   export GIT_CONFIG_COUNT=1 GIT_CONFIG_KEY_0="url.file://$folder/mirror/.insteadOf"
   export GIT_CONFIG_VALUE_0=https://github.com/
-  hidden="$prefix;/usr;/usr/local;/" hello fetched fetching -DOFFSTAGE_URL="file://$folder/source"
+  hidden="$prefix;/usr;/usr/local;/" hello fetched fetching -DOFFSTAGE_URL="file://$folder/source" \
+    -DCMAKE_CXX_STANDARD=20
   grep -q offstage_pfr-src fetching/build.ninja
+  grep -q offstage_expected-src fetching/build.ninja
+  built_as 20 fetching
 }
 
 FetchContentPrefersHeadersThatAreThere() {
@@ -89,6 +102,36 @@ FetchContentPrefersHeadersThatAreThere() {
     -DOFFSTAGE_URL="file://$folder/source" -DCMAKE_PREFIX_PATH="$prefix"
   grep -q liboffstage_universe finding/build.ninja
   lacks 'pfr-src|msgpack-src|wgpu|onnx|sqlite3' finding/build.ninja
+}
+
+# engine NAME FLAG...
+engine() { configure "$checkout/cmake/package/test/engine" "$@" -DCMAKE_CXX_COMPILER="$compiler"; }
+
+AnEngineBuildsItAsCpp20WithoutExceptions() {
+  engine bare -DCMAKE_PREFIX_PATH="$folder/core" -DCMAKE_CXX_STANDARD=20 \
+    -DCMAKE_CXX_FLAGS='-fno-exceptions -fno-rtti' -DOPTIONS='-fexceptions;-fno-exceptions'
+  built_as 20 bare
+  CCACHE_BASEDIR=$folder cmake --build bare --parallel 2
+  bare/engine
+}
+
+TheProjectsStandardIsKept() {
+  local found=(-DCMAKE_PREFIX_PATH="$folder/everything")
+  local added=(-DSOURCE="$folder/source" -DCMAKE_PREFIX_PATH="$prefix")
+  engine found_unstated "${found[@]}"
+  built_as 23 found_unstated
+  engine added_unstated "${added[@]}"
+  built_as 23 added_unstated
+  engine by_variable "${added[@]}" -DCMAKE_CXX_STANDARD=20
+  built_as 20 by_variable
+  engine by_flag "${found[@]}" -DCMAKE_CXX_FLAGS=-std=c++2a
+  built_as '20 2a' by_flag
+  engine by_target "${found[@]}" -DTARGET_STANDARD=14
+  built_as 14 by_target
+  engine by_option "${added[@]}" -DTARGET_STANDARD=20 -DOFFSTAGE_CXX_STANDARD=20
+  built_as 20 by_option
+  refused 'render needs C++23' engine found_more "${found[@]}" -DCMAKE_CXX_STANDARD=20 -DMORE=render
+  refused 'render needs C++23' engine added_more "${added[@]}" -DCMAKE_CXX_STANDARD=20 -DMORE=render
 }
 
 # every_component NAME COMPONENTS COMPILER PREFIXES

@@ -14,7 +14,7 @@ constexpr auto code_names = std::to_array<std::string_view>(
 
 }  // namespace
 
-std::string_view to_string(ErrorCode code) { return code_names.at(std::to_underlying(code)); }
+std::string_view to_string(ErrorCode code) { return code_names.at(static_cast<std::size_t>(code)); }
 
 ErrorCode detail::error_code_named(std::string_view name) {
   const auto index = std::ranges::find(code_names, name) - code_names.begin();

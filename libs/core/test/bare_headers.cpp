@@ -6,6 +6,10 @@
 #error "this file must see no msgpack, no exceptions and no RTTI"
 #endif
 
+#if __cplusplus > 202002L
+static_assert(std::is_same_v<offstage::Result<int>, std::expected<int, offstage::Error>>);
+#endif
+
 namespace {
 
 struct Sum {

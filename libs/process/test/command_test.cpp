@@ -71,7 +71,8 @@ TEST_F(Processes, AreKilledIfNotReadyWithinTheStartLimit) {
 TEST_F(Processes, AreStartedAgainAfterLongerAndLongerWaits) {
   std::vector<double> failed_at;
   const auto log = [&](LogLevel /*level*/, std::string_view line) {
-    if (line.contains("did not start")) failed_at.push_back(steady_milliseconds());
+    if (line.find("did not start") != std::string_view::npos)
+      failed_at.push_back(steady_milliseconds());
   };
   Pool pool(processes({"false"}), {.workers = 1, .log = log});
   EXPECT_EQ(outcome(pool.submit<Ticket>({}).get()), "unavailable");

@@ -3,6 +3,7 @@
 #include <sys/resource.h>
 
 #include <csignal>
+#include <thread>
 
 #include "fixture.hpp"
 #include "support/no_threads.hpp"

@@ -4,6 +4,8 @@
 #include <functional>
 #include <string_view>
 
+#include "offstage/detail/standard.hpp"
+
 namespace offstage {
 
 enum class LogLevel : std::uint8_t { info, warning };

@@ -2,6 +2,8 @@
 
 // All of the core but offstage/test_kit.hpp.
 
+#include "offstage/detail/standard.hpp"
+// That comes first, so that an old standard gives no other error.
 #include "offstage/buffer.hpp"
 #include "offstage/compose.hpp"
 #include "offstage/context.hpp"

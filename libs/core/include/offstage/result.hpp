@@ -1,10 +1,11 @@
 #pragma once
 
 #include <cstdint>
-#include <expected>
 #include <string>
 #include <string_view>
 #include <utility>
+
+#include "offstage/detail/expected.hpp"
 
 namespace offstage {
 
@@ -35,11 +36,12 @@ struct Error {
   bool operator==(const Error&) const = default;
 };
 
+/// `std::expected` in C++23. In C++20 it is `tl::expected`.
 template <class T>
-using Result = std::expected<T, Error>;
+using Result = detail::expected<T, Error>;
 
 /// Converts to a failed `Result` of any type: `return offstage::Unexpected(other.error());`
-using Unexpected = std::unexpected<Error>;
+using Unexpected = detail::unexpected<Error>;
 
 /// The same from its parts: `return offstage::failure("radius is negative");`
 inline Unexpected failure(ErrorCode code, std::string message, std::string detail = {}) {

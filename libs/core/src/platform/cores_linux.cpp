@@ -74,7 +74,8 @@ double cgroup_cpu_quota(const std::string& root) {
     const std::size_t colon = line.find(':');
     if (colon == std::string_view::npos) continue;
     const std::string controllers(line.substr(0, colon));
-    if (!controllers.empty() && !(',' + controllers + ',').contains(",cpu,")) continue;
+    if (!controllers.empty() && (',' + controllers + ',').find(",cpu,") == std::string::npos)
+      continue;
     const std::string mount =
         root + (controllers.empty() ? "/sys/fs/cgroup" : "/sys/fs/cgroup/cpu");
     least = std::min(least, least_quota(mount, line.substr(colon + 1)));

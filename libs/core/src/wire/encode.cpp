@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <cstdlib>
 #include <cstring>
 #include <memory>
 #include <utility>
@@ -78,7 +79,7 @@ class Encoder {
       case Kind::converted:
         return write_converted(type, value, place);
     }
-    std::unreachable();
+    std::abort();  // Every kind has returned.
   }
 
   bool has_room(std::size_t more) {

@@ -41,7 +41,7 @@ void Writer::binary(std::span<const std::byte> bytes) {
 }
 
 void Writer::extension(Extension type, std::uint64_t number) {
-  Packer(*this).pack_ext(size_of(type), std::to_underlying(type));
+  Packer(*this).pack_ext(size_of(type), static_cast<std::int8_t>(type));
   for (std::size_t i = size_of(type); i > 0; --i) {
     bytes_.push_back(static_cast<std::byte>(number >> (8 * (i - 1))));
   }

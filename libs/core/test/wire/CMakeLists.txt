@@ -6,7 +6,7 @@ offstage_test(wire_test
   table_test.cpp
   LINK offstage::core)
 target_include_directories(wire_test PRIVATE ../../src)
-if(NOT CMAKE_CROSSCOMPILING) # No package has RapidCheck for MinGW.
+if(NOT offstage_foreign_abi) # No package has RapidCheck for those, nor its source.
   find_package(rapidcheck REQUIRED)
   target_sources(wire_test PRIVATE hostile_test.cpp)
   target_link_libraries(wire_test PRIVATE counted_allocations rapidcheck)
@@ -16,7 +16,8 @@ endif()
 # compiler must name the culprit, then give the reason.
 function(refused_type case culprit reason)
   add_test(NAME WireTypes.${case}DoesNotCompile
-    COMMAND ${CMAKE_CXX_COMPILER} ${CMAKE_CXX23_STANDARD_COMPILE_OPTION} -fsyntax-only
+    COMMAND ${CMAKE_CXX_COMPILER} ${CMAKE_CXX${offstage_standard}_STANDARD_COMPILE_OPTION}
+      -fsyntax-only
       -I${PROJECT_SOURCE_DIR}/libs/core/include -idirafter${OFFSTAGE_PFR_INCLUDE_DIR}
       -DCASE=${case} ${CMAKE_CURRENT_SOURCE_DIR}/refused_types.cpp)
   set_tests_properties(WireTypes.${case}DoesNotCompile PROPERTIES

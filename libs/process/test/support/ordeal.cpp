@@ -12,7 +12,7 @@ namespace test {
 void Ordeal::run(const offstage::Workers& processes, Findings& findings) const {
   std::atomic<int> starts = 0;
   const auto log = [&starts](offstage::LogLevel /*level*/, std::string_view line) {
-    if (line.contains(" is ready")) ++starts;
+    if (line.find(" is ready") != std::string_view::npos) ++starts;
   };
   Model model(offstage::Pool(processes, {.workers = workers, .log = log, .send_ahead = send_ahead}),
               seed, findings);
