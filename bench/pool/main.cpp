@@ -4,5 +4,6 @@ int main(int argc, char** argv) {
   bench::Figures figures(argc, argv);
   bench::race(figures);
   bench::footprint(figures);
+  bench::compile_time(figures);
   figures.print();
 }

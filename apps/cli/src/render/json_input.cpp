@@ -4,6 +4,7 @@
 #include <cerrno>
 #include <cmath>
 #include <cstdio>
+#include <format>
 #include <memory>
 #include <system_error>
 

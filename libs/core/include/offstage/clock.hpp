@@ -1,8 +1,17 @@
 #pragma once
 
-#include <chrono>
 #include <functional>
 #include <limits>
+
+#include "offstage/detail/standard.hpp"
+
+// libstdc++'s <chrono> brings <format>, streams and time zones, and takes longer to compile than
+// all of Offstage's headers. This part of it has the durations, the clocks and the literals.
+#if defined(__GLIBCXX__) && __has_include(<bits/chrono.h>)
+#include <bits/chrono.h>
+#else
+#include <chrono>
+#endif
 
 namespace offstage {
 

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <array>
-#include <boost/pfr/core.hpp>
 #include <concepts>
 #include <cstddef>
 #include <optional>
@@ -11,6 +10,7 @@
 #include <variant>
 #include <vector>
 
+#include "offstage/detail/pfr.hpp"
 #include "offstage/handle.hpp"
 #include "offstage/shared.hpp"
 #include "offstage/wire.hpp"
