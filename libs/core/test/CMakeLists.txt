@@ -32,6 +32,18 @@ target_include_directories(core_test SYSTEM PRIVATE ${OFFSTAGE_JSON_INCLUDE_DIR}
 
 if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
   target_sources(core_test PRIVATE linux_test.cpp)
+
+  add_library(test_plugin MODULE plugin/plugin.cpp)
+  target_include_directories(test_plugin PRIVATE .)
+  target_link_libraries(test_plugin PRIVATE offstage::core)
+  set_target_properties(test_plugin PROPERTIES CXX_VISIBILITY_PRESET hidden)
+  # glibc never unloads a library that has one of g++'s "unique" symbols.
+  target_compile_options(test_plugin PRIVATE -O0 $<$<CXX_COMPILER_ID:GNU>:-fno-gnu-unique>)
+  target_link_options(test_plugin PRIVATE LINKER:--exclude-libs,ALL)
+  offstage_test(plugin_test plugin_test.cpp LINK offstage::core ${CMAKE_DL_LIBS})
+  target_include_directories(plugin_test PRIVATE .)
+  target_compile_definitions(plugin_test PRIVATE PLUGIN="$<TARGET_FILE:test_plugin>")
+  add_dependencies(plugin_test test_plugin)
 endif()
 
 add_executable(awaits awaits.cpp)
@@ -53,9 +65,19 @@ if(OFFSTAGE_GCC12 AND NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize")
   endforeach()
 endif()
 
+if(NOT CMAKE_CROSSCOMPILING AND NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize")
+  separate_arguments(flags UNIX_COMMAND "${CMAKE_CXX_FLAGS}")
+  foreach(case IN ITEMS MixingThemIsALinkError AnOlderOneStopsAtOneMessage)
+    add_test(NAME Standards.${case}
+      COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/standards.sh ${case} ${offstage_standard}
+        $<TARGET_FILE:offstage_core> ${CMAKE_CXX_COMPILER} ${flags}
+        -I${PROJECT_SOURCE_DIR}/libs/core/include -I${PROJECT_SOURCE_DIR}/libs/process/include
+        -idirafter${OFFSTAGE_PFR_INCLUDE_DIR})
+  endforeach()
+endif()
+
 add_library(counted_allocations OBJECT support/allocations.cpp)
 target_include_directories(counted_allocations PUBLIC .)
-target_compile_features(counted_allocations PUBLIC cxx_std_23)
 offstage_test(allocation_test allocation_test.cpp LINK core_test_support counted_allocations)
 
 # For support/shared_folder.hpp.

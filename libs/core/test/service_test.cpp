@@ -104,17 +104,6 @@ TEST(Service, TakesAClientsOwnTypesOfTheSameShapeOnEveryPort) {
   }
 }
 
-TEST(Service, KnowsItsOwnTypesFromASharedLibraryThatHidesItsSymbols) {
-  const detail::ValueInfo& own = detail::request_info<Desk::Unwrap>.request;
-  // All that such a library has in common with us is the text.
-  const std::string copy = own.spelling;
-  EXPECT_TRUE(own.is_same_type({.spelling = copy.c_str()}));
-  EXPECT_FALSE(own.is_same_type(detail::request_info<Desk::Add>.request));
-
-  const detail::ValueInfo& file_local = detail::request_info<Tally<Ordered>>.request;
-  EXPECT_FALSE(file_local.is_same_type({.spelling = file_local.spelling}));
-}
-
 TEST(Registry, HoldsTasksBesideOneService) {
   Registry both = registry<Echo>();
   ASSERT_TRUE(both.add(desk()));

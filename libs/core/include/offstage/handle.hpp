@@ -3,7 +3,7 @@
 #include <memory>
 #include <utility>
 
-#include "offstage/detail/type_tag.hpp"
+#include "offstage/detail/type_id.hpp"
 
 namespace offstage {
 
@@ -16,12 +16,12 @@ class Handle {
   Handle() = default;
   template <class T>
   explicit Handle(std::shared_ptr<T> object)
-      : object_(std::move(object)), type_(&detail::type_tag<T>) {}
+      : object_(std::move(object)), type_(detail::declared_type_id<T>()) {}
 
   /// Null if it is empty, or holds another type.
   template <class T>
   std::shared_ptr<T> get() const {
-    if (type_ != &detail::type_tag<T>) return nullptr;
+    if (type_ != detail::declared_type_id<T>()) return nullptr;
     return {object_, static_cast<T*>(const_cast<void*>(object_.get()))};
   }
 
@@ -29,7 +29,7 @@ class Handle {
 
  private:
   std::shared_ptr<const void> object_;
-  const void* type_ = nullptr;
+  detail::TypeId type_;
 };
 
 }  // namespace offstage

@@ -6,7 +6,7 @@
 #include <utility>
 #include <vector>
 
-#include "offstage/detail/type_tag.hpp"
+#include "offstage/detail/type_id.hpp"
 
 namespace offstage {
 namespace detail {
@@ -20,7 +20,7 @@ class Attachment {
  public:
   /// Adopts the vector. A receiver in this process that holds the last copy takes it back whole.
   template <class T>
-  explicit Attachment(std::vector<T> items) : vector_of_(&detail::type_tag<T>) {
+  explicit Attachment(std::vector<T> items) : vector_of_(detail::type_id<T>()) {
     auto owned = std::make_shared<std::vector<T>>(std::move(items));
     bytes_ = std::as_bytes(std::span(*owned));
     owner_ = std::move(owned);
@@ -36,7 +36,7 @@ class Attachment {
   friend detail::AttachmentAccess;
   std::shared_ptr<const void> owner_;
   std::span<const std::byte> bytes_;
-  const void* vector_of_ = nullptr;
+  detail::TypeId vector_of_;
 };
 
 /// What a port carries: one envelope as a MessagePack map, and the buffers that it refers to.

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <bitset>
 #include <cmath>
+#include <cstdlib>
 #include <cstring>
 #include <memory>
 #include <utility>
@@ -92,7 +93,7 @@ class Decoder {
       case Kind::converted:
         return read_converted(type, token, value, depth);
     }
-    std::unreachable();
+    std::abort();  // Every kind has returned.
   }
 
   bool mismatch(const Token& token, std::string_view wanted) {
@@ -273,7 +274,7 @@ class Decoder {
     if (token.form == Form::binary) return fill(type, std::as_bytes(std::span(token.text)), value);
     Attachment* const attachment = attachment_for(token, "a buffer or an array");
     if (attachment == nullptr) return false;
-    if (void* vector = AttachmentAccess::own_vector(*attachment, type.element_tag)) {
+    if (void* vector = AttachmentAccess::own_vector(*attachment, type.element().id)) {
       type.adopt(value, vector);
     } else if (const External* external = AttachmentAccess::external(*attachment)) {
       const auto size = external->size();

@@ -36,7 +36,7 @@ Result<SharedValue> SharedCache::get(std::uint64_t id, const Type& type, std::si
     if (!decoded) return refusal(id, ": " + decoded.error().message);
     entry = {.type = &type, .value = std::move(made)};
   }
-  if (entry.type != &type) return refusal(id, " has another type");
+  if (entry.type->id != type.id) return refusal(id, " has another type");
   return entry.value;
 }
 

@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "offstage/detail/type_id.hpp"
 #include "offstage/message.hpp"
 #include "offstage/result.hpp"
 
@@ -69,6 +70,8 @@ struct Type {
   /// map: equal maps list their entries in the same order.
   bool ordered = false;
 
+  /// Compare this, and not addresses: each shared library has its own description of a type.
+  TypeId id{};
   std::size_t size = 0;
   std::size_t alignment = 0;
   /// Value-initialises.
@@ -98,9 +101,8 @@ struct Type {
 
   /// buffer: moves its items out.
   Attachment (*detach)(void* value) = nullptr;
-  /// buffer: moves in the items of a vector whose element has the `type_tag` below.
+  /// buffer: moves in the items of a vector of `element`.
   void (*adopt)(void* value, void* vector) = nullptr;
-  const void* element_tag = nullptr;
 
   /// converted. Both assign to a live object.
   void (*to_wire)(const void* value, void* wire) = nullptr;

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <array>
-#include <boost/pfr/core_name.hpp>
 #include <cstddef>
 #include <new>
 #include <string>
@@ -10,6 +9,7 @@
 #include <utility>
 
 #include "offstage/buffer.hpp"
+#include "offstage/detail/pfr.hpp"
 #include "offstage/detail/type.hpp"
 #include "offstage/detail/type_traits.hpp"
 
@@ -131,7 +131,6 @@ consteval void describe_buffer(Type& type) {
   type.adopt = [](void* value, void* vector) {
     as<T>(value) = std::move(as<std::vector<Item>>(vector));
   };
-  type.element_tag = &type_tag<Item>;
 }
 
 template <class T>
@@ -262,6 +261,7 @@ consteval Type describe() {
                   "offstage: this type cannot be sent; it is const, a C array or not "
                   "default-constructible");
   } else {
+    type.id = type_id<T>();
     type.size = sizeof(T);  // NOLINT(bugprone-sizeof-expression): a pointer is refused below
     type.alignment = alignof(T);
     type.construct = [](void* storage) { ::new (storage) T(); };

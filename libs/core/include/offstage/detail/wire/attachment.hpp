@@ -32,7 +32,7 @@ struct AttachmentAccess {
 
   /// Null for bytes in this program's memory.
   static const External* external(const Attachment& attachment) {
-    if (attachment.vector_of_ != &type_tag<External>) return nullptr;
+    if (attachment.vector_of_ != type_id<External>()) return nullptr;
     return static_cast<const External*>(attachment.owner_.get());
   }
 
@@ -46,14 +46,14 @@ struct AttachmentAccess {
   }
 
   static bool is_spent(const Attachment& attachment) {
-    return attachment.vector_of_ == &type_tag<AttachmentAccess>;
+    return attachment.vector_of_ == type_id<AttachmentAccess>();
   }
 
   static void spend(Attachment& attachment) { attachment = tagged<AttachmentAccess>(nullptr); }
 
   /// The vector that it was made from, if that holds the right type and nobody else can see it.
-  static void* own_vector(const Attachment& attachment, const void* element_tag) {
-    if (attachment.vector_of_ != element_tag || !is_last_copy(attachment)) return nullptr;
+  static void* own_vector(const Attachment& attachment, const TypeId& element) {
+    if (attachment.vector_of_ != element || !is_last_copy(attachment)) return nullptr;
     // use_count orders nothing. Dropping a copy does, after other threads dropped theirs.
     return const_cast<void*>(std::shared_ptr(attachment.owner_).get());
   }
@@ -62,7 +62,7 @@ struct AttachmentAccess {
   template <class Tag>
   static Attachment tagged(std::shared_ptr<const void> owner) {
     Attachment made(std::move(owner), {});
-    made.vector_of_ = &type_tag<Tag>;
+    made.vector_of_ = type_id<Tag>();
     return made;
   }
 };
