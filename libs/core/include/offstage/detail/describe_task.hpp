@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <memory>
-#include <source_location>
 #include <type_traits>
 #include <utility>
 
@@ -43,17 +42,10 @@ constexpr ValueInfo describe_local() {
 }
 
 template <class T>
-constexpr const char* spelling_of() {
-  return std::source_location::current().function_name();
-}
-static_assert(std::string_view(spelling_of<int>()) != spelling_of<char>());
-
-template <class T>
 constexpr ValueInfo describe_encodable() {
   return {.destroy = describe_local<T>().destroy,
           .construct = [](void* room) { std::construct_at(static_cast<T*>(room)); },
-          .type = &type_of<T>,
-          .spelling = spelling_of<T>()};
+          .type = &type_of<T>};
 }
 
 /// Ends `run` with what `call` returns, or hands it the steps that `call` returns.

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "offstage/detail/type_tag.hpp"
+#include "offstage/detail/type_id.hpp"
 
 namespace offstage::detail {
 
@@ -19,17 +19,17 @@ class Scratch {
   template <class T>
   T& get() {
     for (const Entry& entry : entries_) {
-      if (entry.type == &type_tag<T>) return *static_cast<T*>(entry.object);
+      if (entry.type == type_id<T>()) return *static_cast<T*>(entry.object);
     }
     entries_.reserve(entries_.size() + 1);
     auto* made = new T();
-    entries_.push_back({&type_tag<T>, made, [](void* object) { delete static_cast<T*>(object); }});
+    entries_.push_back({type_id<T>(), made, [](void* object) { delete static_cast<T*>(object); }});
     return *made;
   }
 
  private:
   struct Entry {
-    const void* type;
+    TypeId type;
     void* object;
     void (*destroy)(void*);
   };

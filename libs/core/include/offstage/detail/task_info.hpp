@@ -10,11 +10,11 @@
 
 #include "offstage/context.hpp"
 #include "offstage/detail/step_frame.hpp"
+#include "offstage/detail/type.hpp"
 #include "offstage/result.hpp"
 
 namespace offstage::detail {
 
-struct Type;
 class Run;
 
 /// Room for a request or response is aligned to this, the size of a cache line.
@@ -26,14 +26,10 @@ struct ValueInfo {
   /// These two are null for a value that cannot be encoded, such as a lambda.
   void (*construct)(void* room) = nullptr;
   const Type& (*type)() = nullptr;
-  /// Some text that has the C++ type's name in it.
-  const char* spelling = "";
 
-  /// Shared libraries with hidden symbols each have their own `type` for one C++ type.
   bool is_same_type(const ValueInfo& other) const {
-    const std::string_view own = spelling;
-    return type == other.type || (!own.empty() && own == other.spelling &&
-                                  own.find("anonymous") == std::string_view::npos);
+    return type == other.type ||
+           (type != nullptr && other.type != nullptr && type().id == other.type().id);
   }
 };
 
