@@ -25,7 +25,7 @@ set_up() {
   install native environment.yml
   # A cross-compiler sees these headers, and none of the others that lie beside them.
   mkdir -p .env/borrowed/include
-  ln -sfn -t .env/borrowed/include ../../native/include/{boost,hwy,msgpack,nlohmann}
+  ln -sfn -t .env/borrowed/include ../../native/include/{boost,hwy,msgpack,nlohmann,tl}
 }
 
 set_up_npm() {
@@ -52,7 +52,12 @@ debian() {
 }
 
 configure() {
-  if [[ $1 == web ]]; then set_up_web; else set_up; fi
+  case $1 in
+    web) set_up_web ;;
+    clang) set_up && install libcxx cmake/toolchains/libcxx.yml ;;
+    aarch64) set_up && install aarch64 cmake/toolchains/aarch64.yml ;;
+    *) set_up ;;
+  esac
   [[ -f build/$1/build.ninja ]] || cmake --preset "$1" --log-level=WARNING >&2
 }
 
