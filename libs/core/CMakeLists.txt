@@ -18,6 +18,7 @@ offstage_library(core
   src/job/job.cpp
   src/job/keys.cpp
   src/job/nesting.cpp
+  src/job/priority_list.cpp
   src/job/scope.cpp
   src/job/settle.cpp
   src/job/teardown.cpp
@@ -25,18 +26,20 @@ offstage_library(core
   src/pool/pool.cpp
   src/pool/pool_core.cpp
   src/pool/scheduler.cpp
-  src/pool/scheduler_join.cpp
-  src/pool/scheduler_time.cpp
   src/pool/submitter.cpp
   src/pool/tally.cpp
+  src/pool/time_limits.cpp
   src/pool/trace_log.cpp
+  src/pool/waiting_jobs.cpp
   src/port/host.cpp
   src/port/inline_port.cpp
   src/port/job_values.cpp
   src/port/port_worker.cpp
   src/port/port_worker_life.cpp
   src/port/service_thread.cpp
-  src/port/thread_port.cpp
+  src/port/task_thread.cpp
+  src/port/worker_end.cpp
+  src/port/worker_thread.cpp
   src/service/runner.cpp
   src/service/service_client.cpp
   src/service/service_link.cpp
@@ -49,12 +52,17 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_L
   target_compile_options(offstage_core PRIVATE -Wno-dangling-pointer)
 endif()
 
+if(CMAKE_CXX_COMPILER_ID MATCHES "Clang")
+  target_compile_options(offstage_core PRIVATE -Wthread-safety)
+endif()
+
 if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
   target_sources(offstage_core PRIVATE
-    src/platform/cores_linux.cpp src/platform/remote_fence_linux.cpp src/platform/thread_setup_linux.cpp)
+    src/platform/cores_linux.cpp src/platform/thread_linux.cpp src/platform/thread_posix.cpp)
+elseif(WIN32)
+  target_sources(offstage_core PRIVATE src/platform/cores_other.cpp src/platform/thread_windows.cpp)
 else()
-  target_sources(offstage_core PRIVATE
-    src/platform/remote_fence_other.cpp src/platform/thread_setup_other.cpp)
+  target_sources(offstage_core PRIVATE src/platform/thread_other.cpp src/platform/thread_posix.cpp)
   if(NOT EMSCRIPTEN)
     target_sources(offstage_core PRIVATE src/platform/cores_other.cpp)
   endif()

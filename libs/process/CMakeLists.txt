@@ -7,7 +7,6 @@ offstage_library(process
   src/process.cpp
   src/process_port.cpp
   src/serve.cpp)
-target_include_directories(offstage_process PRIVATE ${PROJECT_SOURCE_DIR}/libs/core/src)
 target_link_libraries(offstage_process PUBLIC offstage::core)
 
 if(OFFSTAGE_NATIVE_TESTS)

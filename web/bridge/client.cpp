@@ -12,7 +12,6 @@
 #include "exchange.hpp"
 #include "offstage/detail/erased.hpp"
 #include "offstage/detail/web/web_port.hpp"
-#include "pool/pool_core.hpp"
 
 namespace offstage::bridge {
 
@@ -135,12 +134,10 @@ OFFSTAGE_EXPORT void client_pump(Client* client, double budget) {
   client->pool->pump(Milliseconds(budget));
 }
 
-OFFSTAGE_EXPORT void client_interrupt(Client* client) {
-  PoolAccess::core(*client->pool).interrupt();
-}
+OFFSTAGE_EXPORT void client_interrupt(Client* client) { PoolAccess::interrupt(*client->pool); }
 
 OFFSTAGE_EXPORT void client_subscribe(Client* client, const detail::TaskInfo* event, int listener) {
-  PoolAccess::core(*client->pool).service_link().subscribe(*event, [listener](void* payload) {
+  PoolAccess::subscribe(*client->pool, *event, [listener](void* payload) {
     tell_result(listener, std::move(*static_cast<Payload*>(payload)));
   });
 }

@@ -13,7 +13,7 @@ class Waker;
 struct Environment {
   Clock clock;
   Log log;
-  /// Given by a port whose steps may wait.
+  /// Wakes the worker, for steps that waited and for a service's own inbox.
   Waker* waker = nullptr;
 
   double now() const { return clock ? clock() : 0; }

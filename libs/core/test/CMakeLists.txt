@@ -25,7 +25,6 @@ offstage_test(core_test
   service_test.cpp
   source_test.cpp
   test_kit_test.cpp
-  tiny_jobs_test.cpp
   trace_test.cpp
   LINK conformance)
 target_include_directories(core_test SYSTEM PRIVATE ${OFFSTAGE_JSON_INCLUDE_DIR})

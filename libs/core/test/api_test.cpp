@@ -90,7 +90,9 @@ TEST(Job, DoesNothingWhenEmpty) {
 TEST(MisuseDeathTest, IsNamedAndStopsTheProgram) {
   GTEST_FLAG_SET(death_test_style, "threadsafe");
   Pool pool(inlined(tasks()));
-  EXPECT_DEATH(std::ignore = pool.submit<Echo>({}).then([](const auto&) {}).get(), "taken once");
+  Job taken = pool.submit<Echo>({});
+  taken.then([](const auto&) {});
+  EXPECT_DEATH(std::ignore = taken.get(), "taken once");
   EXPECT_DEATH(std::ignore = Job<int>().get(), "empty");
   EXPECT_DEATH(std::thread([&] { pool.submit<Echo>({}); }).join(), "submitter");
   EXPECT_DEATH(std::thread([&] { pool.pump(); }).join(), "one thread");

@@ -6,7 +6,7 @@
 #include <stdexcept>
 #include <utility>
 
-#include "platform/thread_setup.hpp"
+#include "offstage/thread_options.hpp"
 #include "process_port.hpp"
 
 namespace offstage {
@@ -44,7 +44,7 @@ Workers processes() {
 void serve_if_worker(const Registry& registry, Log log) {
   called_serve_if_worker.store(true);
   if (!detail::this_program_is_worker()) return;
-  detail::become_worker_thread("offstage-worker");
+  std::ignore = set_up_this_thread("offstage-worker", ThreadPriority::background);
   // NOLINTNEXTLINE(concurrency-mt-unsafe): it stands for the return from main
   std::exit(serve(registry, std::move(log)));
 }

@@ -10,7 +10,7 @@
 #include <utility>
 
 #include "conversation.hpp"
-#include "platform/thread_setup.hpp"
+#include "offstage/thread_options.hpp"
 
 namespace offstage::detail {
 namespace {
@@ -85,7 +85,8 @@ class ProcessPort final : public Port {
   }
 
   void keep_workers() {
-    become_worker_thread("offstage-io-" + std::to_string(index_));
+    std::ignore =
+        set_up_this_thread("offstage-io-" + std::to_string(index_), ThreadPriority::background);
     block_broken_pipe_signal();
     while (PortOwner* const owner = wait_for_start()) {
       std::string reason;

@@ -1,6 +1,5 @@
 // The worker's end of the process port.
 
-#include <atomic>
 #include <chrono>
 #include <cstdlib>
 #include <exception>
@@ -14,10 +13,9 @@
 
 #include "frame_reader.hpp"
 #include "frame_writer.hpp"
-#include "job/doorbell.hpp"
 #include "offstage/process.hpp"
+#include "offstage/worker_end.hpp"
 #include "platform/stream.hpp"
-#include "port/host.hpp"
 
 namespace offstage {
 namespace detail {
@@ -41,39 +39,30 @@ class Server {
   Server(Stream input, Stream output) : input_(std::move(input)), output_(std::move(output)) {}
 
   int run(const Registry& registry, Log log) {
-    // The thread comes first, since making the host tells the pool that this worker is ready.
-    std::promise<bool> has_host;
+    // The thread comes first, since making the end tells the pool that this worker is ready.
+    std::promise<bool> has_end;
     std::jthread reader;
     try {
-      reader = std::jthread([this, may_read = has_host.get_future()]() mutable {
+      reader = std::jthread([this, may_read = has_end.get_future()]() mutable {
         if (may_read.get()) read_then_watch();
       });
     } catch (const std::system_error& error) {
-      return refuse(
-          {ErrorCode::unavailable, std::string("it has no thread: ") + error.what(), "shortage"});
+      send(WorkerEnd::shortage(std::string("it has no thread: ") + error.what()));
+      return failed;
     }
     try {
-      host_.emplace(registry, Environment{steady_milliseconds, std::move(log)},
-                    [this](Message message) { send(std::move(message)); });
+      end_.emplace(registry, [this](Message message) { send(std::move(message)); }, std::move(log));
     } catch (...) {
-      has_host.set_value(false);
-      return refuse(caught_error());
+      has_end.set_value(false);
+      return failed;
     }
-    has_host.set_value(true);
+    has_end.set_value(true);
     run_jobs();
-    host_.reset();
-    finished_.store(true);
-    finish_bell_.ring();
     reader.join();
     return status_;
   }
 
  private:
-  int refuse(Error why) {
-    send({envelope::write(envelope::Failure{0, std::move(why)})});
-    return failed;
-  }
-
   /// The message has left when this returns, so a crash in the next job cannot take it along.
   void send(Message message) {
     const std::scoped_lock lock(send_mutex_);
@@ -90,15 +79,9 @@ class Server {
   }
 
   void run_jobs() noexcept {
-    while (true) {
-      const bool has_all_input = input_ended_.load();
-      has_news_.exchange(false);
-      const Polled polled = host_->step();
-      if (has_all_input && !host_->has_jobs()) return;
-      if (polled != Polled::idle) continue;
-      news_bell_.wait([this] { return has_news_.load() || input_ended_.load(); },
-                      host_->idle_time());
-    }
+    end_->run();
+    end_.reset();
+    finished_.set_value();
   }
 
   int read_input() {
@@ -106,11 +89,7 @@ class Server {
     while (const auto count = input_.read(reader.room())) {
       reader.add(*count);
       auto next = reader.next();
-      for (; next && *next; next = reader.next()) {
-        host_->receive(std::move(**next));
-        has_news_.store(true);
-        news_bell_.ring();
-      }
+      for (; next && *next; next = reader.next()) end_->receive(std::move(**next));
       if (!next) return report(unusable_input, "was sent " + next.error().message);
     }
     return reader.is_inside_a_frame() ? report(unusable_input, "was sent half a frame") : success;
@@ -122,10 +101,10 @@ class Server {
     } catch (const std::exception& error) {
       status_ = report(unusable_input, std::string("lost its input: ") + error.what());
     }
-    input_ended_.store(true);
-    news_bell_.ring();
+    const std::future<void> finished = finished_.get_future();
+    end_->close();
     // An owner on another machine cannot kill this process, and may itself be dead.
-    if (!finish_bell_.wait([this] { return finished_.load(); }, last_jobs_limit)) {
+    if (finished.wait_for(last_jobs_limit) == std::future_status::timeout) {
       std::_Exit(report(failed, "gave up its jobs, since its input had ended"));
     }
   }
@@ -134,13 +113,8 @@ class Server {
   const Stream output_;
   std::mutex send_mutex_;
   FrameWriter writer_;
-  std::optional<Host> host_;
-
-  std::atomic<bool> has_news_ = false;
-  std::atomic<bool> input_ended_ = false;
-  Doorbell news_bell_;
-  std::atomic<bool> finished_ = false;
-  Doorbell finish_bell_;
+  std::optional<WorkerEnd> end_;
+  std::promise<void> finished_;
   int status_ = success;
 };
 

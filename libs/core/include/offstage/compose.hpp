@@ -74,6 +74,24 @@ Job<typename Values::Whole> all_of(InboxCore& inbox, std::span<JobHandle> parts)
   return JobAccess::wrap<Whole>(std::move(parent));
 }
 
+/// A lambda with the values that it is to be called with.
+template <class F, class... Values>
+struct Applied {
+  decltype(auto) operator()(Context& context) {
+    const auto call = [&](Values&... each) -> decltype(auto) {
+      if constexpr (std::is_invocable_v<F&, Values...>) {
+        return work(std::move(each)...);
+      } else {
+        return work(std::move(each)..., context);
+      }
+    };
+    return std::apply(call, values);
+  }
+
+  F work;
+  std::tuple<Values...> values;
+};
+
 JobHandle enqueue_after(Pool& pool, const TaskInfo& task, const std::shared_ptr<Join>& join,
                         std::span<JobHandle> inputs, const JobOptions& options);
 
@@ -105,19 +123,43 @@ class [[nodiscard]] After {
  public:
   explicit After(Job<Inputs>... inputs) : inputs_{detail::release_handle(inputs)...} {}
 
-  /// Queues the task when the last input finishes. For inputs from the same pool that happens
+  /// Queues the task when the last input finishes. For inputs from pools and services that happens
   /// without the owner, so `make_request` may run on any thread, and should be brief. Other inputs
   /// count as finished when a pump delivers them. The job is never refused as `queue_full`.
   template <Task T, class F>
   Job<typename T::Response> submit(Pool& pool, F make_request, const JobOptions& options = {},
                                    const detail::AwaitGuard<F>& /*guard*/ = {}) && {
-    using Join = detail::JoinInto<typename T::Request, F, Inputs...>;
-    return detail::JobAccess::wrap<typename T::Response>(
-        detail::enqueue_after(pool, detail::task_info<T>,
-                              std::make_shared<Join>(std::move(make_request)), inputs_, options));
+    return enqueue<typename T::Request, typename T::Response>(pool, detail::task_info<T>,
+                                                              std::move(make_request), options);
+  }
+
+  /// The same for a lambda, which a worker calls with the inputs' values, and with its `Context&`
+  /// after those if it takes one.
+  template <class F>
+  auto submit(Pool& pool, F work, const JobOptions& options = {},
+              const detail::AwaitGuard<F>& /*guard*/ = {}) && {
+    static_assert(std::is_invocable_v<F&, detail::ValueOf<Inputs>...> ||
+                      std::is_invocable_v<F&, detail::ValueOf<Inputs>..., Context&>,
+                  "the lambda must take each input's value, which is a std::monostate for a "
+                  "Job<void>, and may then take a Context&");
+    using Applied = detail::Applied<F, detail::ValueOf<Inputs>...>;
+    auto bind = [work = std::move(work)](detail::ValueOf<Inputs>... values) mutable {
+      return Applied{std::move(work), std::tuple<detail::ValueOf<Inputs>...>(std::move(values)...)};
+    };
+    return enqueue<Applied, detail::LambdaValue<Applied>>(pool, detail::lambda_info<Applied>,
+                                                          std::move(bind), options);
   }
 
  private:
+  template <class Request, class Response, class F>
+  Job<Response> enqueue(Pool& pool, const detail::TaskInfo& task, F make_request,
+                        const JobOptions& options) {
+    const auto join =
+        std::make_shared<detail::JoinInto<Request, F, Inputs...>>(std::move(make_request));
+    return detail::JobAccess::wrap<Response>(
+        detail::enqueue_after(pool, task, join, inputs_, options));
+  }
+
   std::array<detail::JobHandle, sizeof...(Inputs)> inputs_;
 };
 

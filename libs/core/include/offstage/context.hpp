@@ -28,23 +28,23 @@ class Context : public ForkJoin {
   virtual void progress(std::uint64_t done, std::uint64_t total) = 0;
 
   /// This worker's own `T`, value-initialised on first use and kept from job to job. It is for
-  /// scratch space and memos, and must not change a response.
+  /// scratch space and memos, and must not change a response. A job that another has given way
+  /// to has a different one.
   template <class T>
   T& local() {
-    return scratch_.get<T>();
+    return scratch_->get<T>();
   }
 
-  /// In a task made of `Steps`, `co_await context.step()` lets the worker read its messages. A
-  /// cancelled task ends there, and its locals are destroyed.
+  /// In a task made of `Steps`, `co_await context.step()` lets the worker read its messages, and
+  /// run a more urgent job first. A cancelled task ends there, and its locals are destroyed.
   [[nodiscard]] detail::NextStep step() const noexcept { return {}; }
 
  protected:
   explicit Context(detail::Scratch& scratch, detail::ForkBoard* board = nullptr)
-      : ForkJoin(board), scratch_(scratch) {}
+      : ForkJoin(board), scratch_(&scratch) {}
   ~Context() = default;
 
- private:
-  detail::Scratch& scratch_;
+  detail::Scratch* scratch_;
 };
 
 }  // namespace offstage

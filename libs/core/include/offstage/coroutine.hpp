@@ -5,13 +5,17 @@
 //
 //     Job<Mesh> load(Pool& pool, Path path) {
 //       auto file = co_await pool.submit<Read>(path);
-//       if (!file) co_return Unexpected(file.error());
+//       if (!file) co_return offstage::Unexpected(file.error());
 //       co_return co_await pool.submit<Parse>(std::move(*file));
 //     }
 //
 // Such a function runs at once, up to its first wait. One of its arguments, or its `*this`, must be
 // an Inbox or have an `inbox()`, as a Pool and a Service do. Cancelling its Job cancels what it
 // awaits and destroys its locals, and an exception fails it. A blocking `get` resumes it too.
+//
+// C++ lets no coroutine have both `co_return;` and `co_return value;`. So one of a `Job<void>`
+// fails by awaiting the failure, which ends it there: `co_return co_await
+// offstage::failure("why");`.
 
 #include <coroutine>
 #include <cstddef>
@@ -58,17 +62,17 @@ class Resumer final : public Relay {
   std::coroutine_handle<> frame_;
 };
 
-JobHandle share_handle(JobRecord& job);
 void drop_callbacks(JobRecord& job);
 void* allocate_frame(InboxCore& inbox, std::size_t bytes);
 void free_frame(void* frame, std::size_t bytes) noexcept;
 void await_part(JobRecord& coroutine, JobRecord& part);
+void fail_coroutine(JobRecord& coroutine, Error error);
 
 template <class T>
 struct Awaited {
   JobHandle job;
 
-  bool await_ready() const { return job->settled && !job->silenced && (claim(*job), true); }
+  bool await_ready() const { return job->settled() && !job->silenced && (claim(*job), true); }
   Result<T> await_resume() { return take_result<T>(*job); }
 };
 
@@ -138,11 +142,25 @@ class JobCoroutine : public Returns<T> {
         await_part(*parent, *this->job);
       }
     };
-    return AsChild{{share_handle(*JobAccess::handle(job))}, job_};
+    return AsChild{{share(*JobAccess::handle(job))}, job_};
   }
   template <class U>
   auto await_transform(Job<U>&& job) {
     return await_transform(job);
+  }
+
+  /// A failure ends the coroutine there, and a success does nothing.
+  auto await_transform(Result<void> outcome) {
+    struct Outcome {
+      Result<void> outcome;
+      JobRecord* job;
+      bool await_ready() const { return outcome.has_value(); }
+      void await_suspend(std::coroutine_handle<> /*frame*/) {
+        fail_coroutine(*job, std::move(outcome.error()));
+      }
+      void await_resume() const {}
+    };
+    return Outcome{std::move(outcome), job_};
   }
 
  private:
@@ -155,7 +173,7 @@ class JobCoroutine : public Returns<T> {
 
 template <class T>
 auto operator co_await(Job<T>& job) {
-  return detail::AwaitedElsewhere<T>(detail::share_handle(*detail::JobAccess::handle(job)));
+  return detail::AwaitedElsewhere<T>(detail::share(*detail::JobAccess::handle(job)));
 }
 
 template <class T>

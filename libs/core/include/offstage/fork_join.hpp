@@ -21,6 +21,8 @@ struct LoopBody {
 
 /// With no board, it is one call of the body.
 void run_loop(ForkBoard* board, std::size_t count, std::size_t grain, LoopBody body);
+int helper_count(const ForkBoard* board);
+int helper_index(const ForkBoard* board);
 
 /// Where piece `index` begins, when 0 to `count` is cut into `pieces` of nearly equal length.
 constexpr std::size_t piece_begin(std::size_t count, std::size_t pieces, std::size_t index) {
@@ -77,6 +79,12 @@ class ForkJoin {
     };
     return combine(std::move(initial), reduce<T>(0, ranges, map_range, combine));
   }
+
+  /// The workers that share such work with its caller. It is 0 without threads.
+  int worker_count() const { return detail::helper_count(board_); }
+  /// On one of those, its index from 0. On any other thread, `worker_count()`. So an array of
+  /// `worker_count() + 1` gives each thread of one call an item of its own.
+  int worker_index() const { return detail::helper_index(board_); }
 
  protected:
   explicit ForkJoin(detail::ForkBoard* board = nullptr) : board_(board) {}

@@ -26,4 +26,5 @@
 #include "offstage/task_group.hpp"
 #include "offstage/trace.hpp"
 #include "offstage/wire.hpp"
+#include "offstage/worker_end.hpp"
 #include "offstage/workers.hpp"

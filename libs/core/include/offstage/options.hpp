@@ -7,6 +7,7 @@
 
 #include "offstage/clock.hpp"
 #include "offstage/inbox.hpp"
+#include "offstage/label.hpp"
 #include "offstage/log.hpp"
 #include "offstage/trace.hpp"
 #include "offstage/workers.hpp"
@@ -54,6 +55,18 @@ struct JobOptions {
   /// Latest wins: submitting cancels the unsettled job that has this key, if it is not empty. Only
   /// the owning thread may give one.
   std::string_view key{};
+  /// The job mostly waits, as for a file or a socket. On threads it gets a thread of its own, and
+  /// takes no worker. Other ports ignore this.
+  bool blocking = false;
+  /// Stands for the task's name in statistics, traces and hooks.
+  Label label{};
+};
+
+/// These mean what they do in JobOptions.
+struct PostOptions {
+  int priority = 0;
+  bool blocking = false;
+  Label label{};
 };
 
 }  // namespace offstage

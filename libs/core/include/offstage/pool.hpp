@@ -33,21 +33,23 @@ struct ClosePool {
 ///     pool.submit<Blur>({...}).then([](Result<Blur::Response> result) { ... });
 ///     while (running) { pool.pump(1ms); draw(); }
 ///
-/// It belongs to the thread that made it, but any thread may use it as a ForkJoin. Only `drain`,
-/// `terminate` and the destructor wait for a task. The destructor is `terminate` without the
-/// callbacks, whose captures may already be gone.
+/// It belongs to the thread that made it, but any thread may `post`, and use it as a ForkJoin. Only
+/// `drain`, `terminate` and the destructor wait for a task. The destructor is `terminate` without
+/// the callbacks, whose captures may already be gone.
 class Pool : public ForkJoin {
  public:
   /// Throws `std::invalid_argument` for an option that is out of range.
   explicit Pool(const Workers& workers, PoolOptions options = {});
 
-  /// Once warm it allocates nothing, for a request and a response of up to 896 bytes and no option
-  /// but a priority. A refusal (`queue_full`, `terminated`) is a job that has already settled.
+  /// Once warm it allocates nothing, for a request and a response of up to 896 bytes and no key,
+  /// time limit or retries. A refusal (`queue_full`, `terminated`) is a job that has already
+  /// settled.
   template <Task T>
   Job<typename T::Response> submit(T::Request request, const JobOptions& options = {},
                                    const detail::AwaitGuard<typename T::Request>& /*guard*/ = {}) {
-    return detail::JobAccess::wrap<typename T::Response>(
-        enqueue(detail::with_request(draft(detail::task_info<T>), std::move(request)), options));
+    return detail::JobAccess::wrap<typename T::Response>(enqueue(
+        detail::with_request(draft(detail::task_info<T>, options.label), std::move(request)),
+        options));
   }
 
   /// `work` takes nothing or a `Context&`, and returns what a task may, or nothing. It cannot be
@@ -56,16 +58,28 @@ class Pool : public ForkJoin {
   Job<detail::LambdaValue<F>> submit(F work, const JobOptions& options = {},
                                      const detail::AwaitGuard<F>& /*guard*/ = {}) {
     return detail::JobAccess::wrap<detail::LambdaValue<F>>(
-        enqueue(detail::with_request(draft(detail::lambda_info<F>), std::move(work)), options));
+        enqueue(detail::with_request(draft(detail::lambda_info<F>, options.label), std::move(work)),
+                options));
+  }
+
+  /// See `Submitter::post`. Any thread may call it.
+  template <std::invocable F>
+  bool post(F work, const PostOptions& options = {}) const {
+    return poster_.post(std::move(work), options);
   }
 
   Submitter submitter();
 
   const Inbox& inbox() const;
   /// See `Inbox::pump`.
-  std::size_t pump(Milliseconds budget = forever);
-  /// Waits and pumps until every job has been delivered, those that callbacks submit included.
+  std::size_t pump(Milliseconds budget = forever, Delivery order = Delivery::oldest_first);
+  /// Waits and pumps until every job has been delivered, those that callbacks submit included,
+  /// and every posted function has ended. The pool then holds nothing of a plug-in that used it.
   void drain();
+
+  /// See `Inbox::take_ownership`.
+  void take_ownership() { inbox().take_ownership(); }
+  void release_ownership() { inbox().release_ownership(); }
 
   /// The depth of the queue. It neither locks nor allocates.
   std::size_t queued() const;
@@ -80,11 +94,12 @@ class Pool : public ForkJoin {
 
  private:
   friend detail::PoolAccess;
-  Pool(const Workers& workers, PoolOptions options, bool is_service);
   explicit Pool(std::unique_ptr<detail::PoolCore, detail::ClosePool> core);
-  detail::Draft draft(const detail::TaskInfo& task);
+  detail::Draft draft(const detail::TaskInfo& task, Label label);
   detail::JobHandle enqueue(detail::Draft draft, const JobOptions& options);
 
+  /// First, so that workers can still use it while `core_` waits for them.
+  Submitter poster_;
   std::unique_ptr<detail::PoolCore, detail::ClosePool> core_;
 };
 

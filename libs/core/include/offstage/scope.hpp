@@ -20,14 +20,11 @@ class Scope {
   }
 
   /// Takes the job from any other scope, and hands its handle back.
-  template <class T>
-  Job<T>& add(Job<T>& job) {
+  template <class AnyJob>
+    requires requires(AnyJob& job) { detail::JobAccess::handle(job); }
+  AnyJob add(AnyJob&& job) {
     link(*detail::JobAccess::handle(job));
-    return job;
-  }
-  template <class T>
-  Job<T> add(Job<T>&& job) {
-    return std::move(add(job));
+    return std::forward<AnyJob>(job);
   }
 
   /// Does not wait for running tasks. The scope can be used again.

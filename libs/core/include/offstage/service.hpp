@@ -17,8 +17,9 @@ namespace offstage {
 /// Lists a service's requests: `using Requests = offstage::Requests<Add, Reset>;`. Each is an
 /// aggregate with a static `name` and `version` and a type `Response`. For each, the service has
 ///
-///     Response handle(Add request, ServiceContext& context);   // or a Result, or Steps
+///     Response handle(Add request, ServiceContext& context);   // or a Result, Steps or a Job
 ///     void handle(Add request, Reply<Response> reply);         // to answer later
+///     void handle(std::vector<Call<Add>> calls);               // all that wait in a row
 ///
 /// It may also have `Milliseconds tick(ServiceContext&)`, which is called once it is built, and
 /// again after the time that it returns.
@@ -93,7 +94,9 @@ class ServiceClient {
   bool available() const;
 
   const Inbox& inbox() const { return pool_.inbox(); }
-  std::size_t pump(Milliseconds budget = forever) { return pool_.pump(budget); }
+  std::size_t pump(Milliseconds budget = forever, Delivery order = Delivery::oldest_first) {
+    return pool_.pump(budget, order);
+  }
   void drain() { pool_.drain(); }
   Stats stats() const { return pool_.stats(); }
   void terminate() { pool_.terminate(); }

@@ -7,6 +7,8 @@
 #include "offstage/context.hpp"
 #include "offstage/detail/describe_task.hpp"
 #include "offstage/detail/draft.hpp"
+#include "offstage/inbox.hpp"
+#include "offstage/scope.hpp"
 
 namespace offstage {
 namespace detail {
@@ -28,7 +30,8 @@ inline constexpr TaskInfo event_info = describe_named<EventTask<E>>(nullptr);
 
 }  // namespace detail
 
-/// A service's view of one request, or of none in `tick`. Use it on the service's thread.
+/// A service's view of one request, or of none in `tick`. Use it on the service's thread. The one
+/// that `tick` gets lives as long as the service.
 class ServiceContext : public Context {
  public:
   /// True once the client has interrupted this request: wrap up, and still reply.
@@ -44,6 +47,14 @@ class ServiceContext : public Context {
 
   /// Brings the next `tick` forward, to `delay` from now at the latest.
   virtual void tick_in(Milliseconds delay) = 0;
+
+  /// For the service's own jobs, pools and promises. The worker wakes for it and pumps it, between
+  /// requests and steps, and calls `tick` after it has delivered any.
+  virtual const Inbox& inbox() = 0;
+
+  /// What the client's `reprioritize` last set, for a service that chooses among its open requests.
+  /// It is 0 before that, and on every port but threads.
+  virtual int priority() { return 0; }
 
  protected:
   using Context::Context;
@@ -65,6 +76,13 @@ class OpenCall : public ServiceContext {
   /// Where to put the reply. Null once there is one, or the request has been cancelled.
   virtual Run* awaiting_reply() = 0;
   virtual void replied() = 0;
+  /// It is cleared when the request is answered or cancelled.
+  virtual Scope& scope() = 0;
+
+  using Flush = void (*)(void* service, Scratch& scratch);
+  /// Has `flush` called once, before a request of another kind, or when none is waiting. Returns
+  /// what that will be given.
+  virtual Scratch& gather(Flush flush) = 0;
 
  protected:
   using ServiceContext::ServiceContext;
@@ -106,6 +124,13 @@ class Reply {
 
  private:
   std::shared_ptr<detail::OpenCall> call_;
+};
+
+/// One request of a batch, for a handler that takes a `std::vector` of them.
+template <class R>
+struct Call {
+  R request;
+  Reply<typename R::Response> reply;
 };
 
 }  // namespace offstage

@@ -3,7 +3,6 @@
 #include <cstddef>
 #include <cstdint>
 #include <string>
-#include <string_view>
 #include <vector>
 
 namespace offstage {
@@ -16,8 +15,8 @@ struct Spread {
 
 /// One task's share of Stats. Its timings cover the pool's whole life.
 struct TaskStats {
-  /// All lambdas are "lambda".
-  std::string_view name{};
+  /// The jobs' label, or else their task's name. That of a lambda is "lambda".
+  std::string name{};
   std::uint64_t completed = 0;
   std::uint64_t failed = 0;
   std::uint64_t canceled = 0;

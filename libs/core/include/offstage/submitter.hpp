@@ -12,7 +12,7 @@
 namespace offstage {
 namespace detail {
 
-struct Gate;
+class Gate;
 
 }  // namespace detail
 
@@ -33,6 +33,18 @@ class Submitter {
                                            std::move(callback), options);
   }
 
+  /// Has a worker call `work` and forgets it: there is no result, and nobody has to pump. It queues
+  /// like a job, whatever the pool's capacity, and what it throws is logged. Once warm it allocates
+  /// nothing, if `work` has 888 bytes or fewer. With no threads for workers, it is called at once.
+  /// False, and it is not called, if the pool has been terminated.
+  template <std::invocable F>
+  bool post(F work, const PostOptions& options = {}) const {
+    const auto move_to = [](void* room, void* from) {
+      ::new (room) F(std::move(*static_cast<F*>(from)));
+    };
+    return post(detail::posted_info<F>, move_to, std::addressof(work), options);
+  }
+
  private:
   friend class Pool;
   explicit Submitter(std::shared_ptr<detail::Gate> gate) : gate_(std::move(gate)) {}
@@ -40,7 +52,8 @@ class Submitter {
   template <class T, class Request, class F>
   Result<JobId> send(const detail::TaskInfo& task, Request request, F callback,
                      const JobOptions& options) {
-    detail::Draft job = detail::with_request(detail::foreign_draft(task), std::move(request));
+    detail::Draft job =
+        detail::with_request(detail::foreign_draft(task, options.label), std::move(request));
     // Boxed, since the inbox's blocks are for the owning thread.
     detail::store_callback<T>(*job, [boxed = std::make_unique<F>(std::move(callback))](
                                         Result<T> result) { (*boxed)(std::move(result)); });
@@ -48,6 +61,8 @@ class Submitter {
   }
 
   Result<JobId> enqueue(detail::Draft draft, const JobOptions& options);
+  bool post(const detail::TaskInfo& task, void (*move_to)(void* room, void* from), void* work,
+            const PostOptions& options) const;
 
   std::shared_ptr<detail::Gate> gate_;
 };

@@ -22,8 +22,8 @@ Workers web_workers(const std::string& url);
 [[nodiscard]] int serve(const Registry& registry, Log log = log_warnings);
 
 /// For Steps: `Result<emscripten::val> value = co_await offstage::settled(promise);`. A rejection
-/// is a `task_failed` with its message. Meanwhile the worker sleeps, but for ticks and messages,
-/// and starts no other job. If the job is cancelled, the promise's outcome is ignored.
+/// is a `task_failed` with its message. Meanwhile the worker sleeps, but for ticks, messages and
+/// more urgent jobs. If the job is cancelled, the promise's outcome is ignored.
 [[nodiscard]] inline detail::Settlement settled(emscripten::val promise) {
   return detail::Settlement(std::move(promise));
 }

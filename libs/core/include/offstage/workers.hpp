@@ -5,6 +5,7 @@
 
 #include "offstage/port.hpp"
 #include "offstage/registry.hpp"
+#include "offstage/thread_options.hpp"
 
 namespace offstage {
 namespace detail {
@@ -18,6 +19,8 @@ using Workers = std::shared_ptr<const detail::WorkerFactory>;
 
 /// Threads of this process. Values move to them typed, and nothing is encoded.
 Workers threads(Registry registry);
+/// Throws `std::invalid_argument` for an option that is out of range.
+Workers threads(Registry registry, ThreadOptions options);
 
 /// No threads: tasks run inside `pump`, through the same encoding and host loop as a remote
 /// worker's. It is for tests and headless runs.

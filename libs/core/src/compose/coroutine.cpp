@@ -7,7 +7,6 @@
 
 namespace offstage::detail {
 
-JobHandle share_handle(JobRecord& job) { return share(job); }
 void drop_callbacks(JobRecord& job) { silence(job); }
 
 // A frame is followed by the address of its inbox, since `operator delete` is not told it.
@@ -40,14 +39,23 @@ void free_frame(void* frame, std::size_t bytes) noexcept {
   end.inbox->release();
 }
 
-void await_part(JobRecord& coroutine, JobRecord& part) {
-  // If the part's scope has gone, this destroys the coroutine. In its first wait, g++ 15.2 still
-  // writes to the frame on the way back to the caller, so the memory is kept for a while.
+/// For what may destroy a coroutine while it suspends. In its first wait, g++ 15.2 still writes to
+/// the frame on the way back to the caller, so the memory is kept for a while.
+template <class F>
+static void while_suspending(JobRecord& coroutine, F act) {
   InboxCore& inbox = inbox_of(coroutine);
   const Retained alive(inbox);
   ++inbox.running_awaits;
-  follow(coroutine, share(part));
+  act();
   --inbox.running_awaits;
+}
+
+void await_part(JobRecord& coroutine, JobRecord& part) {
+  while_suspending(coroutine, [&] { follow(coroutine, share(part)); });
+}
+
+void fail_coroutine(JobRecord& coroutine, Error error) {
+  while_suspending(coroutine, [&] { fail_relay(coroutine, std::move(error)); });
 }
 
 }  // namespace offstage::detail

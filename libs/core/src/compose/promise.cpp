@@ -76,6 +76,7 @@ void PromiseBase::fulfil(const std::function<void(JobRecord&)>& fill) {
   if (state_->job == nullptr) return;
   fill(*state_->job);
   JobRecord& job = *std::exchange(state_->job, nullptr);
+  mark_finished(job);
   inbox_of(job).post(job);
 }
 

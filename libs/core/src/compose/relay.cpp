@@ -17,7 +17,7 @@ class RelayHome final : public JobHome {
  private:
   bool withdraw(JobRecord& /*job*/) override { return true; }
   void reprioritize(JobRecord& job, int priority) override {
-    job.priority = priority;
+    job.priority.store(priority, std::memory_order_relaxed);
     reprioritized_ = true;
   }
   void on_return(JobRecord& /*job*/) override {}
@@ -53,9 +53,9 @@ static_assert(sizeof(Adoption) <= sizeof(Callback::room));
 void tell_parent(JobRecord& child, bool call) {
   Adoption adoption{};
   std::memcpy(&adoption, child.callback.room.data(), sizeof(adoption));
-  if (adoption.parent->returned) return;
+  if (adoption.parent->returned()) return;
   if (call) return adoption.parent->home->on_child(*adoption.parent, child, adoption.index);
-  const Verdict as = child.verdict == Verdict::terminated ? child.verdict : Verdict::canceled;
+  const Stop as = stop_of(child) == Stop::terminated ? Stop::terminated : Stop::canceled;
   Teardown::of_whole(child, share(*adoption.parent), as);
 }
 
@@ -75,7 +75,7 @@ void adopt(JobRecord& parent, JobHandle child, std::size_t index) {
   if (&inbox_of(*child) != &inbox_of(parent)) {
     misuse("jobs that are combined must deliver into one inbox: see PoolOptions::inbox");
   }
-  if (parent.returned) return cancel(*child);
+  if (parent.returned()) return cancel(*child);
 
   const Adoption adoption{&parent, index};
   std::memcpy(child->callback.room.data(), &adoption, sizeof(adoption));
@@ -88,7 +88,7 @@ void adopt(JobRecord& parent, JobHandle child, std::size_t index) {
 
 void follow(JobRecord& parent, JobHandle child) {
   extras_of(parent).children.clear();
-  if (JobExtras& extras = extras_of(*child); !parent.returned && !extras.on_progress) {
+  if (JobExtras& extras = extras_of(*child); !parent.returned() && !extras.on_progress) {
     watch_progress(*child, [&parent](Progress progress) { relay_progress(parent, progress); });
     extras.progress_is_relayed = true;
   }
@@ -108,7 +108,7 @@ void complete_relay(JobRecord& parent) {
 }
 
 void fail_relay(JobRecord& parent, Error error) {
-  if (parent.returned) return;
+  if (parent.returned()) return;
   set_error(parent, std::move(error));
   complete_relay(parent);
 }

@@ -17,33 +17,27 @@ constexpr std::size_t least_chunks_per_share = 4;
 /// A wake-up takes its caller some microseconds, so each thread wakes a few, and those the rest.
 constexpr std::size_t wakes_per_thread = 4;
 
-/// What the calling thread is to a board.
-struct Role {
-  const ForkBoard* helper_of = nullptr;
-  std::size_t helper_index = 0;
-  /// The fork whose piece it is running.
-  const ForkBoard* running_on = nullptr;
-  const Fork* running = nullptr;
-};
-thread_local Role role;
-
 /// Lives while the calling thread runs pieces of a fork.
 class RunningPiece {
  public:
-  RunningPiece(const ForkBoard& board, const Fork& fork)
-      : outer_board_(std::exchange(role.running_on, &board)),
-        outer_fork_(std::exchange(role.running, &fork)) {}
+  RunningPiece(ForkRole& role, const ForkBoard& board, const Fork& fork)
+      : role_(role), outer_(role) {
+    role.running_on = &board;
+    role.running = &fork;
+  }
   RunningPiece(const RunningPiece&) = delete;
   RunningPiece& operator=(const RunningPiece&) = delete;
-  ~RunningPiece() {
-    role.running_on = outer_board_;
-    role.running = outer_fork_;
-  }
+  ~RunningPiece() { role_ = outer_; }
 
  private:
-  const ForkBoard* outer_board_;
-  const Fork* outer_fork_;
+  ForkRole& role_;
+  const ForkRole outer_;
 };
+
+ForkRole& role_of_this_thread() {
+  thread_local ForkRole role;
+  return role;
+}
 
 bool descends_from(const Fork* fork, const Fork* ancestor) {
   while (fork != ancestor && fork->parent != nullptr && fork->parent->life == fork->parent_life) {
@@ -72,19 +66,24 @@ std::optional<std::size_t> take_chunk(Fork& loop, std::size_t& share) {
 }  // namespace
 
 ForkBoard::ForkBoard(int helper_count)
-    : share_count_(std::min(static_cast<std::size_t>(helper_count) + 1, most_shares)) {}
+    : role_(role_of_this_thread),
+      share_count_(std::min(static_cast<std::size_t>(helper_count) + 1, most_shares)) {}
 
 void ForkBoard::add_helper(std::shared_ptr<WakeSignal> signal) {
   helpers_.emplace_back().signal = std::move(signal);
 }
 
 void ForkBoard::become_helper(std::size_t index) const {
-  role.helper_of = this;
-  role.helper_index = index;
+  role_().helper_of = this;
+  role_().helper_index = index;
+}
+
+int ForkBoard::helper_index() const {
+  return role_().helper_of == this ? static_cast<int>(role_().helper_index) : helper_count();
 }
 
 std::size_t ForkBoard::own_share() const {
-  return role.helper_of == this ? (role.helper_index + 1) % share_count_ : 0;
+  return role_().helper_of == this ? (role_().helper_index + 1) % share_count_ : 0;
 }
 
 Fork& ForkBoard::open() {
@@ -96,7 +95,7 @@ Fork& ForkBoard::open() {
   }
   Fork& fork = *spare_.back();
   spare_.pop_back();
-  fork.parent = role.running_on == this ? role.running : nullptr;
+  fork.parent = role_().running_on == this ? role_().running : nullptr;
   if (fork.parent != nullptr) fork.parent_life = fork.parent->life;
   return fork;
 }
@@ -149,7 +148,7 @@ std::optional<ForkBoard::Piece> ForkBoard::take_under(const Fork* ancestor) {
 }
 
 void ForkBoard::run_chunks(Fork& loop, std::size_t first_chunk) {
-  const RunningPiece running(*this, loop);
+  const RunningPiece running(role_(), *this, loop);
   std::size_t share = own_share();
   std::size_t done = 0;
   for (std::optional chunk = first_chunk; chunk; chunk = take_chunk(loop, share), ++done) {
@@ -168,7 +167,7 @@ void ForkBoard::run(Piece piece) {
   Fork& fork = *piece.fork;
   if (piece.item == nullptr) return run_chunks(fork, piece.chunk);
   try {
-    const RunningPiece running(*this, fork);
+    const RunningPiece running(role_(), *this, fork);
     piece.item->consume(*piece.item, !fork.canceled.load());
   } catch (...) {
     fork.fail();
@@ -268,7 +267,7 @@ void ForkBoard::add_item(Fork& group, GroupItem& item) {
 }
 
 std::exception_ptr ForkBoard::wait_for_group(Fork& group) {
-  if (role.running == &group) misuse("a TaskGroup's own function cannot wait for it");
+  if (role_().running == &group) misuse("a TaskGroup's own function cannot wait for it");
   for (;;) {
     wait_for(group);
     // Another thread may have added an item since, whose exception must not be half written.

@@ -17,6 +17,15 @@
 
 namespace offstage::detail {
 
+/// What the calling thread is to a board.
+struct ForkRole {
+  const ForkBoard* helper_of = nullptr;
+  std::size_t helper_index = 0;
+  /// The fork whose piece it is running.
+  const ForkBoard* running_on = nullptr;
+  const Fork* running = nullptr;
+};
+
 /// Lists the forks that have pieces to take. A pool's free workers, its *helpers*, take any piece.
 /// A thread that waits for a fork takes only the pieces of that fork and of its descendants. It
 /// knows nothing of jobs. Any thread may call it unless noted; its lock is never held over user
@@ -26,6 +35,10 @@ class ForkBoard : public std::enable_shared_from_this<ForkBoard> {
   explicit ForkBoard(int helper_count);
 
   // For callers.
+
+  int helper_count() const { return static_cast<int>(helpers_.size()); }
+  /// `helper_count` on any other thread.
+  int helper_index() const;
 
   /// Blocks until the loop has ended.
   void run_loop(std::size_t count, std::size_t grain, LoopBody body);
@@ -82,6 +95,8 @@ class ForkBoard : public std::enable_shared_from_this<ForkBoard> {
   void wake_helpers(std::size_t most);
   void wake_waiters();
 
+  /// A pointer, since a plug-in with its own copy of this code has its own thread-local variables.
+  ForkRole& (*const role_)();
   const std::size_t share_count_;
   std::deque<Helper> helpers_;
 

@@ -23,6 +23,14 @@ void detail::run_loop(ForkBoard* board, std::size_t count, std::size_t grain, Lo
   board != nullptr ? board->run_loop(count, grain, body) : body.call(body.closure, 0, count);
 }
 
+int detail::helper_count(const ForkBoard* board) {
+  return board != nullptr ? board->helper_count() : 0;
+}
+
+int detail::helper_index(const ForkBoard* board) {
+  return board != nullptr ? board->helper_index() : 0;
+}
+
 TaskGroup::TaskGroup(const ForkJoin& workers)
     : board_(workers.board_ != nullptr ? workers.board_->shared_from_this()
                                        : board_with_no_helpers()),

@@ -4,6 +4,7 @@
 #include <atomic>
 #include <chrono>
 #include <condition_variable>
+#include <functional>
 #include <mutex>
 
 #include "offstage/clock.hpp"
@@ -46,5 +47,8 @@ class Doorbell {
   std::mutex mutex_;
   std::condition_variable rung_;
 };
+
+/// `Doorbell::wait` for an inbox's thread, which on the web must let the event loop turn meanwhile.
+bool wait_as_owner(Doorbell& doorbell, const std::function<bool()>& holds, Milliseconds timeout);
 
 }  // namespace offstage::detail

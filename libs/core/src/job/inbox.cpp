@@ -19,7 +19,16 @@ Inbox& Inbox::operator=(const Inbox& other) noexcept {
 
 Inbox::~Inbox() { core_->remove_copy(holds_open_); }
 
-std::size_t Inbox::pump(Milliseconds budget) const { return core_->pump(budget); }
+std::size_t Inbox::pump(Milliseconds budget, Delivery order) const {
+  return core_->pump(budget, order);
+}
+
+void Inbox::take_ownership() const { core_->set_owner(std::this_thread::get_id()); }
+
+void Inbox::release_ownership() const {
+  core_->expect_owner();
+  core_->set_owner({});
+}
 
 bool Inbox::wait(Milliseconds timeout) const { return core_->wait(timeout); }
 

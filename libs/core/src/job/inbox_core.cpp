@@ -1,7 +1,6 @@
 #include "job/inbox_core.hpp"
 
 #include "job/job_home.hpp"
-#include "job/owner_wait.hpp"
 #include "job/settle.hpp"
 
 namespace offstage::detail {
@@ -145,6 +144,7 @@ bool InboxCore::run(Parcel& parcel) {
 
 Parcel* InboxCore::take_next() {
   if (Parcel* parcel = batch_.pop_front()) return parcel;
+  if (Parcel* parcel = ranked_.first()) return ranked_.remove(*parcel), parcel;
   for (Flush* flush = flush_; flush != nullptr; flush = flush->outer) {
     if (Parcel* parcel = flush->take_next()) return parcel;
   }
@@ -156,10 +156,11 @@ bool InboxCore::has_backlog() {
   for (const Flush* flush = flush_; flush != nullptr; flush = flush->outer) {
     if (!flush->jobs.empty() || !flush->sifted.empty()) return true;
   }
-  return !batch_.empty() || !waiting_.empty();
+  return !batch_.empty() || !waiting_.empty() || ranked_.first() != nullptr;
 }
 
 std::size_t InboxCore::deliver_own(bool internal_only) {
+  unrank();
   if (!nesting_.is_tracking()) {
     nesting_.start_tracking();
     for (const ParcelList* list : {&batch_, &waiting_}) {
@@ -184,10 +185,15 @@ std::size_t InboxCore::deliver_own(bool internal_only) {
   return delivered;
 }
 
-std::size_t InboxCore::deliver_within(Budget& budget) {
+std::size_t InboxCore::deliver_within(Budget& budget, Delivery order) {
   if (nesting_.holds_back()) return deliver_own(false);
   collect();
+  if (order != Delivery::by_priority) unrank();
   batch_.append(waiting_);
+  while (order == Delivery::by_priority && !batch_.empty()) {
+    Parcel& parcel = *batch_.pop_front();
+    ranked_.at(job_of(parcel).priority.load(std::memory_order_relaxed)).push_back(parcel);
+  }
   batch_is_sifted_ = false;
   const Delivering delivering(*this, batch_);
   std::size_t delivered = 0;
@@ -201,7 +207,7 @@ std::size_t InboxCore::deliver_within(Budget& budget) {
   return delivered;
 }
 
-std::size_t InboxCore::pump(Milliseconds budget) {
+std::size_t InboxCore::pump(Milliseconds budget, Delivery order) {
   expect_owner();
   // Asks for another pump if the budget, or an exception, leaves something behind.
   struct Pumping : Retained<InboxCore> {
@@ -215,14 +221,19 @@ std::size_t InboxCore::pump(Milliseconds budget) {
   if (options_.wake) wake_sent_.store(false);
   drop_handed_back();
   Budget time(options_.clock, budget);
-  std::size_t delivered = deliver_within(time);
-  if (give_turns_within(time)) delivered += deliver_within(time);
+  std::size_t delivered = deliver_within(time, order);
+  if (give_turns_within(time)) delivered += deliver_within(time, order);
   return delivered;
 }
 
+Milliseconds InboxCore::time_to_turn() const {
+  Milliseconds soonest = forever;
+  for (TurnTaker* taker : turn_takers_) soonest = std::min(soonest, taker->time_to_turn());
+  return soonest;
+}
+
 bool InboxCore::wait_for_news(Milliseconds timeout) {
-  Milliseconds to_turn = nesting_.is_deep() ? nesting_.patience() : forever;
-  for (TurnTaker* taker : turn_takers_) to_turn = std::min(to_turn, taker->time_to_turn());
+  const auto to_turn = std::min(time_to_turn(), nesting_.is_deep() ? nesting_.patience() : forever);
   return wait_as_owner(
              doorbell_, [this] { return has_news(); }, std::min(timeout, to_turn)) ||
          to_turn <= timeout;
@@ -247,6 +258,7 @@ void InboxCore::deliver_internal() {
   do {
     if (!std::exchange(batch_is_sifted_, true)) {
       // Puts the batch back, ahead of what came after it.
+      unrank();
       batch_.append(waiting_);
       waiting_.append(batch_);
     }
@@ -268,7 +280,7 @@ void InboxCore::sift(ParcelList& from, ParcelList& for_user) {
 void InboxCore::wait_for(const JobRecord& job) {
   drop_handed_back();
   nesting_.note_wait(job);
-  for (deliver_internal(); !job.settled; deliver_internal()) {
+  for (deliver_internal(); !job.settled(); deliver_internal()) {
     if (give_turns() == Polled::idle) wait_for_news(forever);
   }
 }
@@ -276,6 +288,7 @@ void InboxCore::wait_for(const JobRecord& job) {
 void InboxCore::flush(const JobHome& home) {
   drop_handed_back();
   collect();
+  unrank();
   std::vector<ParcelList*> lists{&batch_, &waiting_};
   // A job that follows one of another pool may be in that pool's flush, where it would still run.
   for (Flush* outer = flush_; outer != nullptr && home.is_closed; outer = outer->outer) {
@@ -286,7 +299,7 @@ void InboxCore::flush(const JobHome& home) {
   for (ParcelList* list : lists) {
     for (Parcel* parcel = list->first(); parcel != nullptr;) {
       Parcel& seen = *std::exchange(parcel, list->after(*parcel));
-      if (seen.kind != Parcel::Kind::job || job_of(seen).home != &home) continue;
+      if (!is_job(seen) || job_of(seen).home != &home) continue;
       ParcelList::unlink(seen);
       flush.jobs.push_back(seen);
       jobs.push_back(share(job_of(seen)));

@@ -4,13 +4,14 @@
 #include <cstddef>
 #include <mutex>
 #include <set>
+#include <thread>
 #include <utility>
 #include <vector>
 
 #include "job/block_pool.hpp"
 #include "job/doorbell.hpp"
 #include "job/nesting.hpp"
-#include "job/parcel_list.hpp"
+#include "job/priority_list.hpp"
 #include "offstage/inbox.hpp"
 #include "offstage/job.hpp"
 #include "offstage/port.hpp"
@@ -46,7 +47,10 @@ class InboxCore {
   void signal();
   /// Asks for a pump, for a turn-taker's sake.
   void request_turn();
-  bool is_owner() const { return owner_ == &this_thread; }
+  bool is_owner() const {
+    return owner_.load(std::memory_order_relaxed) == std::this_thread::get_id();
+  }
+  void set_owner(std::thread::id thread) { owner_.store(thread, std::memory_order_relaxed); }
   /// Takes over a reference that is dropped on another thread, for the owner to drop. False if the
   /// inbox is deserted, and the caller may safely drop it.
   bool hand_back(JobRecord& job) noexcept;
@@ -58,8 +62,10 @@ class InboxCore {
   void post_next(Parcel& parcel);
   /// Links in what other threads have posted.
   void collect();
-  std::size_t pump(Milliseconds budget);
+  std::size_t pump(Milliseconds budget, Delivery order = Delivery::oldest_first);
   bool wait(Milliseconds timeout);
+  /// How long until a pump is due that nothing will signal.
+  Milliseconds time_to_turn() const;
   /// Blocks until `job` has settled, and runs no callback of the user's meanwhile.
   void wait_for(const JobRecord& job);
   /// Settles and delivers what `home` has posted, ahead of its turn.
@@ -88,7 +94,9 @@ class InboxCore {
 
   void expect_owner() const {
     if (!is_owner()) {
-      misuse("a pool, its inbox and its jobs belong to one thread; others need pool.submitter()");
+      misuse(
+          "a pool, its inbox and its jobs belong to one thread; others need pool.submitter(), "
+          "pool.post() or pool.take_ownership()");
     }
   }
 
@@ -119,9 +127,6 @@ class InboxCore {
   class Delivering;
   class Flush;
 
-  /// Its address names the thread, more cheaply than `std::this_thread` does.
-  static inline thread_local char this_thread;
-
   bool has_news() const { return incoming_.load() != nullptr || turn_requested_.load(); }
   bool wait_for_news(Milliseconds timeout);
   Polled give_turns();
@@ -129,7 +134,9 @@ class InboxCore {
   /// Delivers a parcel that is in no list. True if it was a job's result.
   bool run(Parcel& parcel);
   Parcel* take_next();
-  std::size_t deliver_within(Budget& budget);
+  std::size_t deliver_within(Budget& budget, Delivery order);
+  /// Moves what is `ranked_` back into the batch, for all but a pump by priority.
+  void unrank() { ranked_.move_to(batch_); }
   /// For a deep callback: see Nesting.
   std::size_t deliver_own(bool internal_only);
   void deliver_internal();
@@ -150,6 +157,8 @@ class InboxCore {
   /// What this pump is to deliver, or the last one left. What callbacks cause joins `waiting_`
   /// instead, so that a pump ends.
   alignas(slot_alignment) ParcelList batch_;
+  /// The same for a pump by priority. It comes after `batch_`.
+  PriorityList ranked_;
   ParcelList waiting_;
   /// Everything in `batch_` would call the user, so `wait_for` need not look again.
   bool batch_is_sifted_ = false;
@@ -161,7 +170,7 @@ class InboxCore {
   Flush* flush_ = nullptr;
   Nesting nesting_;
   JobId last_id_ = 0;
-  const char* owner_ = &this_thread;
+  std::atomic<std::thread::id> owner_ = std::this_thread::get_id();
   std::size_t references_ = 0;
   std::size_t copies_ = 0;
   std::size_t open_holders_ = 0;

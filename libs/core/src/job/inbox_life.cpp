@@ -25,9 +25,10 @@ void InboxCore::drop_open_jobs() {
   while (!promised.empty()) {
     const JobHandle job = share(**promised.begin());
     promised.erase(job.get());
-    cancel(*job, Verdict::terminated);
+    cancel(*job, Stop::terminated);
   }
   collect();
+  unrank();
   batch_.append(waiting_);
   while (Parcel* parcel = batch_.pop_front()) {
     silence(job_of(*parcel));

@@ -1,5 +1,6 @@
 #include "offstage/job.hpp"
 
+#include <cstring>
 #include <memory>
 #include <ranges>
 #include <string>
@@ -17,26 +18,48 @@ static_assert(sizeof(JobRecord) <= 2 * slot_alignment);
 JobHome::JobHome(InboxCore& inbox) : inbox_(inbox) { inbox_.retain(); }
 JobHome::~JobHome() { inbox_.release(); }
 
-JobHandle JobHome::make_job(const TaskInfo& task) {
+JobRecord& place_job(void* block, const TaskInfo& task, Label label, JobHome* home) {
+  JobRecord& job = *::new (block) JobRecord(task, home);
+  if (label.text() == nullptr) return job;
+  job.has_label = true;
+  std::memcpy(static_cast<std::byte*>(job.room()) + task.slot_size, &label, sizeof(label));
+  return job;
+}
+
+std::string_view name_of(const JobRecord& job) {
+  if (!job.has_label) return job.task->name;
+  Label label;
+  std::memcpy(&label, reinterpret_cast<const std::byte*>(&job + 1) + job.task->slot_size,
+              sizeof(label));
+  return label.text();
+}
+
+JobHandle JobHome::make_job(const TaskInfo& task, Label label) {
   inbox_.expect_owner();
-  auto* job = ::new (inbox_.allocate_block(bytes_for(task))) JobRecord(task, this);
+  JobRecord& job = place_job(inbox_.allocate_block(bytes_for(task, label)), task, label, this);
   retain();
-  return JobHandle(*job);
+  return JobHandle(job);
 }
 
 JobHandle JobHome::make_only_job(const TaskInfo& task) {
   JobHandle job = make_job(task);
   job->id = inbox_.next_id();
+  move_to(*job, JobState::running);
   ++job->references;
   release();
   return job;
 }
 
-Draft foreign_draft(const TaskInfo& task) {
-  auto* job =
-      ::new (::operator new(bytes_for(task), BlockPool::alignment)) JobRecord(task, nullptr);
-  job->foreign = true;
-  return Draft(*job);
+Draft foreign_draft(const TaskInfo& task, Label label) {
+  void* const block = ::operator new(bytes_for(task, label), BlockPool::alignment);
+  Draft draft(place_job(block, task, label, nullptr));
+  draft->foreign = true;
+  return draft;
+}
+
+JobHandle share(JobRecord& job) {
+  job.home->inbox().count_up(job.references);
+  return JobHandle(job);
 }
 
 JobExtras& extras_of(JobRecord& job) {
@@ -61,24 +84,24 @@ void drop_reference(JobRecord& job) noexcept {
   delete extras_if_any(job);
 
   if (job.foreign) {
-    const bool retains_home = job.returned;
+    const bool retains_home = job.returned();
     ::operator delete(&job, BlockPool::alignment);
     if (retains_home) home->release();
   } else {
-    home->inbox().free_block(&job, bytes_for(*job.task));
+    home->inbox().free_block(&job, bytes_for(*job.task, job.has_label));
     home->release();
   }
 }
 
-void cancel(JobRecord& job, Verdict as) {
-  if (job.settled || job.verdict != Verdict::none) return;
+void cancel(JobRecord& job, Stop as) {
+  if (job.settled() || stop_of(job) == Stop::canceled) return;
   job.home->inbox().expect_owner();
-  job.verdict = as;
+  job.stop.store(as);
   if (job.home->withdraw(job)) return_now(job);
 }
 
 void reprioritize(JobRecord& job, int priority) {
-  if (job.settled) return;
+  if (job.settled()) return;
   job.home->inbox().expect_owner();
   job.home->reprioritize(job, priority);
 
@@ -88,7 +111,7 @@ void reprioritize(JobRecord& job, int priority) {
     const JobExtras* extras = extras_if_any(whole);
     if (extras == nullptr) return;
     for (const JobHandle& part : extras->children | std::views::reverse) {
-      if (!part->settled) parts.push_back(part.get());
+      if (!part->settled()) parts.push_back(part.get());
     }
   };
   for (add_parts_of(job); !parts.empty();) {
@@ -101,43 +124,44 @@ void reprioritize(JobRecord& job, int priority) {
 
 void claim(JobRecord& job) {
   job.home->inbox().expect_owner();
-  if (job.claimed) misuse("a job's result can be taken once: call one of then, get and co_await");
+  if (job.claimed)
+    misuse("a job's result can be taken once: call one of then, transform, get and co_await");
   job.claimed = true;
 }
 
 void callback_was_set(JobRecord& job) {
   if (job.silenced || job.home->inbox().closed()) return silence(job);
   job.home->inbox().note_callback(job);
-  if (!job.settled) return;
-  if (!job.returned) return job.home->inbox().post_from_owner(extras_of(job).overdue_notice);
+  if (!job.settled()) return;
+  if (!job.returned()) return job.home->inbox().post_from_owner(extras_of(job).overdue_notice);
   if (ParcelList::is_linked(job)) return;
   ++job.references;
   job.home->inbox().post_from_owner(job);
 }
 
 void watch_progress(JobRecord& job, std::function<void(Progress)> callback) {
-  if (job.settled || job.silenced) return;
+  if (job.settled() || job.silenced) return;
   JobExtras& extras = extras_of(job);
   extras.progress_is_relayed = false;
   extras.on_progress = std::move(callback);
 }
 
 void wait_until_settled(JobRecord& job) {
-  if (!job.settled) job.home->inbox().wait_for(job);
+  if (!job.settled()) job.home->inbox().wait_for(job);
 }
 
-Error error_for(Verdict verdict, const JobRecord& job) {
+Error error_for(Stop reason, const JobRecord& job) {
   const auto overdue = [&](const char* how) {
-    return Error{ErrorCode::timed_out, std::string(job.task->name) + how};
+    return Error{ErrorCode::timed_out, std::string(name_of(job)) + how};
   };
-  switch (verdict) {
-    case Verdict::terminated:
+  switch (reason) {
+    case Stop::terminated:
       return {ErrorCode::terminated, "pool terminated"};
-    case Verdict::queue_full:
+    case Stop::queue_full:
       return {ErrorCode::queue_full, "queue is full"};
-    case Verdict::deadline:
+    case Stop::deadline:
       return overdue(" missed its deadline");
-    case Verdict::run_limit:
+    case Stop::run_limit:
       return overdue(" passed its run limit");
     default:
       return {ErrorCode::canceled, "canceled"};
@@ -145,12 +169,12 @@ Error error_for(Verdict verdict, const JobRecord& job) {
 }
 
 ErrorCode error_code_of(const JobRecord& job) {
-  if (job.verdict != Verdict::none) return error_for(job.verdict, job).code;
+  if (is_told_to_stop(job)) return error_for(stop_of(job), job).code;
   return extras_if_any(job)->error->code;
 }
 
 Error take_error(JobRecord& job) {
-  if (job.verdict != Verdict::none) return error_for(job.verdict, job);
+  if (is_told_to_stop(job)) return error_for(stop_of(job), job);
   return std::move(*extras_of(job).error);
 }
 

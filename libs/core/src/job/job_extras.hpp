@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <map>
 #include <memory>
 #include <optional>
 #include <string_view>
@@ -19,14 +20,27 @@ class Relay;
 
 /// News of a job that its worker still holds. It always reaches the inbox before the job does.
 struct Notice : Parcel {
-  Notice(Kind notice_kind, JobRecord& about) : Parcel(notice_kind), job(about) {}
   JobRecord& job;
+};
+
+/// A job's time limits, as moments on its pool's clock. They are under the lock of TimeLimits.
+struct JobTimer {
+  using Schedule = std::map<std::pair<double, JobId>, JobRecord*>;
+
+  double deadline_at = forever.count();
+  double run_limit_ms = forever.count();
+  /// When the run limit passes. That stands still while the job gives way.
+  double run_ends_at = forever.count();
+  /// When its worker may be killed, since the job has been told to stop.
+  double kill_at = forever.count();
+  /// Its place in the schedule. While it has none its entry is kept here, so nothing allocates.
+  double due_at = forever.count();
+  Schedule::node_type entry;
 };
 
 /// The parts of a job that most jobs never need, made when one does.
 struct JobExtras {
-  explicit JobExtras(JobRecord& job)
-      : progress_notice(Parcel::Kind::progress, job), overdue_notice(Parcel::Kind::overdue, job) {}
+  explicit JobExtras(JobRecord& job) : progress_notice{{}, job}, overdue_notice{{}, job} {}
 
   // Written by whoever holds the job.
   std::optional<Error> error;
@@ -34,22 +48,29 @@ struct JobExtras {
   /// The request, if it was encoded for a worker that then died.
   std::optional<Payload> encoded;
   int retries = 0;
-  /// Its value has gone to the job that waits for it.
-  bool has_fed = false;
+  /// When it last gave way to another job, and for how long it has in all.
+  double paused_at = JobRecord::never;
+  double paused_ms = 0;
 
   Notice progress_notice;
   Notice overdue_notice;
 
-  // Under the scheduler's lock.
-  double deadline_at = forever.count();
-  double run_limit_ms = forever.count();
-  double timer_at = forever.count();
-  /// What builds this job's request, and what this job's value is an input of.
-  std::shared_ptr<Join> join;
-  std::shared_ptr<Join> feeds;
-  std::size_t feeds_index = 0;
+  /// Set once `timer` has its entry.
+  std::atomic<bool> is_timed = false;
+  JobTimer timer;
   /// It has ignored `stop` for the whole of its grace.
   std::atomic<bool> overstayed = false;
+
+  /// What builds this job's request.
+  std::shared_ptr<Join> join;
+  /// What this job's value is an input of. Other threads may read these once `feeds` is set.
+  std::shared_ptr<Join> fed_join;
+  std::size_t fed_index = 0;
+  std::atomic<bool> feeds = false;
+  std::atomic<bool> has_fed = false;
+
+  /// Of a service's request, which keeps its place: see `ServiceContext::priority`.
+  std::atomic<int> advised_priority = 0;
 
   // For the owning thread.
   std::function<void(Progress)> on_progress;
@@ -64,8 +85,11 @@ struct JobExtras {
 
 /// Any thread that may touch the job may call these.
 JobExtras& extras_of(JobRecord& job);
-inline JobExtras* extras_if_any(const JobRecord& job) {
-  return job.extras.load(std::memory_order_acquire);
+inline JobExtras* extras_if_any(const JobRecord& job) { return job.extras.load(); }
+
+inline double paused_ms(const JobRecord& job) {
+  const JobExtras* const extras = extras_if_any(job);
+  return extras != nullptr ? extras->paused_ms : 0;
 }
 
 }  // namespace offstage::detail

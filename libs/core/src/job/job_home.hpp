@@ -4,6 +4,7 @@
 
 #include "job/inbox_core.hpp"
 #include "offstage/job.hpp"
+#include "offstage/label.hpp"
 
 namespace offstage::detail {
 
@@ -18,13 +19,13 @@ class JobHome {
   InboxCore& inbox() const { return inbox_; }
 
   /// A job of this home, with one reference.
-  JobHandle make_job(const TaskInfo& task);
+  JobHandle make_job(const TaskInfo& task, Label label = {});
 
   /// The one job of a new home, which then lives as long as that. Its passage has begun.
   JobHandle make_only_job(const TaskInfo& task);
 
-  /// The job's verdict has been set. True if no worker has it or will have it;
-  /// otherwise it must still reach the inbox.
+  /// The job has been told to stop. True if no worker has it or will have it; otherwise it must
+  /// still reach the inbox.
   virtual bool withdraw(JobRecord& job) = 0;
   virtual void reprioritize(JobRecord& job, int priority) = 0;
   /// The job has settled and no worker holds it. Called once.

@@ -9,7 +9,7 @@ namespace {
 
 /// What would run the job's callback, if that waits in the inbox.
 Parcel* waiting_parcel(JobRecord& job) {
-  if (job.returned) return ParcelList::is_linked(job) ? &job : nullptr;
+  if (job.returned()) return ParcelList::is_linked(job) ? &job : nullptr;
   JobExtras* const extras = extras_if_any(job);
   const bool is_overdue = extras != nullptr && ParcelList::is_linked(extras->overdue_notice);
   return is_overdue ? &extras->overdue_notice : nullptr;
@@ -19,9 +19,8 @@ Parcel* waiting_parcel(JobRecord& job) {
 Parcel* first_event_before(Parcel& reply) {
   const JobHome* const service = job_of(reply).home;
   Parcel* first = &reply;
-  for (Parcel* each = reply.previous; each->kind != Parcel::Kind::end_of_list;
-       each = each->previous) {
-    if (each->kind != Parcel::Kind::job || as_job(each)->home != service) continue;
+  for (Parcel* each = reply.previous; !ParcelList::is_end(*each); each = each->previous) {
+    if (!is_job(*each) || as_job(each)->home != service) continue;
     if (as_job(each)->id != 0) break;
     first = each;
   }
@@ -78,13 +77,12 @@ Parcel* Nesting::find_own(bool internal_only) {
 }
 
 void Nesting::note_arrival(Parcel& parcel) {
-  if (parcel.kind != Parcel::Kind::progress)
-    arrivals_.push_back({share(job_of(parcel)), parcel.kind});
+  if (!is_progress(parcel)) arrivals_.push_back({share(job_of(parcel)), is_job(parcel)});
 }
 
 void Nesting::settle_arrivals() {
-  for (const auto& [job, kind] : std::exchange(arrivals_, {})) {
-    kind == Parcel::Kind::job ? mark_returned(*job) : settle(*job);
+  for (const auto& [job, is_back] : std::exchange(arrivals_, {})) {
+    is_back ? mark_returned(*job) : mark_overdue(*job);
   }
 }
 

@@ -75,7 +75,8 @@ class Nesting {
 
   struct Arrival {
     JobHandle job;
-    Parcel::Kind kind;
+    /// Otherwise only its notice of being overdue has come.
+    bool is_back;
   };
 
   bool stays_patient();

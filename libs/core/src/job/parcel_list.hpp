@@ -46,7 +46,14 @@ class ParcelList {
 
   static bool is_linked(const Parcel& parcel) { return parcel.previous != nullptr; }
 
+  /// For a walk by `next` or `previous`.
+  static bool is_end(const Parcel& parcel) {
+    return parcel.task != nullptr && parcel.task->version < 0;
+  }
+
  private:
+  static constexpr TaskInfo end_mark{.version = -1};
+
   static void join(Parcel& earlier, Parcel& later) {
     earlier.next = &later;
     later.previous = &earlier;
@@ -56,7 +63,7 @@ class ParcelList {
     join(parcel, later);
   }
 
-  Parcel ends_{Parcel::Kind::end_of_list};
+  Parcel ends_{.task = &end_mark};
 };
 
 /// Asks for both lines that change cores with a job at once, since each trip can take 250 ns. It

@@ -14,7 +14,7 @@ void consume_callback(JobRecord& job, bool call) {
 }
 
 bool wants_progress(const JobRecord& job) {
-  return !job.silenced && !job.settled && job.verdict == Verdict::none;
+  return !job.silenced && !job.settled() && !is_told_to_stop(job);
 }
 
 void deliver_progress(JobRecord& job) {
@@ -47,12 +47,12 @@ void retire(JobRecord& job, JobExtras& extras) {
   // Inputs that have all handed over their values may still be on their way to the inbox.
   const bool has_all_inputs = extras.join && extras.join->missing.load() == 0;
   extras.join.reset();
-  extras.feeds.reset();
+  extras.fed_join.reset();
   std::exchange(extras.on_progress, nullptr);
   std::vector<JobHandle> open;
   for (JobHandle& child : std::exchange(extras.children, {})) {
     silence(*child);
-    if (!child->settled && !has_all_inputs) open.push_back(std::move(child));
+    if (!child->settled() && !has_all_inputs) open.push_back(std::move(child));
   }
   Teardown::of_parts(job, std::move(open), std::move(extras.relay));
 }
@@ -64,17 +64,14 @@ void report_progress(JobRecord& job, Progress progress) {
   if (extras.progress.write(progress)) job.home->inbox().post(extras.progress_notice);
 }
 
-void settle(JobRecord& job) {
-  if (job.settled) return;
-  job.settled = true;
-  if (job.verdict == Verdict::none) job.verdict = job.stop.load(std::memory_order_relaxed);
+void mark_overdue(JobRecord& job) {
+  if (!job.settled()) move_to(job, JobState::overdue);
 }
 
 void mark_returned(JobRecord& job) {
-  if (job.returned) return;
-  job.returned = true;
+  if (job.returned()) return;
+  move_to(job, JobState::returned);
   if (job.foreign) job.home->retain();
-  settle(job);
   job.home->on_return(job);
   if (JobExtras* extras = extras_if_any(job)) retire(job, *extras);
   if (!succeeded(job)) job.slot().clear();
@@ -91,17 +88,17 @@ void return_now(JobRecord& job) {
 
 bool deliver(Parcel& parcel) {
   JobRecord& job = job_of(parcel);
-  if (parcel.kind == Parcel::Kind::progress) {
+  if (is_progress(parcel)) {
     deliver_progress(job);
     return false;
   }
-  const bool is_passage = parcel.kind == Parcel::Kind::job;
+  const bool is_passage = is_job(parcel);
   const JobHandle reference = is_passage ? JobHandle(job) : share(job);
-  const bool is_news = !job.settled || job.callback.consume != nullptr;
+  const bool is_news = !job.settled() || job.callback.consume != nullptr;
   if (is_passage) {
     mark_returned(job);
   } else {
-    settle(job);
+    mark_overdue(job);
   }
   consume_callback(job, true);
   return is_news;
@@ -109,14 +106,10 @@ bool deliver(Parcel& parcel) {
 
 bool calls_user(Parcel& parcel) {
   JobRecord& job = job_of(parcel);
-  if (parcel.kind != Parcel::Kind::progress) {
+  if (!is_progress(parcel)) {
     return job.callback.consume != nullptr && !job.internal;
   }
   return extras_of(job).on_progress && !extras_of(job).progress_is_relayed;
-}
-
-JobRecord& job_of(Parcel& parcel) {
-  return parcel.kind == Parcel::Kind::job ? *as_job(&parcel) : static_cast<Notice&>(parcel).job;
 }
 
 void silence(JobRecord& job) {

@@ -2,40 +2,41 @@
 
 #include "job/job_extras.hpp"
 #include "job/job_home.hpp"
+#include "job/state.hpp"
 #include "offstage/job.hpp"
+#include "offstage/label.hpp"
 
 // A job's last stretch, from the worker's letting go to its callback. The passage through pool and
 // inbox holds one reference to the job, which the functions that end it drop.
 
 namespace offstage::detail {
 
-inline std::size_t bytes_for(const TaskInfo& task) {
+/// A job's block is its record, its room, and then its label if it has one.
+inline std::size_t bytes_for(const TaskInfo& task, bool has_label) {
   // Even an empty value needs an address of its own, but nothing is ever written there.
-  return sizeof(JobRecord) + task.slot_size;
+  return sizeof(JobRecord) + task.slot_size + (has_label ? sizeof(Label) : 0);
 }
-
-/// A further reference. For the owning thread.
-inline JobHandle share(JobRecord& job) {
-  job.home->inbox().count_up(job.references);
-  return JobHandle(job);
+inline std::size_t bytes_for(const TaskInfo& task, Label label) {
+  return bytes_for(task, label.text() != nullptr);
 }
+/// Makes a draft in such a block.
+JobRecord& place_job(void* block, const TaskInfo& task, Label label, JobHome* home);
+/// Its label, or else its task's name.
+std::string_view name_of(const JobRecord& job);
 
-Error error_for(Verdict verdict, const JobRecord& job);
+Error error_for(Stop reason, const JobRecord& job);
 /// Of a settled job that did not succeed.
 ErrorCode error_code_of(const JobRecord& job);
 
 // For whoever holds the job.
 
-inline bool is_told_to_stop(const JobRecord& job) {
-  return job.stop.load(std::memory_order_relaxed) != Verdict::none;
-}
 void report_progress(JobRecord& job, Progress progress);
 inline void set_error(JobRecord& job, Error error) { extras_of(job).error = std::move(error); }
 
 // For the owning thread.
 
-/// Makes the outcome final, though a worker may still hold the job.
-void settle(JobRecord& job);
+/// Settles a job that has passed a time limit, though a worker may still hold it.
+void mark_overdue(JobRecord& job);
 /// Settles a job that no worker holds, and tells its home. Runs no callback.
 void mark_returned(JobRecord& job);
 /// Ends the passage of a job that is in no list and with no worker: now, or if it has a callback,
@@ -45,7 +46,14 @@ void return_now(JobRecord& job);
 bool deliver(Parcel& parcel);
 /// True if delivering the parcel would run a callback of the user's.
 bool calls_user(Parcel& parcel);
-JobRecord& job_of(Parcel& parcel);
+inline bool is_job(const Parcel& parcel) { return parcel.task != nullptr; }
+/// The job itself, or the one that a notice is about.
+inline JobRecord& job_of(Parcel& parcel) {
+  return is_job(parcel) ? *as_job(&parcel) : static_cast<Notice&>(parcel).job;
+}
+inline bool is_progress(Parcel& parcel) {
+  return !is_job(parcel) && &parcel == &extras_of(job_of(parcel)).progress_notice;
+}
 /// Destroys the job's callbacks, and any that it is given later.
 void silence(JobRecord& job);
 void leave_scope(JobRecord& job);

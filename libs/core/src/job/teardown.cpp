@@ -26,7 +26,7 @@ void Teardown::of_parts(JobRecord& whole, std::vector<JobHandle> parts,
   teardown.run(whole.home->inbox());
 }
 
-void Teardown::of_whole(JobRecord& part, JobHandle whole, Verdict as) {
+void Teardown::of_whole(JobRecord& part, JobHandle whole, Stop as) {
   Teardown fresh;
   Teardown* const running = at(part);
   (running != nullptr ? *running : fresh).steps_.push_back({std::move(whole), as, true});

@@ -21,14 +21,14 @@ class Teardown {
   static void of_parts(JobRecord& whole, std::vector<JobHandle> parts,
                        std::shared_ptr<Relay> relay);
   /// The callback of `part` has been dropped, so `whole` can never finish.
-  static void of_whole(JobRecord& part, JobHandle whole, Verdict as);
+  static void of_whole(JobRecord& part, JobHandle whole, Stop as);
   /// Destroys them in order. Those after one that is running are left to it, in `outlived_by`.
   static void destroy(std::vector<std::shared_ptr<Relay>> relays);
 
  private:
   struct Step {
     JobHandle job;
-    Verdict as = Verdict::canceled;
+    Stop as = Stop::canceled;
     /// It was reached from one of its parts.
     bool is_whole = false;
   };

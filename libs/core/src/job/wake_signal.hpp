@@ -3,13 +3,14 @@
 #include <atomic>
 
 #include "job/doorbell.hpp"
+#include "offstage/detail/step_frame.hpp"
 
 namespace offstage::detail {
 
 /// Puts one thread to sleep until any other wakes it. A wake that comes first is not lost.
-class WakeSignal {
+class WakeSignal final : public Waker {
  public:
-  void wake() {
+  void wake() override {
     woken_.store(true);
     doorbell_.ring();
   }

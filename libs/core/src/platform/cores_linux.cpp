@@ -1,18 +1,15 @@
 #include "platform/cores_linux.hpp"
 
-#include <sched.h>
-
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <cstdio>
 #include <cstdlib>
 #include <limits>
 #include <ranges>
 #include <string_view>
-#include <thread>
 
 #include "offstage/workers.hpp"
+#include "platform/thread.hpp"
 
 namespace offstage {
 namespace detail {
@@ -53,15 +50,6 @@ double least_quota(const std::string& mount, std::string_view group) {
   return least;
 }
 
-int cores_in_affinity() {
-  // One set holds 1,024 cores, and the call fails if the kernel was built for more.
-  std::array<cpu_set_t, 8> allowed{};
-  if (sched_getaffinity(0, sizeof(allowed), allowed.data()) != 0) {
-    return static_cast<int>(std::thread::hardware_concurrency());
-  }
-  return CPU_COUNT_S(sizeof(allowed), allowed.data());
-}
-
 }  // namespace
 
 double cgroup_cpu_quota(const std::string& root) {
@@ -87,7 +75,8 @@ double cgroup_cpu_quota(const std::string& root) {
 
 int available_cores() {
   const double quota = std::ceil(detail::cgroup_cpu_quota());
-  return std::max(static_cast<int>(std::min<double>(detail::cores_in_affinity(), quota)), 1);
+  const auto allowed = static_cast<double>(detail::cores_of_this_thread().size());
+  return std::max(static_cast<int>(std::min(allowed, quota)), 1);
 }
 
 }  // namespace offstage

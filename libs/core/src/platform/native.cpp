@@ -1,6 +1,6 @@
 // What the web does differently; see src/web/.
 
-#include "job/owner_wait.hpp"
+#include "job/doorbell.hpp"
 #include "offstage/detail/wire/attachment.hpp"
 
 namespace offstage::detail {

@@ -2,19 +2,19 @@
 
 #include <atomic>
 #include <cstdint>
+#include <limits>
 
-#include "job/parcel_list.hpp"
-#include "offstage/clock.hpp"
+#include "offstage/detail/task_info.hpp"
 
 namespace offstage::detail {
 
 class Worker;
 
-/// One worker, as the scheduler knows it. All but the atomic is under the scheduler's lock.
+/// One worker, as the scheduler knows it. Calls for one lane must not overlap.
 struct alignas(slot_alignment) Lane {
   enum class State : std::uint8_t {
     /// Has all the jobs it wants, or cannot take any.
-    unavailable,
+    busy,
     /// Has no job, and will ask for one without being woken.
     searching,
     /// Has no job, and must be woken.
@@ -22,20 +22,15 @@ struct alignas(slot_alignment) Lane {
     /// Has a job and room for another, and must be woken.
     has_room,
   };
+  static constexpr int never_gives_way = std::numeric_limits<int>::max();
 
   Worker* worker = nullptr;
   std::uint16_t index = 0;
-  State state = State::unavailable;
-  bool given_up = false;
-  /// The job before its last one went to a lane of a lower index. Its worker may read this.
-  bool follows_senior = false;
-  /// Oldest first. The first is running, and the rest were sent ahead.
-  ParcelList held;
-  std::size_t held_count = 0;
-  double reminder_at = forever.count();
-
-  /// `Worker::on_stop` is to be called once the lock is released.
-  std::atomic<bool> stop_due = false;
+  std::atomic<State> state = State::busy;
+  std::atomic<bool> given_up = false;
+  std::atomic<int> held = 0;
+  /// It is to be woken for a job above this priority, if no worker is free.
+  std::atomic<int> gives_way_above = never_gives_way;
 };
 
 }  // namespace offstage::detail

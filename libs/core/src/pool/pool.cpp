@@ -19,7 +19,9 @@ void require(bool holds, const char* rule) {
 
 using OwnedCore = std::unique_ptr<detail::PoolCore, detail::ClosePool>;
 
-OwnedCore start_core(const Workers& workers, PoolOptions options, bool is_service) {
+}  // namespace
+
+OwnedCore detail::start_pool(const Workers& workers, PoolOptions options, PoolRules rules) {
   require(workers != nullptr, "no workers were given");
   require(options.workers >= 1 && options.workers <= most_workers, "workers must be 1 to 1024");
   require(options.capacity >= 1, "capacity must be 1 or more");
@@ -32,50 +34,41 @@ OwnedCore start_core(const Workers& workers, PoolOptions options, bool is_servic
   const Inbox inbox =
       options.inbox != nullptr ? *options.inbox : Inbox({std::move(options.wake), options.clock});
   detail::InboxAccess::core(inbox).expect_owner();
-  OwnedCore core(new detail::PoolCore(*workers, inbox, std::move(options), is_service));
+  OwnedCore core(new detail::PoolCore(*workers, inbox, std::move(options), rules));
   core->start(*workers);
   return core;
 }
-
-}  // namespace
 
 int default_workers() { return std::clamp(available_cores() - 2, 1, 8); }
 
 void detail::ClosePool::operator()(PoolCore* core) const noexcept { core->close(); }
 
 Pool::Pool(const Workers& workers, PoolOptions options)
-    : Pool(workers, std::move(options), false) {}
+    : Pool(detail::start_pool(workers, std::move(options), detail::rules_for_tasks)) {}
 
-Pool::Pool(const Workers& workers, PoolOptions options, bool is_service)
-    : Pool(start_core(workers, std::move(options), is_service)) {}
+Pool::Pool(OwnedCore core)
+    : ForkJoin(core->fork_board()), poster_(core->gate()), core_(std::move(core)) {}
 
-Pool::Pool(OwnedCore core) : ForkJoin(core->fork_board()), core_(std::move(core)) {}
-
-detail::Draft Pool::draft(const detail::TaskInfo& task) { return core_->make_job(task); }
+detail::Draft Pool::draft(const detail::TaskInfo& task, Label label) {
+  return core_->make_job(task, label);
+}
 
 detail::JobHandle Pool::enqueue(detail::Draft draft, const JobOptions& options) {
   return core_->submit(std::move(draft), options);
 }
 
 Submitter Pool::submitter() {
-  core_->inbox().expect_owner();
-  return Submitter(core_->gate());
+  core_->expect_submitters();
+  return poster_;
 }
 
 const Inbox& Pool::inbox() const { return core_->public_inbox(); }
 
-std::size_t Pool::pump(Milliseconds budget) { return core_->inbox().pump(budget); }
-
-void Pool::drain() {
-  // A callback may destroy this Pool.
-  detail::PoolCore& core = *core_;
-  const detail::Retained<detail::JobHome> alive(core);
-  for (;;) {
-    core.inbox().pump(forever);
-    if (!core.has_jobs_out() && !core.inbox().has_backlog()) return;
-    core.inbox().wait(forever);
-  }
+std::size_t Pool::pump(Milliseconds budget, Delivery order) {
+  return core_->inbox().pump(budget, order);
 }
+
+void Pool::drain() { core_->drain(); }
 
 std::size_t Pool::queued() const { return core_->queued(); }
 

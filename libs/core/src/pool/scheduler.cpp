@@ -1,279 +1,233 @@
 #include "pool/scheduler.hpp"
 
 #include <algorithm>
+#include <ranges>
 
 #include "job/settle.hpp"
-#include "offstage/detail/join.hpp"
+#include "pool/gate.hpp"
+#include "pool/time_limits.hpp"
+#include "pool/waiting_jobs.hpp"
 #include "pool/worker.hpp"
 
 namespace offstage::detail {
 
-Scheduler::Guard::~Guard() {
-  Lane* const sleeper = scheduler_.lane_to_wake(*this);
-  const bool due_sooner = scheduler_.timers_changed_ && scheduler_.update_next_due();
-  scheduler_.lock_.unlock();
-
-  if (sleeper != nullptr) sleeper->worker->wake();
-  if (visit_lanes_) {
-    for (Lane& lane : scheduler_.lanes_) {
-      if (lane.stop_due.exchange(false)) lane.worker->on_stop();
-    }
-  }
-  if (due_sooner && scheduler_.alarm_ != nullptr) {
-    scheduler_.alarm_->rearm();
-    if (!scheduler_.alarm_->is_running()) scheduler_.inbox_.request_turn();
-  }
-  if (signal_inbox_) scheduler_.inbox_.signal();
-}
-
-Scheduler::Scheduler(const PoolOptions& options, const Environment& environment, InboxCore& inbox,
-                     Alarm* alarm, bool is_service)
-    : options_(options),
-      environment_(environment),
+Scheduler::Scheduler(int workers, int blocking_workers, InboxCore& inbox, TimeLimits& limits,
+                     Gate& gate)
+    : lanes_(workers + blocking_workers),
       inbox_(inbox),
-      alarm_(alarm),
-      is_service_(is_service),
-      roster_(options.workers),
-      lanes_(options.workers) {
+      limits_(limits),
+      gate_(gate),
+      ordinary_(lanes().first(workers)),
+      blocking_(lanes().subspan(workers)) {
   for (Lane& lane : lanes_) lane.index = static_cast<std::uint16_t>(&lane - lanes_.data());
-}
-
-Lane* Scheduler::lane_to_wake(Guard& guard) {
-  const bool needed = roster_.needs_waking() || no_workers_reason_;
-  if (needs_attention_.load(std::memory_order_relaxed) != needed) {
-    needs_attention_.store(needed);
-    if (needed) intake_.end_burst();
+  // Their threads start when they are first woken, and the last to fall asleep is woken first.
+  for (Lane& lane : blocking_.lanes | std::views::reverse) {
+    blocking_.sleepers.set(lane, Lane::State::asleep);
   }
-  if (!needed) return nullptr;
+}
 
-  // The owner may have pushed just before the store above.
-  drain_intake();
-  while (no_workers_reason_ && !queue_.empty()) {
-    JobRecord& job = queue_.front();
-    set_error(job, {ErrorCode::unavailable, *no_workers_reason_});
-    post(job, guard);
+void Scheduler::attend(Crew& crew) {
+  if (closed() || crew.has_no_workers.load()) return refuse_all(crew);
+  if (crew.sleepers.needs_waking() && crew.queue.has_job()) {
+    if (Lane* const lane = crew.sleepers.choose_to_wake()) lane->worker->wake();
   }
-  if (queue_.empty()) return nullptr;
-  Lane& lane = roster_.choose_to_wake();
-  needs_attention_.store(roster_.needs_waking());
-  return &lane;
+  if (crew.willing_to_give_way.load() != 0) wake_one_to_give_way(crew);
 }
 
-void Scheduler::attend() { const Guard guard(*this); }
-
-void Scheduler::push_when_full(JobRecord& job) {
-  const Guard guard(*this);
-  drain_intake();
-  intake_.push(job);
+void Scheduler::refuse_all(Crew& crew) {
+  while (closed() || crew.has_no_workers.load()) {
+    JobRecord* const job = crew.queue.take();
+    if (job == nullptr) return;
+    if (!closed()) {
+      const BriefLock::Guard guard(crew.lock);
+      set_error(*job, {ErrorCode::unavailable, crew.no_workers_reason});
+    }
+    hand_in(*job);
+  }
 }
 
-bool Scheduler::push_locked(JobRecord& job) {
-  const Guard guard(*this);
-  if (queued() >= options_.capacity) return false;
-  drain_intake();
-  enqueue(job, &JobQueue::push_back);
+void Scheduler::wake_one_to_give_way(Crew& crew) {
+  const auto floor = [](const Lane& lane) { return lane.gives_way_above.load(); };
+  Lane& lane = *std::ranges::min_element(crew.lanes, {}, floor);
+  if (!has_urgent_job(lane, floor(lane))) return;
+  give_way_above(lane, Lane::never_gives_way);
+  lane.worker->wake();
+}
+
+void Scheduler::give_way_above(Lane& lane, int priority) {
+  if (lane.gives_way_above.load() == priority) return;
+  const bool was_willing = lane.gives_way_above.exchange(priority) != Lane::never_gives_way;
+  crew_of(lane).willing_to_give_way += int{priority != Lane::never_gives_way} - int{was_willing};
+}
+
+void Scheduler::mark_blocking(JobRecord& job) const {
+  if (!blocking_.lanes.empty()) job.worker.store(blocking_.lanes.front().index);
+}
+
+void Scheduler::push(JobRecord& job) {
+  Crew& crew = crew_of(job);
+  crew.queue.push(job);
+  attend(crew);
+}
+
+bool Scheduler::insert(JobRecord& job, std::size_t capacity, JobQueue::End end) {
+  Crew& crew = crew_of(job);
+  if (capacity != JobQueue::unbounded) {
+    capacity -= std::min(capacity, (&crew == &ordinary_ ? blocking_ : ordinary_).queue.size());
+  }
+  const JobQueue::Inserted inserted = crew.queue.insert(job, end, capacity);
+  if (inserted == JobQueue::Inserted::is_full) return false;
+  inserted == JobQueue::Inserted::yes ? attend(crew) : hand_in(job);
   return true;
 }
 
-void Scheduler::enqueue(JobRecord& job, void (JobQueue::*put)(JobRecord&)) {
-  job.place = Place::queued;
-  (queue_.*put)(job);
-  add_to_depth(1);
-  if (const JobExtras* extras = extras_if_any(job)) set_timer(job, extras->deadline_at);
-}
-
-void Scheduler::take_out(JobRecord& job) {
-  if (job.place == Place::queued) {
-    queue_.remove(job);
-    add_to_depth(-1);
-  } else {
-    ParcelList::unlink(job);
-    extras_of(job).join->waiting = nullptr;
-  }
-  job.place = Place::nowhere;
-  if (!timers_.empty()) set_timer(job, forever.count());
-}
-
-void Scheduler::post(JobRecord& job, Guard& guard) {
-  take_out(job);
-  guard.push(job);
-}
-
 bool Scheduler::withdraw(JobRecord& job) {
-  const double now = options_.cancel_grace < forever ? environment_.now() : 0;
-  Guard guard(*this);
-  drain_intake();
-  switch (job.place) {
-    case Place::queued:
-    case Place::held_back:
-      take_out(job);
-      return true;
-    case Place::being_built:
-      job.stop.store(Verdict::canceled, std::memory_order_relaxed);
-      break;
-    case Place::with_worker:
-      ask_to_stop(job, Verdict::canceled, now, guard);
-      break;
-    case Place::nowhere:
-      break;
-  }
-  return false;
-}
-
-void Scheduler::ask_to_stop(JobRecord& job, Verdict verdict, double now, Guard& guard) {
-  if (is_told_to_stop(job)) return;
-  job.stop.store(verdict, std::memory_order_relaxed);
-  guard.tell_of_stop(lanes_[job.worker]);
-  // A job's own limits still bound how long a cancelled job may keep its worker.
-  const JobExtras* extras = extras_if_any(job);
-  const double limit = extras != nullptr ? extras->timer_at : forever.count();
-  set_timer(job, std::min(now + grace_ms(verdict), limit + grace_ms(Verdict::run_limit)));
+  return WaitingJobs::withdraw(job) || crew_of(job).queue.remove(job);
 }
 
 void Scheduler::reprioritize(JobRecord& job, int priority) {
-  const Guard guard(*this);
-  drain_intake();
-  if (job.priority == priority) return;
-  const bool is_queued = job.place == Place::queued;
-  if (is_queued) queue_.remove(job);
-  job.priority = priority;
-  if (is_queued) queue_.push_back(job);
+  Crew& crew = crew_of(job);
+  crew.queue.set_priority(job, priority);
+  if (crew.willing_to_give_way.load() == 0) return;
+  if (job.state.load() == JobState::running) worker_of(job).wake();
+  attend(crew);
 }
 
-JobRecord* Scheduler::give_job(Lane& lane, double now, Otherwise otherwise) {
-  drain_intake();
-  const bool is_busy = lane.held_count != 0;
-  if (queue_.empty() || (is_busy && roster_.someone_is_free())) {
-    const auto idle = otherwise == Otherwise::search ? Lane::State::searching : Lane::State::asleep;
-    roster_.set(lane, is_busy ? Lane::State::has_room : idle);
-    return nullptr;
-  }
-  JobRecord& job = queue_.front();
-  queue_.remove(job);
-  add_to_depth(-1);
-  taken_.store(taken() + 1, std::memory_order_relaxed);
-  lane.follows_senior = last_taker_ < lane.index;
-  if (last_taker_ != lane.index) last_taker_ = lane.index;
-  roster_.set(lane, Lane::State::unavailable);
-  job.place = Place::with_worker;
-  job.worker = lane.index;
-  lane.held.push_back(job);
-  ++lane.held_count;
-  if (!is_busy || is_service_) begin(job, now);
-  return &job;
-}
-
-void Scheduler::begin(JobRecord& job, double now) {
-  // `now` was read before the lock was taken, and so perhaps before the job was submitted.
-  job.started_at = std::max(now, job.queued_at);
-  const JobExtras* extras = extras_if_any(job);
-  if (extras == nullptr) return;
-  const Verdict stop = job.stop.load(std::memory_order_relaxed);
-  const double limit = std::min(extras->deadline_at, job.started_at + extras->run_limit_ms);
-  set_timer(job, stop == Verdict::none ? limit : job.started_at + grace_ms(stop));
-}
-
-bool Scheduler::let_go(Lane& lane, JobRecord& job, double now) {
-  ParcelList::unlink(job);
-  --lane.held_count;
-  job.place = Place::nowhere;
-  job.ended_at = now;
-  if (!timers_.empty()) set_timer(job, forever.count());
-  JobRecord* const next = as_job(lane.held.first());
-  if (next != nullptr && next->started_at == JobRecord::never) begin(*next, now);
-  const JobExtras* extras = extras_if_any(job);
-  return extras != nullptr && extras->feeds;
+JobRecord* Scheduler::give(Lane& lane, JobRecord* job) {
+  if (job == nullptr) return nullptr;
+  job->worker.store(lane.index, std::memory_order_relaxed);
+  lane.held.store(lane.held.load(std::memory_order_relaxed) + 1, std::memory_order_relaxed);
+  // Whoever finds it running tells this lane's worker to stop it. Otherwise that sees the `stop`.
+  move_to(*job, JobState::running, std::memory_order_seq_cst);
+  return job;
 }
 
 JobRecord* Scheduler::take(Lane& lane, double now, Otherwise otherwise) {
-  const Guard guard(*this, now);
-  return give_job(lane, now, otherwise);
+  limits_.expire(now);
+  Crew& crew = crew_of(lane);
+  const bool is_busy = lane.held.load(std::memory_order_relaxed) != 0;
+  JobRecord* const job =
+      is_busy && crew.sleepers.someone_is_free() ? nullptr : give(lane, crew.queue.take());
+  const auto idle = otherwise == Otherwise::search ? Lane::State::searching : Lane::State::asleep;
+  set_state(lane, job != nullptr ? Lane::State::busy : is_busy ? Lane::State::has_room : idle);
+  return job;
+}
+
+bool Scheduler::has_urgent_job(const Lane& lane, std::int64_t above) {
+  Crew& crew = crew_of(lane);
+  return crew.queue.has_job_above(above) && !crew.sleepers.someone_is_free();
+}
+
+JobRecord* Scheduler::take_urgent(Lane& lane, double now, std::int64_t above) {
+  limits_.expire(now);
+  JobRecord* const job = give(lane, crew_of(lane).queue.take(above));
+  attend(crew_of(lane));
+  return job;
+}
+
+void Scheduler::begin(JobRecord& job, double now) {
+  JobExtras* const extras = extras_if_any(job);
+  if (job.started_at == JobRecord::never) {
+    // `now` was read before the job was taken, and so perhaps before it was submitted.
+    job.started_at = std::max(now, job.queued_at);
+  } else if (extras != nullptr && extras->paused_at != JobRecord::never) {
+    extras->paused_ms += now - std::exchange(extras->paused_at, JobRecord::never);
+  }
+  if (extras != nullptr) limits_.on_begin(job, now);
+}
+
+void Scheduler::pause(JobRecord& job, double now) {
+  extras_of(job).paused_at = now;
+  limits_.on_pause(job);
+}
+
+void Scheduler::let_go(Lane& lane, JobRecord& job, double now) {
+  limits_.expire(now);
+  lane.held.store(lane.held.load(std::memory_order_relaxed) - 1, std::memory_order_relaxed);
+  job.ended_at = now;
+}
+
+bool Scheduler::mark_ended(JobRecord& job) {
+  limits_.forget(job);
+  if (closed()) tell_to_stop(job, Stop::terminated);
+  mark_finished(job);
+  return WaitingJobs::is_input(job);
+}
+
+void Scheduler::post(JobRecord& job) {
+  job.task->is_posted ? gate_.retire_posted(job) : inbox_.post(job);
+}
+
+void Scheduler::hand_in(JobRecord& job) {
+  if (mark_ended(job)) WaitingJobs::feed(job);
+  post(job);
 }
 
 void Scheduler::finish(Lane& lane, JobRecord& job, double now) {
-  {
-    Guard guard(*this, now);
-    const bool feeds = let_go(lane, job, now);
-    if (lane.held_count == 0) roster_.set(lane, Lane::State::searching);
-    if (!feeds) return guard.push(job);
-  }
-  feed_and_post(job);
+  let_go(lane, job, now);
+  if (lane.held.load() == 0) crew_of(lane).sleepers.set(lane, Lane::State::searching);
+  hand_in(job);
 }
 
 JobRecord* Scheduler::finish_and_take(Lane& lane, JobRecord& job, double now) {
-  JobRecord* next = nullptr;
-  bool feeds = false;
-  {
-    const Guard guard(*this, now);
-    feeds = let_go(lane, job, now);
-    // The job that this one feeds may be the most urgent, so it gets into the queue first.
-    if (feeds) roster_.set(lane, Lane::State::searching);
-    if (!feeds) next = give_job(lane, now, Otherwise::search);
+  let_go(lane, job, now);
+  // The job that this one feeds may be the most urgent, so it gets into the queue first.
+  if (mark_ended(job)) {
+    crew_of(lane).sleepers.set(lane, Lane::State::searching);
+    WaitingJobs::feed(job);
+    return post(job), nullptr;
   }
-  feeds ? feed_and_post(job) : inbox_.post(job);
+  JobRecord* const next = take(lane, now, Otherwise::search);
+  post(job);
   return next;
 }
 
-void Scheduler::requeue(Lane& lane, JobRecord& job, double now) {
-  Guard guard(*this, now);
-  let_go(lane, job, now);
-  if (is_told_to_stop(job)) return guard.push(job);
+void Scheduler::requeue(Lane& lane, JobRecord& job) {
+  --lane.held;
   job.started_at = JobRecord::never;
-  enqueue(job, &JobQueue::push_front);
+  pause(job, JobRecord::never);
+  extras_of(job).paused_ms = 0;
+  insert(job, JobQueue::unbounded, &ParcelList::push_front);
 }
 
-void Scheduler::rest(Lane& lane) {
-  const Guard guard(*this);
-  roster_.set(lane, Lane::State::asleep);
-}
-
-void Scheduler::stand_down(Lane& lane) {
-  const Guard guard(*this);
-  roster_.set(lane, Lane::State::unavailable);
+void Scheduler::set_state(Lane& lane, Lane::State state) {
+  crew_of(lane).sleepers.set(lane, state);
+  attend(crew_of(lane));
 }
 
 void Scheduler::give_up(Lane& lane, const std::string& reason) {
-  const Guard guard(*this);
-  roster_.set(lane, Lane::State::unavailable);
-  lane.given_up = true;
-  if (std::ranges::all_of(lanes_, &Lane::given_up)) no_workers_reason_ = reason;
+  Crew& crew = crew_of(lane);
+  {
+    const BriefLock::Guard guard(crew.lock);
+    lane.given_up.store(true);
+    crew.no_workers_reason = reason;
+    crew.has_no_workers.store(
+        std::ranges::all_of(crew.lanes, [](const Lane& each) { return each.given_up.load(); }));
+  }
+  set_state(lane, Lane::State::busy);
 }
 
 void Scheduler::take_back(Lane& lane) {
-  const Guard guard(*this);
-  lane.given_up = false;
-  no_workers_reason_.reset();
+  Crew& crew = crew_of(lane);
+  const BriefLock::Guard guard(crew.lock);
+  lane.given_up.store(false);
+  crew.has_no_workers.store(false);
 }
 
-void Scheduler::count_workers(Stats& stats) {
-  const Guard guard(*this);
+void Scheduler::count_workers(Stats& stats) const {
   for (const Lane& lane : lanes_) {
-    if (lane.given_up) continue;
+    const int held = lane.held.load();
+    stats.active += static_cast<std::size_t>(held);
+    if (lane.given_up.load() || lane.index >= ordinary_.lanes.size()) continue;
     ++stats.workers;
-    stats.idle += lane.held_count == 0 ? 1 : 0;
-    stats.active += lane.held_count;
+    stats.idle += held == 0 ? 1 : 0;
   }
-}
-
-bool Scheduler::has_workers() {
-  const Guard guard(*this);
-  return !no_workers_reason_;
 }
 
 void Scheduler::close() {
-  Guard guard(*this);
   closed_.store(true);
-  drain_intake();
-  for (Lane& lane : lanes_) {
-    for (Parcel* job = lane.held.first(); job != nullptr; job = lane.held.after(*job)) {
-      ask_to_stop(*as_job(job), Verdict::terminated, 0, guard);
-    }
-  }
-  while (!queue_.empty() || !held_back_.empty()) {
-    JobRecord& job = queue_.empty() ? *as_job(held_back_.first()) : queue_.front();
-    job.stop.store(Verdict::terminated, std::memory_order_relaxed);
-    post(job, guard);
-  }
+  refuse_all(ordinary_);
+  refuse_all(blocking_);
 }
 
 }  // namespace offstage::detail

@@ -3,6 +3,8 @@
 #include <cmath>
 #include <string>
 
+#include "job/settle.hpp"
+
 namespace offstage {
 namespace {
 
@@ -25,20 +27,24 @@ std::string overlay_line(const Stats& stats) {
 
 void detail::Tally::add(const JobRecord& job) {
   const bool completed = succeeded(job);
-  const bool canceled = job.verdict == Verdict::canceled || job.verdict == Verdict::terminated;
-  if (std::exchange(last_task_, job.task) != job.task) last_ = &tasks_[job.task->name];
-  ++(completed ? last_->completed : canceled ? last_->canceled : last_->failed);
+  const bool canceled = stop_of(job) == Stop::canceled || stop_of(job) == Stop::terminated;
+  if (const std::string_view name = name_of(job); last_ == nullptr || last_->first != name) {
+    const auto found = tasks_.find(name);
+    last_ = &*(found != tasks_.end() ? found : tasks_.try_emplace(std::string(name)).first);
+  }
+  OfTask& task = last_->second;
+  ++(completed ? task.completed : canceled ? task.canceled : task.failed);
   ++total_;
   if (!timed_ || job.started_at == JobRecord::never) return;
 
   const double queue_ms = job.started_at - job.queued_at;
   queue_ms_.add(queue_ms);
   longest_queue_ms_ = std::max(longest_queue_ms_, queue_ms);
-  last_->queue_ms.add(queue_ms);
+  task.queue_ms.add(queue_ms);
   if (!completed) return;
-  const double run_ms = std::max(job.ended_at - job.started_at, 0.0);
+  const double run_ms = std::max(job.ended_at - job.started_at - paused_ms(job), 0.0);
   run_ms_.add(run_ms);
-  last_->run_ms.add(run_ms);
+  task.run_ms.add(run_ms);
 }
 
 void detail::Tally::fill_in(Stats& stats) const {

@@ -5,7 +5,7 @@
 #include <cstddef>
 #include <map>
 #include <numeric>
-#include <string_view>
+#include <string>
 
 #include "offstage/detail/job_record.hpp"
 #include "offstage/stats.hpp"
@@ -52,10 +52,11 @@ class Tally {
   double longest_queue_ms_ = 0;
   RecentMean queue_ms_;
   RecentMean run_ms_;
-  std::map<std::string_view, OfTask> tasks_;
+  /// The names are copies, since a task's own may be in a plug-in.
+  using Tasks = std::map<std::string, OfTask, std::less<>>;
+  Tasks tasks_;
   /// Saves looking up the name for a run of one task.
-  const TaskInfo* last_task_ = nullptr;
-  OfTask* last_ = nullptr;
+  Tasks::value_type* last_ = nullptr;
 };
 
 }  // namespace offstage::detail

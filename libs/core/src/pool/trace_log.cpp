@@ -28,31 +28,32 @@ class TraceLog::Writer {
       event("M", what, pool, worker, R"("args":{"name":")" + text + "\"}");
     };
     name("process_name", 0, (entry.is_service ? "service " : "pool ") + std::to_string(pool + 1));
-    for (int worker = 0; worker < entry.workers; ++worker) {
-      name("thread_name", worker, "worker " + std::to_string(worker));
+    for (int worker = 0; worker < entry.threads; ++worker) {
+      name("thread_name", worker,
+           (worker < entry.workers ? "worker " : "blocking ") + std::to_string(worker));
     }
   }
 
   void add(const JobEntry& job, bool is_service) {
     const std::string outcome(job.succeeded ? "ok" : to_string(job.code));
     const std::string arguments =
-        R"("args":{"job":)" + std::to_string(job.id) + R"(,"task":)" + json_string(job.task->name) +
+        R"("args":{"job":)" + std::to_string(job.id) + R"(,"task":)" + json_string(*job.name) +
         R"(,"priority":)" + std::to_string(job.priority) + R"(,"outcome":")" + outcome + "\"}";
     if (job.started_at == JobRecord::never) {
       return span("wait", job, job.queued_at, job.delivered_at, arguments);
     }
     const double ended_at = std::max(job.ended_at, job.started_at);
     span("wait", job, job.queued_at, job.started_at, arguments);
-    if (is_service) {
-      // Its requests overlap, which slices on one thread's track must not.
-      span(job.task->name, job, job.started_at, ended_at, arguments);
+    if (is_service || job.gave_way) {
+      // It overlaps other jobs, which slices on one thread's track must not.
+      span(*job.name, job, job.started_at, ended_at, arguments);
     } else {
       const long long start = since_origin(job.started_at);
       // The next job may start at this one's end. Perfetto can read that start a nanosecond early,
       // and it drops a slice that overlaps the one before.
       const long long length = std::max(since_origin(ended_at) - start - 1, 0LL);
       event(
-          "X", job.task->name, job.pool, job.worker,
+          "X", *job.name, job.pool, job.worker,
           R"("ts":)" + microseconds(start) + R"(,"dur":)" + microseconds(length) + ',' + arguments);
     }
     span("delivery", job, ended_at, std::max(job.delivered_at, ended_at), arguments);
@@ -93,8 +94,15 @@ std::uint32_t TraceLog::add_pool(int workers, bool is_service) {
 
 void TraceLog::add(std::uint32_t pool, const JobRecord& job, double now) {
   const bool is_ok = succeeded(job);
-  jobs_.push_back({job.task, job.id, job.queued_at, job.started_at, job.ended_at, now, pool,
-                   job.priority, job.worker, is_ok, is_ok ? ErrorCode() : error_code_of(job)});
+  auto name = names_.find(name_of(job));
+  if (name == names_.end()) name = names_.emplace(name_of(job)).first;
+  const JobExtras* const extras = extras_if_any(job);
+  const bool gave_way =
+      extras != nullptr && (extras->paused_ms > 0 || extras->paused_at != JobRecord::never);
+  jobs_.push_back({&*name, job.id, job.queued_at, job.started_at, job.ended_at, now, pool,
+                   job.priority, job.worker, is_ok, gave_way,
+                   is_ok ? ErrorCode() : error_code_of(job)});
+  pools_[pool].threads = std::max(pools_[pool].threads, job.worker + 1);
   if (jobs_.size() <= most_jobs_) return;
   jobs_.pop_front();
   ++forgotten_;

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <deque>
 #include <memory>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -26,9 +27,11 @@ class TraceLog {
   struct PoolEntry {
     int workers;
     bool is_service;
+    /// Those for blocking jobs count once they have run one.
+    int threads = workers;
   };
   struct JobEntry {
-    const TaskInfo* task;
+    const std::string* name;
     std::uint64_t id;
     double queued_at;
     double started_at;
@@ -37,7 +40,8 @@ class TraceLog {
     std::uint32_t pool;
     int priority;
     std::uint16_t worker;
-    bool succeeded;
+    bool succeeded : 1;
+    bool gave_way : 1;
     ErrorCode code;
   };
   class Writer;
@@ -45,6 +49,8 @@ class TraceLog {
   std::size_t most_jobs_;
   std::uint64_t forgotten_ = 0;
   std::vector<PoolEntry> pools_;
+  /// Copies, since a task's own may be in a plug-in.
+  std::set<std::string, std::less<>> names_;
   /// It grows in small pieces, so that no frame pays for moving it.
   std::deque<JobEntry> jobs_;
 };

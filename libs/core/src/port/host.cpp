@@ -22,6 +22,10 @@ class Host::HostedJob final : public BoxedSlot, public Errand {
     if (heard && signal == Signal::interrupt) host_.interrupt(id);
     return heard;
   }
+  bool advance(Run& run, Waker* waker) override {
+    if (is_urgent && !run.steps) host_.send(envelope::Begun{id});
+    return run.advance(waker);
+  }
   void report(Progress progress) override {
     if (throttle.admit(progress, host_.environment_.now())) {
       host_.send(envelope::Progress{id, progress.done, progress.total});
@@ -43,7 +47,7 @@ Host::Host(const Registry& registry, Environment environment, Send send_message,
       runner_(
           RegistryAccess::service(registry), environment_,
           [this](const Draft& event) { emit(event); }, interrupted_through_) {
-  send(envelope::Ready{catalog_.names(), envelope::protocol});
+  send(envelope::Ready{catalog_.names(), envelope::protocol, catalog_.names_with_steps()});
 }
 
 Host::~Host() { closing_ = true; }
@@ -81,6 +85,7 @@ void Host::accept(const envelope::Request& request, std::span<Attachment> attach
   if (!task) return fail(request.job, request.task, task.error());
 
   auto job = std::make_shared<HostedJob>(*this, request.job, **task);
+  job->is_urgent = request.urgent;
   const Slot slot = job->slot();
   slot.construct(Holds::request);
   auto decoded =

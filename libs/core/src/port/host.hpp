@@ -36,7 +36,8 @@ class Host {
   void receive(Message message);
   /// Runs the oldest job: all of a plain task, or one step. Also ticks a service.
   Polled step() { return runner_.step(); }
-  bool has_jobs() { return runner_.is_busy(); }
+  bool has_jobs() { return runner_.is_busy() || runner_.has_batch(); }
+  bool has_inbox() const { return runner_.has_inbox(); }
   const TaskInfo* next_task() { return runner_.next_task(); }
   /// How long after an idle `step` the next is due, if no message comes first.
   Milliseconds idle_time() const { return runner_.idle_time(); }

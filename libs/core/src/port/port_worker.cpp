@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "job/settle.hpp"
+#include "offstage/detail/wire/attachment.hpp"
 #include "pool/scheduler.hpp"
 #include "service/service_link.hpp"
 
@@ -28,6 +29,11 @@ void PortWorker::on_stop() {
   port_->notify();
 }
 
+void PortWorker::forget_plug_ins() {
+  const std::scoped_lock lock(mutex_);
+  schemas_ = {};
+}
+
 std::optional<Message> PortWorker::next_message() {
   const std::scoped_lock lock(mutex_);
   if (state_ != State::ready) return std::nullopt;
@@ -35,7 +41,7 @@ std::optional<Message> PortWorker::next_message() {
   if (const JobId through = seat_.link.interrupted_through.load(); through > interrupt_sent_) {
     outgoing_.push_back({envelope::write(envelope::Interrupt{interrupt_sent_ = through})});
   }
-  while (outgoing_.empty() && std::ssize(flights_) <= seat_.options.send_ahead && queue_request()) {
+  while (outgoing_.empty() && queue_request()) {
   }
   if (outgoing_.empty()) return std::nullopt;
   Message next = std::move(outgoing_.front());
@@ -45,7 +51,7 @@ std::optional<Message> PortWorker::next_message() {
 
 void PortWorker::queue_cancels() {
   for (Flight& flight : flights_) {
-    if (!is_told_to_stop(*flight.job)) continue;
+    if (!seat_.scheduler.must_stop(*flight.job)) continue;
     if (std::exchange(flight.cancel_sent, true)) continue;
     outgoing_.push_back({envelope::write(envelope::Cancel{flight.id})});
   }
@@ -63,11 +69,40 @@ Result<Payload> PortWorker::encode_request(JobRecord& job) {
   return payload;
 }
 
+int PortWorker::floor() const {
+  if (flights_.empty() || !flights_.front().has_steps) return Lane::never_gives_way;
+  const bool has_room = flights_.size() <= most_paused_jobs + seat_.options.send_ahead;
+  return has_room ? flights_.front().job->priority.load() : Lane::never_gives_way;
+}
+
+JobRecord* PortWorker::take_job() {
+  Scheduler& scheduler = seat_.scheduler;
+  if (overtaker_ != nullptr) return nullptr;
+  for (const int above = floor();;) {
+    scheduler.give_way_above(seat_.lane, above);
+    if (above == Lane::never_gives_way || !scheduler.has_urgent_job(seat_.lane, above)) break;
+    scheduler.give_way_above(seat_.lane, Lane::never_gives_way);
+    if (auto* job = scheduler.take_urgent(seat_.lane, seat_.environment.now(), above)) return job;
+  }
+  if (std::ssize(flights_) > seat_.options.send_ahead) return nullptr;
+  return scheduler.take(seat_.lane, seat_.environment.now(), Scheduler::Otherwise::sleep);
+}
+
 bool PortWorker::queue_request() {
-  JobRecord* const job =
-      seat_.scheduler.take(seat_.lane, seat_.environment.now(), Scheduler::Otherwise::sleep);
+  JobRecord* const job = take_job();
   if (job == nullptr) return false;
-  flights_.push_back({job, job->id});
+  const TaskInfo& task = *job->task;
+  const bool is_urgent = job->priority.load() > floor();
+  if (is_urgent) {
+    overtaker_ = job;
+    stand_down();
+  }
+  const bool has_steps = std::ranges::find(stepped_, task.name) != stepped_.end();
+  flights_.push_back({job, job->id, {}, has_steps});
+  if (seat_.scheduler.must_stop(*job)) return finish(flights_.end() - 1, std::nullopt), true;
+  if (flights_.size() == 1 || seat_.rules.overlaps_jobs) {
+    seat_.scheduler.begin(*job, seat_.environment.now());
+  }
 
   std::vector<Message> shares;
   auto payload = encode_request(*job);
@@ -84,13 +119,16 @@ bool PortWorker::queue_request() {
     return true;
   }
 
-  const TaskInfo& task = *job->task;
-  Message request{envelope::write(
-      envelope::Request{job->id, task.name, task.version, schemas_.of(task), payload->bytes})};
+  Message request{envelope::write(envelope::Request{job->id, task.name, task.version,
+                                                    schemas_.of(task), payload->bytes, is_urgent})};
   // A receiver in this process can adopt a buffer only if no copy of it is kept here.
   const JobExtras* extras = extras_if_any(*job);
-  const bool may_resend = flights_.size() > 1 || (extras != nullptr && extras->retries > 0);
-  if (may_resend && !seat_.is_service) {
+  // A job that has given way is not to blame for a death. But a JavaScript object would be cloned.
+  const bool may_give_way =
+      has_steps && std::ranges::none_of(payload->attachments, AttachmentAccess::external);
+  const bool may_resend =
+      flights_.size() > 1 || may_give_way || (extras != nullptr && extras->retries > 0);
+  if (may_resend && seat_.rules.replaces_workers) {
     request.attachments = payload->attachments;
     flights_.back().request = std::move(*payload);
   } else {
@@ -102,12 +140,28 @@ bool PortWorker::queue_request() {
 
 void PortWorker::finish(const Flights::iterator& flight, std::optional<Error> error) {
   JobRecord& job = *flight->job;
+  const bool was_running = flight == flights_.begin();
   flights_.erase(flight);
+  if (overtaker_ == &job) overtaker_ = nullptr;
   if (error) {
     job.slot().clear();
     set_error(job, std::move(*error));
   }
-  seat_.scheduler.finish(seat_.lane, job, seat_.environment.now());
+  const double now = seat_.environment.now();
+  seat_.scheduler.finish(seat_.lane, job, now);
+  if (was_running && !flights_.empty() && !seat_.rules.overlaps_jobs) {
+    seat_.scheduler.begin(*flights_.front().job, now);
+  }
+}
+
+void PortWorker::on_begun(const Flights::iterator& flight) {
+  if (flight == flights_.end() || flight->job != overtaker_) return;
+  overtaker_ = nullptr;
+  if (flight == flights_.begin()) return;
+  const double now = seat_.environment.now();
+  seat_.scheduler.pause(*flights_.front().job, now);
+  std::rotate(flights_.begin(), flight, flight + 1);
+  seat_.scheduler.begin(*flights_.front().job, now);
 }
 
 void PortWorker::on_message(Message message) {
@@ -137,6 +191,8 @@ void PortWorker::on_message(Message message) {
   } else if (const auto* progress = std::get_if<envelope::Progress>(&*read)) {
     const auto flight = flight_of(progress->job);
     if (flight != flights_.end()) report_progress(*flight->job, {progress->done, progress->total});
+  } else if (const auto* begun = std::get_if<envelope::Begun>(&*read)) {
+    on_begun(flight_of(begun->job));
   } else if (std::holds_alternative<envelope::Event>(*read)) {
     seat_.link.post_encoded_event(std::move(message));
   } else {

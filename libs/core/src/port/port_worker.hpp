@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <atomic>
 #include <cstdint>
 #include <deque>
@@ -29,7 +30,15 @@ class PortWorker final : public Worker, PortOwner {
   void on_stop() override;
   void on_reminder() override;
   Polled poll() override { return port_->poll(); }
+  void forget_plug_ins() override;
   void terminate(Milliseconds grace) override;
+
+  /// The first job that the worker has been sent and that `matches`, or null.
+  const JobRecord* find_sent(auto matches) {
+    const std::scoped_lock lock(mutex_);
+    const auto found = std::ranges::find_if(flights_, matches, &Flight::job);
+    return found != flights_.end() ? found->job : nullptr;
+  }
 
  private:
   enum class State : std::uint8_t { starting, ready, dying, dead };
@@ -40,6 +49,7 @@ class PortWorker final : public Worker, PortOwner {
     JobId id;
     /// Kept only if the job may have to be sent again.
     std::optional<Payload> request;
+    bool has_steps = false;
     bool cancel_sent = false;
   };
   using Flights = std::deque<Flight>;
@@ -56,11 +66,17 @@ class PortWorker final : public Worker, PortOwner {
   void queue_cancels();
   /// False if there was no job to take.
   bool queue_request();
+  JobRecord* take_job();
+  /// The priority above which the running job gives way.
+  int floor() const;
+  void on_begun(const Flights::iterator& flight);
   Result<Payload> encode_request(JobRecord& job);
   void on_ready(const envelope::Ready& ready);
   std::optional<Error> decode_response(JobRecord& job, envelope::Encoded payload,
                                        std::span<Attachment> attachments) const;
   void finish(const Flights::iterator& flight, std::optional<Error> error);
+  /// It is not to be woken for any job.
+  void stand_down();
   void condemn(std::string reason);
   void wait_out_shortage(const std::string& reason);
   void give_up(const std::string& reason);
@@ -84,7 +100,11 @@ class PortWorker final : public Worker, PortOwner {
   bool has_reported_shortage_ = false;
   bool is_given_up_ = false;
   JobId interrupt_sent_ = 0;
-  /// Oldest first, as in the lane.
+  /// The worker's tasks that can give way.
+  std::vector<std::string> stepped_;
+  /// An urgent job that has not begun yet. No other is sent meanwhile.
+  const JobRecord* overtaker_ = nullptr;
+  /// In the order in which they will run. The first is running.
   Flights flights_;
   std::deque<Message> outgoing_;
   SharedLedger ledger_;

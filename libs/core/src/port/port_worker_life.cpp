@@ -6,6 +6,7 @@
 
 #include "job/settle.hpp"
 #include "pool/scheduler.hpp"
+#include "pool/time_limits.hpp"
 #include "port/port_worker.hpp"
 
 namespace offstage::detail {
@@ -32,7 +33,7 @@ void PortWorker::start() {
 
 void PortWorker::remind_in(double delay_ms) {
   reminder_at_ = seat_.environment.now() + delay_ms;
-  seat_.scheduler.remind(seat_.lane, reminder_at_);
+  seat_.limits.remind(seat_.lane, reminder_at_);
 }
 
 void PortWorker::start_port() {
@@ -50,6 +51,7 @@ void PortWorker::on_ready(const envelope::Ready& ready) {
   }
   state_ = State::ready;
   was_ready_ = true;
+  if (seat_.rules.follows_priorities) stepped_ = ready.stepped;
   failed_starts_ = 0;
   short_since_.reset();
   if (std::exchange(is_given_up_, false)) seat_.scheduler.take_back(seat_.lane);
@@ -71,15 +73,22 @@ void PortWorker::on_reminder() {
   }
 }
 
+void PortWorker::stand_down() {
+  seat_.scheduler.give_way_above(seat_.lane, Lane::never_gives_way);
+  seat_.scheduler.set_state(seat_.lane, Lane::State::busy);
+}
+
 void PortWorker::condemn(std::string reason) {
   state_ = State::dying;
   condemned_for_ = std::move(reason);
-  seat_.scheduler.stand_down(seat_.lane);
+  stand_down();
   port_->kill();
 }
 
 void PortWorker::rescue_flights(const std::string& reason) {
-  // Newest first, since each goes to the head of the queue.
+  overtaker_ = nullptr;
+  stand_down();
+  // Last first, since each goes to the head of the queue.
   while (!flights_.empty()) {
     Flight& flight = flights_.back();
     JobRecord& job = *flight.job;
@@ -87,13 +96,13 @@ void PortWorker::rescue_flights(const std::string& reason) {
     if (flight.request && (!was_running || extras_of(job).retries-- > 0)) {
       extras_of(job).encoded = std::move(flight.request);
       flights_.pop_back();
-      seat_.scheduler.requeue(seat_.lane, job, seat_.environment.now());
+      seat_.scheduler.requeue(seat_.lane, job);
     } else {
       const std::string message = std::string(job.task->name) + ": its worker died: " + reason;
       finish(flights_.end() - 1, Error{ErrorCode::worker_died, message});
     }
   }
-  seat_.scheduler.stand_down(seat_.lane);
+  stand_down();
 }
 
 void PortWorker::on_death(std::string reason) {
@@ -107,7 +116,7 @@ void PortWorker::on_death(std::string reason) {
       flights_.empty() ? "" : " in " + std::string(flights_.front().job->task->name);
   seat_.environment.warn(name() + (was_ready_ ? " died" + during : " did not start") + ": " +
                          reason);
-  const bool has_lost_state = was_ready_ && seat_.is_service;
+  const bool has_lost_state = was_ready_ && !seat_.rules.replaces_workers;
   if (has_lost_state || (!was_ready_ && ++failed_starts_ == most_failed_starts)) {
     remind_in(forever.count());
     give_up((has_lost_state ? "the service died: " : "no worker could start: ") + reason);

@@ -1,4 +1,4 @@
-#include "port/service_thread.hpp"
+// A thread that runs a service.
 
 #include <optional>
 
@@ -12,12 +12,11 @@ namespace {
 
 class ServiceThread final : public WorkerThread {
  public:
-  ServiceThread(const WorkerSeat& its_seat, const Registry& registry)
-      : WorkerThread(its_seat, registry), service_(RegistryAccess::service(registry)) {}
+  using WorkerThread::WorkerThread;
 
   void on_stop() override {
     stops_pending_.store(true);
-    wake();
+    signal->wake();
   }
 
  private:
@@ -31,7 +30,17 @@ class ServiceThread final : public WorkerThread {
           job_(job) {}
 
    private:
-    bool told_to_stop() override { return is_told_to_stop(job_); }
+    bool told_to_stop() override { return worker_.seat.scheduler.must_stop(job_); }
+    int advised_priority() override {
+      const JobExtras* const extras = extras_if_any(job_);
+      return extras != nullptr ? extras->advised_priority.load() : 0;
+    }
+    bool advance(Run& run, Waker* waker) override {
+      worker_.call_hook(worker_.plan->options.on_job_begin, job_);
+      const bool has_ended = run.advance(waker);
+      worker_.call_hook(worker_.plan->options.on_job_end, job_);
+      return has_ended;
+    }
     void report(Progress progress) override { report_progress(job_, progress); }
     void answer(Run& run, double /*duration_ms*/) override {
       worker_.finish(job_, run.error ? std::move(run.error) : return_response());
@@ -42,10 +51,11 @@ class ServiceThread final : public WorkerThread {
   };
 
   void serve() override {
+    const Environment environment{seat.environment.clock, seat.environment.log, signal.get()};
     std::optional<Runner> runner;
     try {
       runner.emplace(
-          service_, seat.environment,
+          RegistryAccess::service(plan->registry), environment,
           [this](Draft event) { seat.link.post_event(std::move(event)); },
           seat.link.interrupted_through);
     } catch (...) {
@@ -60,14 +70,17 @@ class ServiceThread final : public WorkerThread {
   }
 
   bool take_request(Runner& runner) {
-    JobRecord* const job = take(Scheduler::Otherwise::sleep);
+    const double now = seat.environment.now();
+    JobRecord* const job = seat.scheduler.take(seat.lane, now, Scheduler::Otherwise::sleep);
     if (job == nullptr) return false;
+    seat.scheduler.begin(*job, now);
     if (auto error = admit(*job, runner)) finish(*job, std::move(error));
     return true;
   }
 
   std::optional<Error> admit(JobRecord& job, Runner& runner) {
-    const auto& handler = catalog.match(*job.task);
+    if (seat.scheduler.must_stop(job)) return error_for(Stop::canceled, job);
+    const auto& handler = handler_for(job);
     if (!handler) return handler.error();
     auto errand = std::make_shared<TypedErrand>(*this, runner, job, **handler);
     auto error = errand->bring_request();
@@ -80,14 +93,14 @@ class ServiceThread final : public WorkerThread {
     seat.scheduler.finish(seat.lane, job, seat.environment.now());
   }
 
-  const std::shared_ptr<const ServiceInfo> service_;
   std::atomic<bool> stops_pending_ = false;
 };
 
 }  // namespace
 
-std::unique_ptr<Worker> make_service_thread(const WorkerSeat& seat, const Registry& registry) {
-  return std::make_unique<ServiceThread>(seat, registry);
+std::unique_ptr<Worker> make_service_thread(const WorkerSeat& seat,
+                                            std::shared_ptr<const ThreadPlan> plan) {
+  return std::make_unique<ServiceThread>(seat, std::move(plan));
 }
 
 }  // namespace offstage::detail

@@ -2,84 +2,79 @@
 
 #include <atomic>
 #include <memory>
+#include <mutex>
 #include <string>
-#include <system_error>
-#include <thread>
-#include <utility>
+#include <vector>
 
 #include "job/settle.hpp"
 #include "job/wake_signal.hpp"
-#include "platform/thread_setup.hpp"
+#include "platform/thread.hpp"
 #include "pool/scheduler.hpp"
 #include "pool/worker.hpp"
 #include "task/catalog.hpp"
 
 namespace offstage::detail {
 
-/// What the thread port's two kinds of worker share: a thread that can be put to sleep.
+/// What `threads` was given.
+struct ThreadPlan {
+  Registry registry;
+  ThreadOptions options;
+};
+
+/// What the thread port's two kinds of worker share: a thread that can be put to sleep. That of a
+/// lane for blocking jobs starts when it is first woken.
 class WorkerThread : public Worker {
  public:
-  WorkerThread(const WorkerSeat& its_seat, Registry registry)
-      : seat(its_seat), catalog(std::move(registry)) {}
+  WorkerThread(const WorkerSeat& its_seat, std::shared_ptr<const ThreadPlan> its_plan);
 
-  void start() final {
-    try {
-      thread_ = std::thread([this, is_retry = is_retry_] {
-        if (is_retry) seat.scheduler.take_back(seat.lane);
-        become_worker_thread("offstage-" + std::to_string(seat.lane.index));
-        serve();
-      });
-    } catch (const std::system_error& error) {
-      if (!std::exchange(is_retry_, true)) fail_to_start(error.what());
-      if (error.code() != std::errc::resource_unavailable_try_again) return;
-      is_due_a_retry_.store(true);
-      seat.scheduler.remind(seat.lane, seat.environment.now() + shortage_retry_ms);
-    }
-  }
-
-  void on_reminder() final {
-    if (is_due_a_retry_.exchange(false)) start();
-  }
-
-  void wake() final { signal->wake(); }
-
-  void terminate(Milliseconds /*grace*/) final {
-    if (thread_.joinable()) thread_.join();
-  }
+  void start() final;
+  void wake() final;
+  void on_stop() override;
+  void on_reminder() final;
+  void forget_plug_ins() override { catalog_is_stale_.store(true); }
+  void terminate(Milliseconds grace) final;
 
  protected:
   /// Returns once the scheduler has closed.
   virtual void serve() = 0;
 
-  JobRecord* take(Scheduler::Otherwise otherwise) {
-    return seat.scheduler.take(seat.lane, seat.environment.now(), otherwise);
+  bool is_for_blocking_jobs() const { return seat.lane.index >= seat.options.workers; }
+  /// What is to run the job.
+  const Result<const TaskInfo*>& handler_for(const JobRecord& job) {
+    if (catalog_is_stale_.load() && catalog_is_stale_.exchange(false)) catalog_.forget();
+    return catalog_.match(*job.task);
   }
-
-  void log_ready() const {
-    seat.environment.info(describe_ready(seat.lane.index, catalog.names()));
+  void call_hook(const std::function<void(const RunningJob&)>& hook, const JobRecord& job) const {
+    if (hook) hook({name_of(job), job.id, job.priority.load(), seat.lane.index});
   }
-
-  void fail_to_start(const std::string& reason) const {
-    seat.environment.warn("a worker thread did not start: " + reason);
-    seat.scheduler.give_up(seat.lane, "no worker could start: " + reason);
-  }
-
-  void record_failure(JobRecord& job, Error error) const {
-    if (error.code != ErrorCode::canceled && !is_told_to_stop(job)) {
-      seat.environment.warn(describe_failure(job.task->name, error));
-    }
-    set_error(job, std::move(error));
-  }
+  void log_ready() const;
+  void fail_to_start(const std::string& reason) const;
+  void record_failure(JobRecord& job, Error error) const;
 
   const WorkerSeat seat;
-  Catalog catalog;
+  const std::shared_ptr<const ThreadPlan> plan;
   /// Shared with the fork board, which may outlive this.
   const std::shared_ptr<WakeSignal> signal = std::make_shared<WakeSignal>();
 
  private:
-  bool is_retry_ = false;
-  std::atomic<bool> is_due_a_retry_ = false;
-  std::thread thread_;
+  void launch();
+  void live();
+
+  Catalog catalog_;
+  std::atomic<bool> catalog_is_stale_ = false;
+  /// Empty if the thread is to keep those that it inherits.
+  std::vector<int> cores_;
+  std::atomic<bool> is_launched_ = false;
+
+  std::mutex mutex_;
+  bool has_failed_ = false;
+  bool is_terminated_ = false;
+  Thread thread_;
 };
+
+std::unique_ptr<Worker> make_task_thread(const WorkerSeat& seat,
+                                         std::shared_ptr<const ThreadPlan> plan);
+std::unique_ptr<Worker> make_service_thread(const WorkerSeat& seat,
+                                            std::shared_ptr<const ThreadPlan> plan);
 
 }  // namespace offstage::detail

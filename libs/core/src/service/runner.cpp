@@ -2,10 +2,12 @@
 
 #include <algorithm>
 
+#include "job/inbox_core.hpp"
+
 namespace offstage::detail {
 
 Errand::Errand(Runner& runner, JobId job_id, Slot request, const TaskInfo& handler)
-    : OpenCall(runner.scratch_),
+    : OpenCall(runner.scratch_.front()),
       id(job_id),
       runner_(runner),
       run_({handler, request.holds, request.room}, *this) {}
@@ -15,6 +17,7 @@ bool Errand::interrupted() {
 }
 
 void Errand::tick_in(Milliseconds delay) { runner_.tick_in(delay); }
+const Inbox& Errand::inbox() { return runner_.inbox(); }
 void Errand::send_event(Draft event) { runner_.emit_(std::move(event)); }
 void* Errand::service_object() { return runner_.object_.get(); }
 
@@ -26,27 +29,15 @@ std::shared_ptr<OpenCall> Errand::defer() {
 void Errand::replied() {
   has_reply_ = true;
   // Otherwise its handler is still running, and may yet throw.
-  if (!place_) return;
-  Runner::answer(*this);
-  runner_.deferred_.erase(*place_);
+  if (place_) Runner::answer(*this);
 }
 
-class Runner::TickContext final : public ServiceContext {
- public:
-  explicit TickContext(Runner& runner) : ServiceContext(runner.scratch_), runner_(runner) {}
-
-  bool canceled() override { return false; }
-  bool interrupted() override { return false; }
-  void progress(std::uint64_t /*done*/, std::uint64_t /*total*/) override {}
-  void tick_in(Milliseconds delay) override { runner_.tick_in(delay); }
-
- private:
-  void send_event(Draft event) override { runner_.emit_(std::move(event)); }
-  void* service_object() override { return runner_.object_.get(); }
-  std::shared_ptr<OpenCall> defer() override { return nullptr; }
-
-  Runner& runner_;
-};
+Scratch& Errand::gather(Flush flush) {
+  runner_.batch_.task = &run_.slot.task;
+  runner_.batch_.flush = flush;
+  ++runner_.batch_.size;
+  return runner_.batch_.calls;
+}
 
 Runner::Runner(std::shared_ptr<const ServiceInfo> service, const Environment& environment,
                Emit emit, const std::atomic<JobId>& interrupted_through)
@@ -60,14 +51,19 @@ Runner::Runner(std::shared_ptr<const ServiceInfo> service, const Environment& en
 }
 
 Runner::~Runner() {
-  if (running_) drop(*running_);
+  if (inbox_) inbox_->take_ownership();
+  for (; !begun_.empty(); begun_.pop_back()) drop(*begun_.back());
   for (const auto& errand : waiting_) drop(*errand);
-  for (const auto& errand : deferred_) drop(*errand);
+  // Dropping one may destroy the Reply of another, which answers that and takes it off the list.
+  while (!deferred_.empty()) drop(*deferred_.front());
 }
 
 void Runner::answer(Errand& errand) {
+  const std::shared_ptr<Errand> alive = errand.shared_from_this();
+  if (errand.place_) errand.runner_.deferred_.erase(*std::exchange(errand.place_, std::nullopt));
   errand.dropped_ = errand.told_to_stop();
   errand.answered_ = true;
+  errand.scope_.clear();
   errand.answer(errand.run_, errand.duration_ms_);
 }
 
@@ -78,13 +74,15 @@ void Runner::drop(Errand& errand) {
 
 void Runner::add(std::shared_ptr<Errand> errand) {
   const std::scoped_lock lock(mutex_);
-  waiting_.push_back(std::move(errand));
+  waiting_.insert(errand->is_urgent ? waiting_.begin() : waiting_.end(), errand);
 }
 
 const TaskInfo* Runner::next_task() {
-  if (running_) return &running_->run_.slot.task;
   const std::scoped_lock lock(mutex_);
-  return waiting_.empty() ? nullptr : &waiting_.front()->run_.slot.task;
+  if (!waiting_.empty() && (begun_.empty() || waiting_.front()->is_urgent)) {
+    return &waiting_.front()->run_.slot.task;
+  }
+  return begun_.empty() ? nullptr : &begun_.back()->run_.slot.task;
 }
 
 void Runner::drop_if_waiting(JobId id) {
@@ -101,36 +99,92 @@ void Runner::tick_in(Milliseconds delay) {
   if (service_ && service_->tick) tick_at_ = std::min(tick_at_, tick_clock_() + delay.count());
 }
 
-Milliseconds Runner::idle_time() const {
+Milliseconds Runner::time_to_tick() const {
   return tick_at_ == forever.count() ? forever : Milliseconds(tick_at_ - tick_clock_());
 }
 
-bool Runner::tick() {
-  if (idle_time().count() > 0) return false;
-  tick_at_ = forever.count();
+Milliseconds Runner::idle_time() const {
+  return std::min(time_to_tick(), inbox_ ? InboxAccess::core(*inbox_).time_to_turn() : forever);
+}
+
+const Inbox& Runner::inbox() {
+  if (!inbox_) inbox_.emplace(InboxOptions{[waker = environment_.waker] { waker->wake(); }});
+  return *inbox_;
+}
+
+void Runner::guard(const char* what, const auto& call) {
   try {
-    TickContext context(*this);
-    tick_in(service_->tick(object_.get(), context));
+    call();
   } catch (...) {
-    environment_.warn("a service's tick failed: " + caught_error().message);
+    environment_.warn(std::string("a service's ") + what + " failed: " + caught_error().message);
   }
+}
+
+bool Runner::drop_stopped() {
+  if (!some_may_have_stopped_.load() || !some_may_have_stopped_.exchange(false)) return false;
+  std::vector<std::shared_ptr<Errand>> stopped;
+  const auto note = [&](const auto& errand) {
+    return errand->told_to_stop() && (stopped.push_back(errand), true);
+  };
+  std::ranges::for_each(deferred_, note);
+  std::erase_if(begun_, note);
+  for (const auto& errand : stopped) {
+    if (!errand->answered_) drop(*errand);
+  }
+  return !stopped.empty();
+}
+
+bool Runner::pump() {
+  if (!inbox_) return false;
+  bool delivered = true;
+  guard("callback", [&] { delivered = inbox_->pump() != 0; });
+  if (delivered) tick_in(Milliseconds(0));
+  return delivered;
+}
+
+bool Runner::tick() {
+  if (time_to_tick().count() > 0) return false;
+  tick_at_ = forever.count();
+  guard("tick", [&] { tick_in(service_->tick(object_.get(), tick_context_)); });
   return true;
 }
 
+bool Runner::flush_batch() {
+  constexpr std::size_t largest = 4096;
+  if (batch_.size == 0 || (batch_.size < largest && next_task() == batch_.task)) return false;
+  batch_.size = 0;
+  guard("handler", [&] { batch_.flush(object_.get(), batch_.calls); });
+  return true;
+}
+
+void Runner::begin_next() {
+  std::unique_lock lock(mutex_);
+  if (waiting_.empty() || (!begun_.empty() && !waiting_.front()->is_urgent)) return;
+  // Another kind of request has come since `flush_batch` looked.
+  if (batch_.size != 0 && &waiting_.front()->run_.slot.task != batch_.task) return;
+  std::shared_ptr<Errand> next = std::move(waiting_.front());
+  waiting_.pop_front();
+  lock.unlock();
+  const auto spare = std::ranges::find_if(scratch_, [&](const Scratch& scratch) {
+    return std::ranges::none_of(begun_,
+                                [&](const auto& each) { return each->scratch_ == &scratch; });
+  });
+  next->scratch_ = spare != scratch_.end() ? &*spare : &scratch_.emplace_back();
+  begun_.push_back(std::move(next));
+}
+
 Polled Runner::advance() {
-  if (!running_) {
-    const std::scoped_lock lock(mutex_);
-    if (waiting_.empty()) return Polled::idle;
-    running_ = std::move(waiting_.front());
-    waiting_.pop_front();
-  }
-  Errand& errand = *running_;
+  if (flush_batch()) return Polled::worked;
+  begin_next();
+  if (begun_.empty()) return batch_.size != 0 ? Polled::worked : Polled::idle;
+  Errand& errand = *begun_.back();
   const double before = environment_.now();
-  const bool ended = errand.run_.advance(environment_.waker);
+  const bool ended = errand.advance(errand.run_, environment_.waker);
   errand.duration_ms_ += environment_.now() - before;
   if (!ended) return errand.run_.steps.waits() ? Polled::idle : Polled::paused;
 
-  const auto finished = std::move(running_);
+  const auto finished = std::move(begun_.back());
+  begun_.pop_back();
   if (!errand.deferred_ || errand.has_reply_ || errand.run_.error) {
     answer(errand);
   } else if (errand.told_to_stop()) {
@@ -142,17 +196,15 @@ Polled Runner::advance() {
 }
 
 Polled Runner::step() {
-  bool worked = false;
-  if (deferred_may_have_stopped_.load() && deferred_may_have_stopped_.exchange(false)) {
-    worked = 0 != deferred_.remove_if([](const auto& errand) {
-      return errand->told_to_stop() && (drop(*errand), true);
-    });
-  }
+  // An inline worker moves with its pool.
+  if (inbox_) inbox_->take_ownership();
+  const bool dropped = drop_stopped();
+  const bool delivered = pump();
   const bool ticked = tick();
   const Polled advanced = advance();
-  // A service that always wants its next tick at once must not keep an inline pump from ending.
-  if (ticked && idle_time().count() <= 0) return Polled::paused;
-  return std::max(advanced, worked || ticked ? Polled::worked : Polled::idle);
+  // A service that always has more to do at once must not keep an inline pump from ending.
+  if (delivered || (ticked && time_to_tick().count() <= 0)) return Polled::paused;
+  return std::max(advanced, dropped || ticked ? Polled::worked : Polled::idle);
 }
 
 }  // namespace offstage::detail

@@ -6,6 +6,7 @@
 #include <memory>
 #include <mutex>
 #include <optional>
+#include <vector>
 
 #include "environment.hpp"
 #include "offstage/detail/describe_service.hpp"
@@ -31,12 +32,19 @@ class Errand : public OpenCall, public std::enable_shared_from_this<Errand> {
   }
   bool interrupted() final;
   void tick_in(Milliseconds delay) final;
+  const Inbox& inbox() final;
+  int priority() final { return answered_ ? 0 : advised_priority(); }
 
   const JobId id;
+  /// Steps that have begun give way to it.
+  bool is_urgent = false;
 
  protected:
   /// Not called after `answer`.
   virtual bool told_to_stop() = 0;
+  virtual int advised_priority() { return 0; }
+  /// Runs all of a plain errand, or one step.
+  virtual bool advance(Run& run, Waker* waker) { return run.advance(waker); }
   /// For a port whose messages cannot arrive while a job runs.
   virtual bool hears(Signal /*signal*/) { return false; }
   virtual void report(Progress progress) = 0;
@@ -51,9 +59,12 @@ class Errand : public OpenCall, public std::enable_shared_from_this<Errand> {
   std::shared_ptr<OpenCall> defer() final;
   Run* awaiting_reply() final { return answered_ || has_reply_ ? nullptr : &run_; }
   void replied() final;
+  Scope& scope() final { return scope_; }
+  Scratch& gather(Flush flush) final;
 
   Runner& runner_;
   Run run_;
+  Scope scope_;
   double duration_ms_ = 0;
   bool deferred_ = false;
   bool has_reply_ = false;
@@ -63,8 +74,8 @@ class Errand : public OpenCall, public std::enable_shared_from_this<Errand> {
   std::optional<std::list<std::shared_ptr<Errand>>::iterator> place_;
 };
 
-/// Runs a worker's jobs in order, and its service if it has one: deferred replies and ticks. It
-/// knows no port. One thread makes it, steps it and destroys it; others may call what says so.
+/// Runs a worker's jobs in order, and its service if it has one: deferred replies, ticks and inbox.
+/// It knows no port. One thread makes it, steps it and destroys it; others may call what says so.
 class Runner {
  public:
   using Emit = std::function<void(Draft event)>;
@@ -80,24 +91,54 @@ class Runner {
   void add(std::shared_ptr<Errand> errand);
   /// Answers this errand as `canceled`, if it has not begun. Any thread may call it.
   void drop_if_waiting(JobId id);
-  /// Has the next step answer the deferred errands that were told to stop. Any thread may call it.
-  void on_stop() { deferred_may_have_stopped_.store(true); }
+  /// Has the next step answer the deferred and paused errands that were told to stop. Any thread
+  /// may call it.
+  void on_stop() { some_may_have_stopped_.store(true); }
   bool is_busy() { return next_task() != nullptr; }
+  bool has_batch() const { return batch_.size != 0; }
 
   /// The task of the errand that is running, or is next. Null if there is none.
   const TaskInfo* next_task();
   /// Ticks if that is due, then runs the oldest errand: all of a plain one, or one step. Steps
   /// that wait leave it idle, until the environment's waker is called.
   Polled step();
-  /// Until the next tick.
+  /// Until the next step is due, unless the waker is called first.
   Milliseconds idle_time() const;
+  bool has_inbox() const { return inbox_.has_value(); }
 
  private:
   friend Errand;
-  class TickContext;
+
+  class TickContext final : public ServiceContext {
+   public:
+    explicit TickContext(Runner& runner)
+        : ServiceContext(runner.scratch_.front()), runner_(runner) {}
+
+    bool canceled() override { return false; }
+    bool interrupted() override { return false; }
+    void progress(std::uint64_t /*done*/, std::uint64_t /*total*/) override {}
+    void tick_in(Milliseconds delay) override { runner_.tick_in(delay); }
+    const Inbox& inbox() override { return runner_.inbox(); }
+
+   private:
+    void send_event(Draft event) override { runner_.emit_(std::move(event)); }
+    void* service_object() override { return runner_.object_.get(); }
+    std::shared_ptr<OpenCall> defer() override { return nullptr; }
+
+    Runner& runner_;
+  };
 
   void tick_in(Milliseconds delay);
+  Milliseconds time_to_tick() const;
+  const Inbox& inbox();
+  /// Logs what `call` throws.
+  void guard(const char* what, const auto& call);
+  // These return true if they did anything.
+  bool drop_stopped();
+  bool pump();
   bool tick();
+  bool flush_batch();
+  void begin_next();
   Polled advance();
   static void answer(Errand& errand);
   static void drop(Errand& errand);
@@ -108,11 +149,23 @@ class Runner {
   const Clock tick_clock_;
   const Emit emit_;
   const std::atomic<JobId>& interrupted_through_;
-  Scratch scratch_;
+  /// Errands that have begun each have their own.
+  std::list<Scratch> scratch_ = std::list<Scratch>(1);
+  TickContext tick_context_{*this};
+  std::optional<Inbox> inbox_;
   double tick_at_ = forever.count();
   std::list<std::shared_ptr<Errand>> deferred_;
-  std::atomic<bool> deferred_may_have_stopped_ = false;
-  std::shared_ptr<Errand> running_;
+  std::atomic<bool> some_may_have_stopped_ = false;
+  /// The last is running, and the others have given way.
+  std::vector<std::shared_ptr<Errand>> begun_;
+
+  /// The requests that one call of a handler is to get.
+  struct {
+    const TaskInfo* task = nullptr;
+    OpenCall::Flush flush = nullptr;
+    std::size_t size = 0;
+    Scratch calls;
+  } batch_;
 
   std::mutex mutex_;
   std::deque<std::shared_ptr<Errand>> waiting_;

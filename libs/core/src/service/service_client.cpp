@@ -10,7 +10,14 @@ namespace offstage::detail {
 Pool PoolAccess::make_service(const Workers& worker, PoolOptions options) {
   options.workers = 1;
   options.send_ahead = std::numeric_limits<int>::max();
-  return {worker, std::move(options), true};
+  return Pool(start_pool(worker, std::move(options), rules_for_a_service));
+}
+
+void PoolAccess::interrupt(Pool& service) { core(service).interrupt(); }
+
+void PoolAccess::subscribe(Pool& service, const TaskInfo& event,
+                           std::function<void(void* event)> callback) {
+  core(service).service_link().subscribe(event, std::move(callback));
 }
 
 ServiceClient::ServiceClient(const Workers& worker, ServiceOptions options)
@@ -22,7 +29,7 @@ ServiceClient::ServiceClient(const Workers& worker, ServiceOptions options)
                                               .shared_cache_bytes = options.shared_cache_bytes,
                                               .start_limit = options.start_limit})) {}
 
-void ServiceClient::interrupt() { PoolAccess::core(pool_).interrupt(); }
+void ServiceClient::interrupt() { PoolAccess::interrupt(pool_); }
 
 bool ServiceClient::available() const { return pool_.available(); }
 
@@ -34,7 +41,7 @@ JobHandle ServiceClient::enqueue(Draft draft, const RequestOptions& options) {
 }
 
 void ServiceClient::subscribe(const TaskInfo& event, std::function<void(void* event)> callback) {
-  PoolAccess::core(pool_).service_link().subscribe(event, std::move(callback));
+  PoolAccess::subscribe(pool_, event, std::move(callback));
 }
 
 }  // namespace offstage::detail

@@ -1,6 +1,7 @@
 #include "service/service_link.hpp"
 
 #include "job/inbox_core.hpp"
+#include "job/state.hpp"
 #include "offstage/detail/boxed_slot.hpp"
 #include "offstage/detail/describe_task.hpp"
 #include "offstage/detail/wire/codec.hpp"
@@ -19,6 +20,7 @@ void ServiceLink::post_event(Draft event) {
   record.home = &home_;
   record.holds = Holds::response;
   store_callback<void>(record, [this, &record](const Result<void>&) { dispatch(record); });
+  mark_finished(record);
   event.forget();
   home_.inbox().post(record);
 }

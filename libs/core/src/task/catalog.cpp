@@ -44,6 +44,14 @@ std::vector<std::string> Catalog::names() const {
   return {views.begin(), views.end()};
 }
 
+std::vector<std::string> Catalog::names_with_steps() const {
+  std::vector<std::string> found;
+  for (const TaskInfo* task : RegistryAccess::tasks(registry_)) {
+    if (task->has_steps) found.emplace_back(task->name);
+  }
+  return found;
+}
+
 Error in_payload_of(std::string_view task, const Error& error) {
   return {ErrorCode::bad_payload, std::string(task) + ": " + error.message};
 }

@@ -34,8 +34,12 @@ class Catalog {
     return last_answer_;
   }
 
+  /// Of what it remembers by address, since a plug-in that is loaded later may reuse one.
+  void forget() { *this = Catalog(std::move(registry_)); }
+
   /// Sorted.
   std::vector<std::string> names() const;
+  std::vector<std::string> names_with_steps() const;
 
  private:
   Result<const TaskInfo*> match_anew(const TaskInfo& task);

@@ -2,7 +2,7 @@
 
 #include <emscripten.h>
 
-#include "job/owner_wait.hpp"
+#include "job/doorbell.hpp"
 #include "offstage/job.hpp"
 #include "pool/alarm.hpp"
 

@@ -70,31 +70,26 @@ class WebPort final : public Port {
 
   /// 1 if the job has been given the signal, 0 if not yet, and -1 if the worker is done with it.
   int state_of(JobId id, Signal signal) const {
-    const JobRecord* const job = find_held([id](const JobRecord& held) { return held.id == id; });
+    const JobRecord* const job = find_sent([id](const JobRecord* sent) { return sent->id == id; });
     if (job == nullptr) return -1;
     return signal == Signal::cancel ? is_told_to_stop(*job) : id <= seat_.link.interrupted_through;
   }
 
  private:
-  const JobRecord* find_held(auto matches) const {
-    const ParcelList& held = seat_.lane.held;
-    for (Parcel* job = held.first(); job != nullptr; job = held.after(*job)) {
-      if (matches(*as_job(job))) return as_job(job);
-    }
-    return nullptr;
+  const JobRecord* find_sent(auto matches) const {
+    return static_cast<PortWorker*>(seat_.lane.worker)->find_sent(matches);
   }
 
   /// A worker may keep a quick job's reply for the next job's batch. If that one then hung, the
   /// first would be blamed, so it must not where a clock is running. A lone job has nothing to wait
   /// for.
   bool wants_prompt_replies() const {
-    const auto has_limit = [](const JobRecord& job) {
-      const JobExtras* extras = extras_if_any(job);
-      return extras != nullptr &&
-             std::min(extras->deadline_at, extras->run_limit_ms) < forever.count();
+    const auto has_limit = [](const JobRecord* job) {
+      const JobExtras* extras = extras_if_any(*job);
+      return extras != nullptr && extras->is_timed;
     };
-    return seat_.lane.held_count <= 1 || seat_.is_service || seat_.options.cancel_grace < forever ||
-           find_held(has_limit) != nullptr;
+    return seat_.lane.held <= 1 || seat_.rules.overlaps_jobs ||
+           seat_.options.cancel_grace < forever || find_sent(has_limit) != nullptr;
   }
 
   void send() {

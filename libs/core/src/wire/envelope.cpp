@@ -35,11 +35,13 @@ enum class Key : std::uint8_t {
   protocol,
   name,
   version,
+  urgent,
+  stepped,
 };
 
 constexpr auto key_names = std::to_array<std::string_view>(
     {"kind", "job", "payload", "task", "taskVersion", "schema", "durationMs", "id", "done", "total",
-     "error", "code", "detail", "tasks", "protocol", "name", "version"});
+     "error", "code", "detail", "tasks", "protocol", "name", "version", "urgent", "stepped"});
 
 std::string_view name_of(Key key) { return key_names[static_cast<std::size_t>(key)]; }
 
@@ -48,11 +50,13 @@ class EnvelopeWriter {
   std::vector<std::byte> bytes;
 
   void operator()(const Request& request) {
-    open("request", request.schema.empty() ? 4 : 5, request.task.size() + request.payload.size());
+    open("request", (request.schema.empty() ? 4 : 5) + (request.urgent ? 1 : 0),
+         request.task.size() + request.payload.size());
     field(Key::job).integer(request.job);
     field(Key::task).string(request.task);
     field(Key::task_version).integer(request.task_version);
     if (!request.schema.empty()) field(Key::schema).string(request.schema);
+    if (request.urgent) field(Key::urgent).boolean(true);
     field(Key::payload).encoded(request.payload);
   }
 
@@ -86,10 +90,15 @@ class EnvelopeWriter {
   }
 
   void operator()(const Ready& ready) {
-    open("ready", 2);
-    field(Key::tasks).array(ready.tasks.size());
-    for (const std::string& task : ready.tasks) out_.string(task);
+    open("ready", ready.stepped.empty() ? 2 : 3);
+    texts(Key::tasks, ready.tasks);
     field(Key::protocol).integer(ready.protocol);
+    if (!ready.stepped.empty()) texts(Key::stepped, ready.stepped);
+  }
+
+  void operator()(const Begun& begun) {
+    open("begun", 1);
+    field(Key::job).integer(begun.job);
   }
 
   void operator()(const Progress& progress) {
@@ -124,6 +133,11 @@ class EnvelopeWriter {
   Writer& field(Key key) {
     out_.string(name_of(key));
     return out_;
+  }
+
+  void texts(Key key, const std::vector<std::string>& all) {
+    field(key).array(all.size());
+    for (const std::string& text : all) out_.string(text);
   }
 
   Writer out_{bytes};
@@ -182,8 +196,8 @@ class EnvelopeReader {
   Any build() {
     const std::string_view kind = text(Key::kind);
     if (kind == "request") {
-      return Request{natural(Key::job), text(Key::task), integer(Key::task_version),
-                     optional_text(Key::schema), encoded(Key::payload)};
+      return Request{natural(Key::job),          text(Key::task),       integer(Key::task_version),
+                     optional_text(Key::schema), encoded(Key::payload), optional_flag(Key::urgent)};
     }
     if (kind == "success") {
       return Success{natural(Key::job), encoded(Key::payload), real(Key::duration_ms)};
@@ -204,7 +218,11 @@ class EnvelopeReader {
     }
     if (kind == "share") return Share{natural(Key::id), encoded(Key::payload)};
     if (kind == "forget") return Forget{natural(Key::id)};
-    if (kind == "ready") return Ready{texts(Key::tasks), integer(Key::protocol)};
+    if (kind == "begun") return Begun{natural(Key::job)};
+    if (kind == "ready") {
+      return Ready{texts(Key::tasks), integer(Key::protocol),
+                   has(Key::stepped) ? texts(Key::stepped) : std::vector<std::string>()};
+    }
     fail("unknown kind " + quoted(kind));
     return {};
   }
@@ -225,9 +243,14 @@ class EnvelopeReader {
 
   std::string_view text(Key key) { return checked(key, token(key), Form::string, "a string").text; }
 
-  std::string_view optional_text(Key key) {
-    if (values_[static_cast<std::size_t>(key)].empty() || token(key).form == Form::nil) return {};
-    return text(key);
+  bool has(Key key) {
+    return !values_[static_cast<std::size_t>(key)].empty() && token(key).form != Form::nil;
+  }
+
+  std::string_view optional_text(Key key) { return has(key) ? text(key) : std::string_view(); }
+
+  bool optional_flag(Key key) {
+    return has(key) && checked(key, token(key), Form::boolean, "a boolean").number != 0;
   }
 
   std::vector<std::string> texts(Key key) {

@@ -25,6 +25,8 @@ struct Request {
   /// Empty when the sender gave none.
   std::string_view schema;
   Encoded payload;
+  /// Steps that have begun are to give way to it.
+  bool urgent = false;
 };
 
 struct Cancel {
@@ -50,6 +52,13 @@ struct Forget {
 struct Ready {
   std::vector<std::string> tasks;
   std::int64_t protocol;
+  /// Those of `tasks` that can give way.
+  std::vector<std::string> stepped{};
+};
+
+/// An urgent job has begun.
+struct Begun {
+  std::uint64_t job;
 };
 
 struct Progress {
@@ -79,7 +88,7 @@ struct Event {
 };
 
 using Any = std::variant<Request, Cancel, Interrupt, Share, Forget, Ready, Progress, Success,
-                         Failure, Event>;
+                         Failure, Event, Begun>;
 
 std::vector<std::byte> write(const Any& envelope);
 

@@ -5,6 +5,8 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
+#include <climits>
+
 #include "support/desk.hpp"
 #include "support/helpers.hpp"
 #include "support/tasks.hpp"
@@ -60,8 +62,10 @@ class EveryPort : public testing::TestWithParam<PortUnderTest> {
     return Service<Desk>(GetParam().make_service(), std::move(options));
   }
 
-  /// Keeps one worker busy until the job is cancelled.
-  static Job<Empty> occupy(Pool& pool) { return started(pool, pool.submit<Hold>({})); }
+  /// Keeps one worker busy until the job is cancelled. It gives way to nothing.
+  static Job<Empty> occupy(Pool& pool) {
+    return started(pool, pool.submit<Hold>({}, {.priority = INT_MAX}));
+  }
 
   LogBook book;
   FakeClock time;

@@ -67,6 +67,7 @@ TEST_P(EveryPort, RunsNoCallbackInItsDestructorAndLetsHandlesOutliveIt) {
   {
     Pool pool = make_pool();
     finished = pool.submit<Echo>({.text = std::string(99, 'x')});
+    pump_until(pool, [&] { return finished.settled(); });
     running = scope.add(occupy(pool));
     queued = pool.submit<Ticket>({});
     pool.submit<Echo>({}).then([probe](const auto&) { ADD_FAILURE() << "a callback ran"; });

@@ -4,7 +4,7 @@
 
 #include <chrono>
 
-#include "platform/thread_setup.hpp"
+#include "offstage/thread_options.hpp"
 
 namespace offstage::gpu::detail {
 
@@ -29,7 +29,7 @@ void Poller::ring(void* data, bool succeeded) {
 }
 
 void Poller::poll(const std::stop_token& stop) {
-  offstage::detail::become_worker_thread("offstage-poll");
+  std::ignore = set_up_this_thread("offstage-poll", ThreadPriority::background);
   // A poll that blocked would hold the lock that every submit needs.
   constexpr std::chrono::microseconds pause(50);
   std::vector<Awaited> awaited;

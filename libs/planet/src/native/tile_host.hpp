@@ -3,7 +3,7 @@
 #include <thread>
 #include <utility>
 
-#include "platform/thread_setup.hpp"
+#include "offstage/thread_options.hpp"
 #include "tiles/worker.hpp"
 
 namespace offstage::planet::detail {
@@ -17,7 +17,7 @@ class TileHost {
  private:
   static void run(const std::shared_ptr<TileQueue>& queue, GpuTilesOptions options,
                   std::string code) {
-    offstage::detail::become_worker_thread("offstage-tiles");
+    std::ignore = set_up_this_thread("offstage-tiles", ThreadPriority::background);
     const Inbox inbox;
     Job<void> serving = serve_tiles(inbox, queue, std::move(options), std::move(code));
     for (inbox.pump(); !serving.settled(); inbox.pump()) {

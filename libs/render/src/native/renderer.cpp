@@ -40,14 +40,14 @@ class Follower final : public core::Relay {
 
   /// With no reply, the renderer has been destroyed, which drops callbacks.
   ~Follower() override {
-    if (callers_->returned) return;
+    if (callers_->returned()) return;
     core::drop_callbacks(*callers_);
     core::fail_relay(*callers_, {ErrorCode::terminated, "the renderer was destroyed"});
   }
 
  private:
   void on_child(core::JobRecord& parent, core::JobRecord& child, std::size_t /*index*/) override {
-    settle_relay(*callers_, follow_(core::take_result<From>(child), !callers_->settled));
+    settle_relay(*callers_, follow_(core::take_result<From>(child), !callers_->settled()));
     settle_relay(parent, Result<void>());
   }
 
@@ -81,8 +81,8 @@ struct Client {
     core::JobHandle callers = core::relay_job<To>(service.inbox());
     const core::JobHandle follower =
         make_relay_job(core::inbox_of(service.inbox()), core::result_info<void>,
-                       std::make_unique<Follower<typename R::Response, To>>(
-                           std::move(on_reply), core::share_handle(*callers)));
+                       std::make_unique<Follower<typename R::Response, To>>(std::move(on_reply),
+                                                                            core::share(*callers)));
     auto reply = service.submit(std::move(request));
     adopt(*follower, core::release_handle(reply), 0);
     return core::JobAccess::wrap<To>(std::move(callers));

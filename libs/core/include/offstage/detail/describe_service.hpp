@@ -1,5 +1,6 @@
 #pragma once
 
+#include <concepts>
 #include <functional>
 #include <memory>
 #include <utility>
@@ -33,18 +34,56 @@ template <class R>
 inline constexpr TaskInfo request_info = describe_named<RequestTask<R>>(nullptr);
 
 template <class S, class R>
-void start_handler(Run& run) {
+concept HandlesLater = requires(S& service, R request, Reply<typename R::Response> reply) {
+  service.handle(std::move(request), std::move(reply));
+};
+
+template <class S, class R>
+concept HandlesBatch =
+    requires(S& service, std::vector<Call<R>> calls) { service.handle(std::move(calls)); };
+
+template <class S, class R>
+concept HandlesByJob = requires(S& service, R request, ServiceContext& context) {
+  { service.handle(std::move(request), context) } -> std::same_as<Job<typename R::Response>>;
+};
+
+template <class S, class R>
+void flush_batch(void* service, Scratch& scratch) {
+  auto calls = std::exchange(scratch.get<std::vector<Call<R>>>(), {});
+  std::erase_if(calls, [](const Call<R>& call) { return call.reply.context().canceled(); });
+  if (!calls.empty()) static_cast<S*>(service)->handle(std::move(calls));
+}
+
+/// For a handler that answers after it has returned.
+template <class S, class R>
+void start_deferred(S& service, R request, ServiceContext& context) {
   using Response = R::Response;
+  const std::shared_ptr<OpenCall> call = ServiceAccess::defer(context);
+  Reply<Response> reply(call);
+  if constexpr (HandlesLater<S, R>) {
+    service.handle(std::move(request), std::move(reply));
+  } else if constexpr (HandlesBatch<S, R>) {
+    Scratch& gathered = call->gather(&flush_batch<S, R>);
+    gathered.get<std::vector<Call<R>>>().push_back({std::move(request), std::move(reply)});
+  } else {
+    call->scope()
+        .add(service.handle(std::move(request), context))
+        .then([reply = std::move(reply)](Result<Response> result) mutable {
+          reply.send(std::move(result));
+        });
+  }
+}
+
+template <class S, class R>
+void start_handler(Run& run) {
   auto& context = static_cast<ServiceContext&>(run.context);
   S& service = *static_cast<S*>(ServiceAccess::object(context));
-  if constexpr (requires(Reply<Response> reply) {
-                  service.handle(request_of<R>(run), std::move(reply));
-                }) {
-    // Moved out, since a reply that is sent at once takes its place.
-    R request = request_of<R>(run);
-    service.handle(std::move(request), Reply<Response>(ServiceAccess::defer(context)));
+  if constexpr (HandlesLater<S, R> || HandlesBatch<S, R> || HandlesByJob<S, R>) {
+    // The request is moved out, since a reply that is sent at once takes its place.
+    start_deferred<S, R>(service, request_of<R>(run), context);
   } else {
-    start_run<Response>(run, [&] { return service.handle(request_of<R>(run), context); });
+    start_run<typename R::Response>(run,
+                                    [&] { return service.handle(request_of<R>(run), context); });
   }
 }
 

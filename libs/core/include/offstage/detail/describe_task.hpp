@@ -22,6 +22,11 @@ template <class T>
 struct Returned<Steps<T>> : Returned<T> {};
 
 template <class T>
+inline constexpr bool is_steps = false;
+template <class T>
+inline constexpr bool is_steps<Steps<T>> = true;
+
+template <class T>
 constexpr std::size_t slot_size_of() {
   if constexpr (std::is_void_v<T>) {
     return 0;
@@ -52,7 +57,7 @@ constexpr ValueInfo describe_encodable() {
 template <class Response, class Call>
 void start_run(Run& run, Call call) {
   using Returns = decltype(call());
-  if constexpr (std::is_same_v<Returns, Steps<Response>>) {
+  if constexpr (is_steps<Returns>) {
     run.steps = StepAccess::release(call());
   } else if constexpr (std::is_void_v<Returns>) {
     call();
@@ -80,12 +85,13 @@ Request&& request_of(Run& run) {
 
 /// `T` has a task's name, version and types; `start` runs it.
 template <class T>
-constexpr TaskInfo describe_named(void (*start)(Run&)) {
+constexpr TaskInfo describe_named(void (*start)(Run&), bool has_steps = false) {
   using Request = T::Request;
   static_assert(!std::string_view(T::name).empty(), "a task needs a name");
   static_assert(T::version >= 1, "a task's version starts at 1");
   TaskInfo info = describe_run<Request, typename T::Response>(T::name, start);
   info.version = T::version;
+  info.has_steps = has_steps;
   info.request = describe_encodable<Request>();
   info.response = describe_encodable<typename T::Response>();
   info.construct_example = info.request.construct;
@@ -102,7 +108,9 @@ void start_task(Run& run) {
 }
 
 template <class T>
-inline constexpr TaskInfo task_info = describe_named<T>(&start_task<T>);
+inline constexpr TaskInfo task_info = describe_named<T>(
+    &start_task<T>,
+    is_steps<decltype(T::run(std::declval<typename T::Request>(), std::declval<Context&>()))>);
 
 template <class F>
 concept Lambda = std::is_invocable_v<F&> || std::is_invocable_v<F&, Context&>;
@@ -128,5 +136,12 @@ void start_lambda(Run& run) {
 
 template <class F>
 inline constexpr TaskInfo lambda_info = describe_run<F, LambdaValue<F>>("lambda", &start_lambda<F>);
+
+template <class F>
+inline constexpr TaskInfo posted_info = [] {
+  TaskInfo info = lambda_info<F>;
+  info.is_posted = true;
+  return info;
+}();
 
 }  // namespace offstage::detail

@@ -4,6 +4,7 @@
 
 #include "offstage/detail/job_record.hpp"
 #include "offstage/job.hpp"
+#include "offstage/label.hpp"
 
 namespace offstage::detail {
 
@@ -11,7 +12,7 @@ namespace offstage::detail {
 using Draft = JobHandle;
 
 /// A draft that any thread may make. It has no home yet.
-Draft foreign_draft(const TaskInfo& task);
+Draft foreign_draft(const TaskInfo& task, Label label = {});
 
 template <class Request>
 Draft with_request(Draft draft, Request&& request) {

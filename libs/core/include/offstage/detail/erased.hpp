@@ -7,12 +7,16 @@
 namespace offstage::detail {
 
 struct PoolAccess {
-  static Draft draft(Pool& pool, const TaskInfo& task) { return pool.draft(task); }
+  static Draft draft(Pool& pool, const TaskInfo& task) { return pool.draft(task, {}); }
   static JobHandle enqueue(Pool& pool, Draft draft, const JobOptions& options) {
     return pool.enqueue(std::move(draft), options);
   }
   static PoolCore& core(const Pool& pool) { return *pool.core_; }
   static Pool make_service(const Workers& worker, PoolOptions options);
+  // For a pool from `make_service`. See ServiceClient.
+  static void interrupt(Pool& service);
+  static void subscribe(Pool& service, const TaskInfo& event,
+                        std::function<void(void* event)> callback);
 };
 
 /// Submits a task that was chosen at run time. `fill` writes into a value-initialised request; if

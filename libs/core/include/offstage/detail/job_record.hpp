@@ -19,20 +19,31 @@ struct JobRecord;
 
 /// Whatever can wait in a queue or an inbox. It is in one list at a time, or in none.
 struct Parcel {
-  enum class Kind : std::uint8_t { job, progress, overdue, end_of_list };
-
-  explicit Parcel(Kind parcel_kind) : kind(parcel_kind) {}
-
   Parcel* next = nullptr;
   Parcel* previous = nullptr;
-  Kind kind;
+  /// Null unless it is a job.
+  const TaskInfo* task = nullptr;
+};
+
+/// Where a job is. docs/architecture.md draws the transitions, and job/state.hpp asserts them.
+enum class JobState : std::uint8_t {
+  /// Not submitted yet.
+  draft,
+  /// For the values of other jobs.
+  waiting,
+  queued,
+  /// With a worker or a Promise, or made of jobs that are open.
+  running,
+  /// On its way to the owner, who can still cancel it.
+  finished,
+  /// It has settled as `timed_out`, but has not come back from its worker.
+  overdue,
+  /// It has settled, and only the owner has it.
+  returned,
 };
 
 /// Why the pool or the owner ended a job, whatever its task has to say.
-enum class Verdict : std::uint8_t { none, canceled, deadline, run_limit, queue_full, terminated };
-
-/// Where a pool has a job. It is `nowhere` before it is queued and after its worker has let go.
-enum class Place : std::uint16_t { nowhere, held_back, being_built, queued, with_worker };
+enum class Stop : std::uint8_t { none, canceled, deadline, run_limit, queue_full, terminated };
 
 /// `owning`: the job's handle was dropped on another thread, which left its reference to the scope.
 enum class ScopeTie : std::uint8_t { none, linked, owning };
@@ -50,19 +61,21 @@ struct alignas(slot_alignment) JobRecord : Parcel {
   /// `started_at` of a job that no worker has begun.
   static constexpr double never = -1e300;
 
-  JobRecord(const TaskInfo& info, JobHome* job_home)
-      : Parcel(Kind::job), task(&info), home(job_home) {}
+  JobRecord(const TaskInfo& info, JobHome* job_home) : Parcel{.task = &info}, home(job_home) {}
 
   void* room() { return this + 1; }
   Slot slot() { return {*task, holds, room()}; }
 
-  // Whoever holds the job may write these, but `place` to `priority` need the scheduler's lock.
+  // For the owning thread, which alone moves a job to these states.
+  bool settled() const { return state.load(std::memory_order_relaxed) >= JobState::overdue; }
+  bool returned() const { return state.load(std::memory_order_relaxed) == JobState::returned; }
+
+  std::atomic<int> priority = 0;
+  /// The last to hold it. Before that, the first of those that may take it.
+  std::atomic<std::uint16_t> worker = 0;
+  std::atomic<JobState> state = JobState::draft;
+  // Whoever holds the job may write these.
   Holds holds = Holds::nothing;
-  Place place : 3 = Place::nowhere;
-  /// The last to hold it.
-  std::uint16_t worker : 13 = 0;
-  int priority = 0;
-  const TaskInfo* task;
   double queued_at = 0;
   double started_at = never;
   double ended_at = 0;
@@ -76,16 +89,12 @@ struct alignas(slot_alignment) JobRecord : Parcel {
   Callback callback;
   /// The handle, the job's passage through pool and inbox, and whatever waits for it.
   std::uint32_t references = 1;
-  /// Set under the scheduler's lock, to ask the worker to give up.
-  std::atomic<Verdict> stop = Verdict::none;
-  Verdict verdict = Verdict::none;
+  std::atomic<Stop> stop = Stop::none;
   std::atomic<ScopeTie> scope_tie = ScopeTie::none;
+  /// If so, that follows the room. It is set before the job is submitted.
+  bool has_label = false;
   /// Made on another thread, so not from the inbox's blocks.
   bool foreign : 1 = false;
-  /// No worker holds it any more.
-  bool returned : 1 = false;
-  /// Its outcome is final.
-  bool settled : 1 = false;
   /// `then` or `get` has been called.
   bool claimed : 1 = false;
   /// Its scope is gone, so no callback may run.
@@ -99,7 +108,7 @@ void release(JobRecord& job) noexcept;
 
 // The rest are for the owning thread.
 
-void cancel(JobRecord& job, Verdict as = Verdict::canceled);
+void cancel(JobRecord& job, Stop as = Stop::canceled);
 void reprioritize(JobRecord& job, int priority);
 /// Marks the result as spoken for. Aborts if it already was.
 void claim(JobRecord& job);
@@ -112,7 +121,7 @@ void free_beside(JobRecord& job, void* block, std::size_t bytes) noexcept;
 
 /// Of a settled job.
 inline bool succeeded(const JobRecord& job) {
-  return job.verdict == Verdict::none && job.holds == Holds::response;
+  return job.stop.load(std::memory_order_relaxed) == Stop::none && job.holds == Holds::response;
 }
 
 template <class T>

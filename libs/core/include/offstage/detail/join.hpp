@@ -12,6 +12,8 @@
 
 namespace offstage::detail {
 
+class WaitingJobs;
+
 /// What a job of `T` contributes to a tuple or a vector.
 template <class T>
 using ValueOf = std::conditional_t<std::is_void_v<T>, std::monostate, T>;
@@ -58,8 +60,9 @@ class Join {
   virtual void build_request(JobRecord& job) = 0;
 
   std::atomic<std::size_t> missing = 0;
-  /// Under the scheduler's lock. Null once it no longer waits.
-  JobRecord* waiting = nullptr;
+  /// Whoever exchanges it for null holds the job, and must tell `list` when done with it.
+  std::atomic<JobRecord*> waiting = nullptr;
+  WaitingJobs* list = nullptr;
 };
 
 template <class Request, class F, class... T>

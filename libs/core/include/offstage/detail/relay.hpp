@@ -1,13 +1,16 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
 #include <memory>
+#include <type_traits>
 #include <utility>
 #include <vector>
 
 #include "offstage/detail/describe_task.hpp"
+#include "offstage/detail/job_handle.hpp"
 #include "offstage/inbox.hpp"
-#include "offstage/job.hpp"
+#include "offstage/progress.hpp"
 
 // Jobs that are made of other jobs. All of this is for the owning thread.
 
@@ -46,14 +49,44 @@ void complete_relay(JobRecord& parent);
 template <class T>
 void settle_relay(JobRecord& parent, Result<T>&& result) {
   if (!result) return fail_relay(parent, std::move(result.error()));
-  if (parent.returned) return;
+  if (parent.returned()) return;
   parent.slot().fill(std::move(result));
   complete_relay(parent);
 }
 
-template <class T>
-JobHandle release_handle(Job<T>& job) {
-  return std::move(JobAccess::handle(job));
-}
+/// What a function makes of a job's value, which is nothing for a `Job<void>`.
+template <class T, class F>
+struct ResultOfCall : std::invoke_result<F&, T> {};
+template <class F>
+struct ResultOfCall<void, F> : std::invoke_result<F&> {};
+template <class T, class F>
+using Transformed = Returned<std::decay_t<typename ResultOfCall<T, F>::type>>::Value;
+
+template <class T, class F>
+class Transformer final : public Relay {
+ public:
+  explicit Transformer(F function) : function_(std::move(function)) {}
+
+  void on_child(JobRecord& parent, JobRecord& child, std::size_t /*index*/) override {
+    if (!succeeded(child)) return fail_relay(parent, take_error(child));
+    if constexpr (std::is_void_v<typename ResultOfCall<T, F>::type>) {
+      call(child);
+      settle_relay(parent, Result<void>());
+    } else {
+      settle_relay(parent, Result<Transformed<T, F>>(call(child)));
+    }
+  }
+
+ private:
+  decltype(auto) call(JobRecord& child) {
+    if constexpr (std::is_void_v<T>) {
+      return function_();
+    } else {
+      return std::invoke(function_, std::move(*static_cast<T*>(child.room())));
+    }
+  }
+
+  F function_;
+};
 
 }  // namespace offstage::detail

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <vector>
 
 #include "offstage/detail/type_id.hpp"
@@ -12,9 +13,7 @@ class Scratch {
   Scratch() = default;
   Scratch(const Scratch&) = delete;
   Scratch& operator=(const Scratch&) = delete;
-  ~Scratch() {
-    for (; !entries_.empty(); entries_.pop_back()) entries_.back().destroy(entries_.back().object);
-  }
+  ~Scratch() { keep_only_those_of(nullptr); }
 
   template <class T>
   T& get() {
@@ -25,6 +24,21 @@ class Scratch {
     auto* made = new T();
     entries_.push_back({type_id<T>(), made, [](void* object) { delete static_cast<T*>(object); }});
     return *made;
+  }
+
+  /// True if it has an object that some other library made, whose code may be unloaded.
+  bool has_guests_of(const void* library) const {
+    return std::any_of(entries_.begin(), entries_.end(),
+                       [&](const Entry& entry) { return entry.type.library != library; });
+  }
+
+  /// Destroys the others, newest first.
+  void keep_only_those_of(const void* library) {
+    for (auto entry = entries_.end(); entry != entries_.begin();) {
+      if ((--entry)->type.library == library) continue;
+      entry->destroy(entry->object);
+      entry = entries_.erase(entry);
+    }
   }
 
  private:

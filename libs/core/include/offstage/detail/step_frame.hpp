@@ -7,7 +7,7 @@
 
 namespace offstage::detail {
 
-/// Told that steps which were waiting can go on. It may run them, or destroy them, at once.
+/// Tells a worker that it has something to go on with. It runs nothing itself.
 class Waker {
  public:
   virtual void wake() = 0;

@@ -49,6 +49,9 @@ struct TaskInfo {
   void (*finish_steps)(Run& run) = nullptr;
   /// Given only where it cannot be derived, since the types are opaque.
   std::string_view schema{};
+  bool has_steps = false;
+  /// Its job has no handle and never reaches an inbox: see `Pool::post`.
+  bool is_posted = false;
 };
 
 enum class Holds : std::uint8_t { nothing, request, response };
