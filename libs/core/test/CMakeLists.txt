@@ -18,10 +18,13 @@ offstage_test(core_test
   custom_port_test.cpp
   fork_join_test.cpp
   host_test.cpp
+  hosting_test.cpp
   lifetime_test.cpp
   long_chain_test.cpp
   nesting_test.cpp
+  pipeline_test.cpp
   ports_test.cpp
+  service_jobs_test.cpp
   service_test.cpp
   source_test.cpp
   test_kit_test.cpp

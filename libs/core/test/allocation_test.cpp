@@ -31,7 +31,7 @@ TEST(Allocation, NoneOnTheOwningThreadOnceWarm) {
   };
 
   // With the workers held, the queue sees more priorities at once than any frame will show it.
-  std::array holds{started(pool, pool.submit<Hold>({})), started(pool, pool.submit<Hold>({}))};
+  std::array holds{started(pool, pool.submit<Block>({})), started(pool, pool.submit<Block>({}))};
   for (int priority = 0; priority < 10; ++priority) pool.submit<Echo>({}, {.priority = priority});
   for (auto& hold : holds) hold.cancel();
   pool.drain();
@@ -57,7 +57,7 @@ TEST(Allocation, NoneOnAnyThreadForForkJoinOnceWarm) {
   };
 
   // A worker allocates as it starts.
-  std::array holds{started(pool, pool.submit<Hold>({})), started(pool, pool.submit<Hold>({}))};
+  std::array holds{started(pool, pool.submit<Block>({})), started(pool, pool.submit<Block>({}))};
   frame();
   for (auto& hold : holds) hold.cancel();
   pool.drain();
@@ -66,6 +66,25 @@ TEST(Allocation, NoneOnAnyThreadForForkJoinOnceWarm) {
   for (int i = 0; i < 200; ++i) frame();
   EXPECT_EQ(allocations_on_all_threads(), before);
   EXPECT_EQ(covered, 201 * 2020);
+}
+
+TEST(Allocation, NoneOnAnyThreadForPostOnceWarm) {
+  Pool pool(threads(tasks()), {.workers = 1, .log = nullptr});
+  std::atomic<int> calls = 0;
+  const auto post_many = [&] {
+    for (int i = 0; i < 100; ++i) {
+      pool.post([&, large = std::array<int, 220>{1}] { calls += large[0]; });
+    }
+  };
+  auto hold = started(pool, pool.submit<Block>({}));
+  post_many();
+  hold.cancel();
+  pool.drain();
+
+  const std::size_t before = allocations_on_all_threads();
+  for (int i = 0; i < 100; ++i) post_many(), pool.drain();
+  EXPECT_EQ(allocations_on_all_threads(), before);
+  EXPECT_EQ(calls, 101 * 100);
 }
 
 TEST(Allocation, ASmallQueuedJobTakesUnder200Bytes) {

@@ -95,6 +95,7 @@ class World {
     while (!promises_.empty()) end_a_promise();
     for (Station& station : stations_) station.pool->drain();
     while (inbox_.wait(0ms) || open_jobs() != 0) inbox_.pump();
+    for (Station& station : stations_) station.pool->drain();
 
     for (Loose& each : loose_) {
       ASSERT_TRUE(each.job.settled());
@@ -157,7 +158,7 @@ class World {
   /// Enters a job of that pool in the model, and chooses its options.
   JobOptions enter(Station& station, Node& node) {
     station.nodes.push_back(&node);
-    JobOptions options{.priority = below(3)};
+    JobOptions options{.priority = below(3), .blocking = below(6) == 0};
     if (has_capacity_) node.excuses.insert(ErrorCode::queue_full);
     if (station.pool->terminated()) node.excuses.insert(ErrorCode::terminated);
     if (below(12) == 0) {
@@ -225,6 +226,14 @@ class World {
   }
 
   static Job<int> pass_on(const Inbox& /*inbox*/, Job<int> job) { co_return co_await job; }
+
+  Loose transformed() {
+    Loose part = take();
+    Node& node = add_node(part.node->value + 1, {part.node});
+    node.needs_the_owner = true;
+    return {part.job.transform([this, kept = probe_](int value) { return act(), value + 1; }),
+            &node};
+  }
 
   Node& add_sum(const std::vector<Loose>& parts) {
     Node& node = add_node(0);
@@ -304,6 +313,8 @@ class World {
     if (dice < 32) return chained();
     if (dice < 38) return promised();
     if (dice == 38) return fan_in(true);
+    if (dice > 57) return transformed();
+    if (dice == 57) return {ready_job(inbox_, 5), &add_node(5)};
     return dice == 39 ? deep() : leaf();
   }
 
@@ -407,10 +418,13 @@ class World {
       end_a_promise();
     } else if (dice == 27 || dice == 28) {
       act_rarely();
+    } else if (dice == 30) {
+      any_station().pool->post([kept = probe_] {}, {.priority = below(3)});
     } else if (dice == 29) {
       clock_.advance(2ms);
     } else {
-      inbox_.pump(below(2) == 0 ? 0ms : forever);
+      const Delivery order = below(3) == 0 ? Delivery::by_priority : Delivery::oldest_first;
+      inbox_.pump(below(2) == 0 ? 0ms : forever, order);
     }
   }
 

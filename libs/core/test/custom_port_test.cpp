@@ -31,19 +31,19 @@ class Puppet final : public Port {
   void terminate(Milliseconds /*grace*/) override {}
 
   void say(const envelope::Any& what) const { owner->on_message({envelope::write(what)}); }
-  void greet() const { say(envelope::Ready{{}, envelope::protocol}); }
+  void greet() const { say(envelope::Ready{{}, envelope::protocol, stepped}); }
   void answer(JobId job, int small_number) const {
     const std::array payload{static_cast<std::byte>(small_number)};
     say(envelope::Success{job, payload, 0});
   }
 
-  /// What the pool has to send, as "run 1", "cancel 1", "share" and "forget".
+  /// What the pool has to send, as "run 1", "hurry 1", "cancel 1", "share" and "forget".
   std::vector<std::string> hear() const {
     std::vector<std::string> heard;
     while (const auto message = owner->next_message()) {
       const auto read = envelope::read(message->bytes).value();
       if (const auto* request = std::get_if<envelope::Request>(&read)) {
-        heard.push_back("run " + std::to_string(request->job));
+        heard.push_back((request->urgent ? "hurry " : "run ") + std::to_string(request->job));
       } else if (const auto* cancel = std::get_if<envelope::Cancel>(&read)) {
         heard.push_back("cancel " + std::to_string(cancel->job));
       } else {
@@ -54,6 +54,7 @@ class Puppet final : public Port {
   }
 
   PortOwner* owner = nullptr;
+  std::vector<std::string> stepped;
   std::function<void()> on_notify;
   int starts = 0;
   int kills = 0;
@@ -87,6 +88,39 @@ class CustomPort : public testing::Test {
   FakeClock time;
   std::vector<Puppet*> puppets;
 };
+
+TEST_F(CustomPort, SendsAnUrgentJobToABusyWorkerOnlyIfThatCanGiveWayAndNoneIsFree) {
+  Pool pool = make_pool({.workers = 2});
+  worker().stepped = {std::string(Triangle::name)};
+  for (const Puppet* each : puppets) each->greet();
+  pool.submit<Triangle>({});
+  EXPECT_THAT(worker().hear(), ElementsAre("run 1"));
+  EXPECT_THAT(puppets[1]->hear(), IsEmpty());
+  pool.submit<Triangle>({}, {.priority = 1});
+  EXPECT_THAT(worker().hear(), IsEmpty());
+  EXPECT_THAT(puppets[1]->hear(), ElementsAre("run 2"));
+  pool.submit<Ticket>({}, {.priority = 2});
+  pool.submit<Ticket>({}, {.priority = 2});
+  EXPECT_THAT(puppets[1]->hear(), IsEmpty());
+  EXPECT_THAT(worker().hear(), ElementsAre("hurry 3"));
+}
+
+TEST_F(CustomPort, BlamesADeathOnTheJobThatHadBegunAndSendsTheOtherAgain) {
+  for (const bool had_begun : {false, true}) {
+    puppets.clear();
+    Pool pool = make_pool();
+    worker().stepped = {std::string(Triangle::name)};
+    worker().greet();
+    std::array jobs{pool.submit<Triangle>({}), Job<int>()};
+    EXPECT_THAT(worker().hear(), ElementsAre("run 1"));
+    jobs[1] = pool.submit<Ticket>({}, {.priority = 1});
+    EXPECT_THAT(worker().hear(), ElementsAre("hurry 2"));
+    if (had_begun) worker().say(envelope::Begun{2});
+    replace_worker(pool);
+    EXPECT_EQ(outcome(jobs[had_begun ? 1 : 0].get()), "worker_died");
+    EXPECT_THAT(worker().hear(), ElementsAre(had_begun ? "run 1" : "run 2"));
+  }
+}
 
 TEST(Ports, AreMadeWithEachWorkersIndex) {
   std::vector<int> indices;

@@ -1,6 +1,9 @@
-// A machine that gives the program less: few cores, or no more threads.
+// What Linux does for a pool's threads, also when it has few cores or no more threads to give.
 
+#include <pthread.h>
 #include <sched.h>
+#include <sys/resource.h>
+#include <unistd.h>
 
 #include <filesystem>
 #include <fstream>
@@ -8,10 +11,73 @@
 
 #include "conformance/suite.hpp"
 #include "platform/cores_linux.hpp"
+#include "platform/thread.hpp"
 #include "support/no_threads.hpp"
 
 namespace test {
 namespace {
+
+/// What `look` gives on a thread of a pool that has these options.
+auto on_thread(ThreadOptions options, auto look, bool is_blocking = false) {
+  Pool pool(threads({}, std::move(options)), {.workers = 1});
+  return pool.submit(look, {.blocking = is_blocking}).get().value();
+}
+
+TEST(ThreadOptions, NameThreads) {
+  const auto name = [] {
+    std::array<char, 16> text{};
+    pthread_getname_np(pthread_self(), text.data(), text.size());
+    return std::string(text.data());
+  };
+  EXPECT_EQ(on_thread({}, name), "offstage-0");
+  EXPECT_EQ(on_thread({.name = "io"}, name, true), "io-1");
+  EXPECT_EQ(on_thread({.name = "a very long name indeed"}, name), "a very long d-0");
+}
+
+TEST(ThreadOptions, SetThePriority) {
+  const auto look = [] {
+    return std::pair(sched_getscheduler(0),
+                     getpriority(PRIO_PROCESS, gettid()) - getpriority(PRIO_PROCESS, getpid()));
+  };
+  const int room = 19 - getpriority(PRIO_PROCESS, getpid());
+  EXPECT_EQ(on_thread({}, look), std::pair(SCHED_BATCH, 0));
+  EXPECT_EQ(on_thread({.priority = ThreadPriority::normal}, look), std::pair(SCHED_OTHER, 0));
+  EXPECT_EQ(on_thread({.priority = ThreadPriority::low}, look),
+            std::pair(SCHED_BATCH, std::min(10, room)));
+}
+
+TEST(ThreadOptions, SetTheStackSize) {
+  const auto size = [] {
+    pthread_attr_t attributes;
+    std::size_t bytes = 0;
+    pthread_getattr_np(pthread_self(), &attributes);
+    pthread_attr_getstacksize(&attributes, &bytes);
+    pthread_attr_destroy(&attributes);
+    return bytes;
+  };
+  EXPECT_GE(on_thread({.stack_bytes = 100'000'001}, size), 100'000'001);
+  EXPECT_GT(on_thread({.stack_bytes = 1}, size), 0);
+}
+
+TEST(ThreadOptions, KeepThreadsOnCores) {
+  const std::vector<int> all = detail::cores_of_this_thread();
+  const auto cores = [] { return detail::cores_of_this_thread(); };
+  EXPECT_THAT(on_thread({.cores = {all.back()}}, cores), ElementsAre(all.back()));
+  EXPECT_THAT(on_thread({.pin_each = true}, cores), ElementsAre(all.front()));
+
+  Pool pool(threads({}, {.pin_each = true}), {.workers = 1});
+  std::vector<int> of_blocking_thread;
+  pool.post([&] { pool.post([&] { of_blocking_thread = cores(); }, {.blocking = true}); });
+  pool.drain();
+  EXPECT_EQ(of_blocking_thread, all) << "though a pinned worker started it";
+}
+
+TEST(ThreadOptions, ThatTheSystemRefusesAreLogged) {
+  LogBook book;
+  Pool pool(threads(tasks(), {.cores = {1'000'000}}), {.workers = 1, .log = book.log()});
+  EXPECT_EQ(pool.submit<Ticket>({}).get(), 1);
+  EXPECT_THAT(book.warnings(), ElementsAre(HasSubstr("offstage-0: its choice of cores")));
+}
 
 TEST(AvailableCores, FollowTheAffinity) {
   std::jthread([] {
@@ -65,6 +131,16 @@ TEST(WithNoMoreThreads, TimeLimitsAreKeptByWhoeverWaits) {
   const NoThreads shortage;
   EXPECT_EQ(outcome(pool.submit<Hold>({}, {.deadline = 5ms}).get()), "timed_out");
   EXPECT_EQ(outcome(pool.submit<Hold>({}, {.run_limit = 5ms}).get()), "timed_out");
+}
+
+TEST(WithNoMoreThreads, BlockingJobsFailOnlyUntilThereAre) {
+  Pool pool(threads(tasks()), {.workers = 1, .log = nullptr});
+  const auto run = [&] { return outcome(pool.submit<Ticket>({}, {.blocking = true}).get()); };
+  std::optional<NoThreads> shortage(std::in_place);
+  EXPECT_EQ(run(), "unavailable");
+  EXPECT_EQ(pool.submit<Ticket>({}).get(), 1);
+  shortage.reset();
+  pump_until(pool, [&] { return run() == "ok"; });
 }
 
 TEST(WithNoMoreThreads, APoolIsUnavailableOnlyUntilThereAre) {

@@ -78,6 +78,25 @@ TEST(Plugin, SharesAWorkersLocalObjectsButNotThoseOfLocalClasses) {
   EXPECT_EQ(pool.submit(count).get(), std::pair(2, 2));
 }
 
+TEST(Plugin, CanBeUnloadedAfterDrainAndLoadedAgain) {
+  Trace trace;
+  Pool pool(threads(registry<PluginsFirst>()), {.workers = 1, .trace = &trace});
+  const auto count = [](Context& context) { return ++context.local<Counter>().count; };
+  const auto probe = std::make_shared<int>();
+  for (int round = 1; round <= 3; ++round) {
+    {
+      const Plugin plugin;
+      plugin->work(pool, probe);
+      pool.drain();
+      EXPECT_EQ(probe.use_count(), 1);
+    }
+    EXPECT_EQ(pool.submit(count).get(), round) << "our own local objects stay";
+    EXPECT_NE(trace.json().find("plugin.keep"), std::string::npos);
+    EXPECT_EQ(pool.stats().tasks.back().name, "plugin.keep");
+    EXPECT_EQ(pool.stats().failed, 0);
+  }
+}
+
 TEST(Plugin, ItsAttachmentIsTakenWithoutACopy) {
   const Plugin plugin;
   const Attachment attachment = plugin->attach({1, 2});

@@ -103,6 +103,43 @@ TEST(ThreadPort, StrandsNoJobThatEndsABurst) {
   }
 }
 
+TEST(ThreadPort, WakesEveryWorkerForTheLongJobsBehindAFlood) {
+  constexpr int workers = 4;
+  Pool pool{threads({}), {.workers = workers}};
+  for (int round = 0; round < 10; ++round) {
+    Outcomes outcomes;
+    std::atomic<int> arrived = 0;
+    const auto meet = [&] {
+      ++arrived;
+      wait_until([&] { return arrived == workers; });
+    };
+    for (int job = 0; job < 3000; ++job) pool.submit([] {});
+    for (int job = 0; job < workers; ++job) pool.submit(meet).then(outcomes.note());
+    pool.drain();
+    ASSERT_THAT(outcomes, AllOf(SizeIs(workers), Each("ok")));
+  }
+}
+
+TEST(ThreadPort, EndsInTheMiddleOfAFlood) {
+  for (int round = 0; round < 10; ++round) {
+    Pool pool{threads({}), {.workers = 4}};
+    Outcomes outcomes;
+    for (int job = 0; job < 3000; ++job) pool.submit([] {}).then(outcomes.note());
+    pool.terminate();
+    ASSERT_THAT(outcomes, AllOf(SizeIs(3000), Each(testing::AnyOf("ok", "terminated"))));
+  }
+}
+
+TEST(ThreadPort, GoesBackToAPausedJobThatBecomesTheMostUrgent) {
+  Pool pool(threads(tasks()), {.workers = 1});
+  const Flag done;
+  auto paused = started(pool, pool.submit<Hold>({done.path}));
+  auto endless = started(pool, pool.submit<Hold>({}, {.priority = 1}));
+  done.raise();
+  paused.reprioritize(2);
+  EXPECT_EQ(outcome(paused.get()), "ok");
+}
+
 TEST(ThreadPort, LetsItsWorkersSleepWhileOneJobSleepsOrNoneRuns) {
 #ifdef _WIN32
   GTEST_SKIP() << "std::clock gives the wall's time here";

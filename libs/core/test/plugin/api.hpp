@@ -39,6 +39,8 @@ struct Api {
   Numbers (*share)(int number);
   /// Has "plugin.first", from `FirstOf` to `int`.
   offstage::Registry (*tasks)();
+  /// Uses the pool in every way, and leaves a copy of `kept` in the local storage of its threads.
+  void (*work)(offstage::Pool& pool, const std::shared_ptr<int>& kept);
 };
 
 }  // namespace plugin

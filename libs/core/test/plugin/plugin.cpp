@@ -20,6 +20,30 @@ struct First {
   }
 };
 
+struct Keeper {
+  std::shared_ptr<int> kept;
+};
+
+void work(offstage::Pool& pool, const std::shared_ptr<int>& kept) {
+  const auto keep = [&kept](offstage::Context& context) {
+    context.local<Keeper>().kept = kept;
+    context.parallel_for(100, [](std::size_t, std::size_t) {});
+    return std::string(99, 'x');
+  };
+  for (const bool blocking : {false, true}) {
+    auto first = pool.submit(
+        keep, {.deadline = std::chrono::hours(1), .blocking = blocking, .label = "plugin.keep"});
+    after(std::move(first))
+        .submit(pool, [](const std::string&) {})
+        .transform([] {})
+        .then([kept](const auto&) {});
+  }
+  pool.submit<First>({Numbers(std::vector{1})});
+  pool.post([kept] {}, {.label = "plugin.post"});
+  offstage::TaskGroup(pool).run([kept] {});
+  pool.pump(offstage::forever, offstage::Delivery::by_priority);
+}
+
 constexpr Api api{
     .counter = [](int count) { return Handle(std::make_shared<Counter>(Counter{count})); },
     .window = [] { return Handle(std::make_shared<NativeWindow>()); },
@@ -35,6 +59,7 @@ constexpr Api api{
     .attach = [](std::vector<float> numbers) { return offstage::Attachment(std::move(numbers)); },
     .share = [](int number) { return Numbers(std::vector{number}); },
     .tasks = offstage::registry<First>,
+    .work = work,
 };
 
 }  // namespace

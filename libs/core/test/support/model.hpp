@@ -45,7 +45,8 @@ class Model {
     } else if (choice < 85) {
       job.reprioritize(static_cast<int>(random_() % 5));
     } else {
-      pool_.pump(choice < 95 ? 0ms : offstage::forever);
+      pool_.pump(choice < 95 ? 0ms : offstage::forever,
+                 static_cast<offstage::Delivery>(choice % 2));
     }
   }
 
@@ -102,8 +103,9 @@ class Model {
     const int up_to = static_cast<int>(random_() % 16 == 0 ? 500 : random_() % 5);
     entry->request = {.up_to = up_to, .fail_at = random_() % 6 == 0 ? up_to : 0};
     entry->retries = random_() % 4 == 0 ? 1 : 0;
-    auto job = pool_.submit<Triangle>(
-        entry->request, {.priority = static_cast<int>(random_() % 5), .retries = entry->retries});
+    auto job = pool_.submit<Triangle>(entry->request, {.priority = static_cast<int>(random_() % 5),
+                                                       .retries = entry->retries,
+                                                       .blocking = random_() % 8 == 0});
     entry->id = job.id();
     job.then([this, entry](const Result<int>& result) { check(*entry, result); });
     ++submitted_;
