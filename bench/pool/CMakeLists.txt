@@ -1,10 +1,2 @@
-add_executable(bench_pool main.cpp compile_time.cpp footprint.cpp race.cpp)
+add_executable(bench_pool main.cpp footprint.cpp race.cpp)
 target_link_libraries(bench_pool PRIVATE bench_contenders)
-string(JOIN " " compile_lambda "'${CMAKE_CXX_COMPILER}'" -std=c++23
-  "'-I${PROJECT_SOURCE_DIR}/libs/core/include'" "'-idirafter${OFFSTAGE_PFR_INCLUDE_DIR}'"
-  -c "'${CMAKE_CURRENT_SOURCE_DIR}/lambda.cpp'")
-target_compile_definitions(bench_pool PRIVATE COMPILE_LAMBDA="${compile_lambda}")
-
-# So that lint knows how it is compiled.
-add_library(bench_pool_lambda OBJECT lambda.cpp)
-target_link_libraries(bench_pool_lambda PRIVATE offstage::core)

@@ -4,6 +4,5 @@ int main(int argc, char** argv) {
   bench::Figures figures(argc, argv);
   bench::race(figures);
   bench::footprint(figures);
-  bench::compile_time(figures);
   figures.print();
 }

@@ -10,7 +10,4 @@ void race(Figures& figures);
 /// What the pool costs when idle, fed once a frame, or very full.
 void footprint(Figures& figures);
 
-/// What including Offstage costs a file.
-void compile_time(Figures& figures);
-
 }  // namespace bench

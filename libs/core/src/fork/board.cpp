@@ -303,7 +303,7 @@ void ForkBoard::wake_helpers(std::size_t most) {
   }
 }
 
-void ForkBoard::sleep(std::size_t index) {
+bool ForkBoard::sleep(std::size_t index, Milliseconds at_most) {
   Helper& helper = helpers_[index];
   ++sleeping_helpers_;
   helper.is_asleep.store(true);
@@ -315,8 +315,9 @@ void ForkBoard::sleep(std::size_t index) {
       if (fork.first_item == nullptr && std::ranges::none_of(fork.shares, has_chunks)) unlist(fork);
     }
   }
-  if (!has_work()) helper.signal->sleep();
+  const bool was_woken = has_work() || helper.signal->sleep(at_most);
   if (helper.is_asleep.exchange(false)) --sleeping_helpers_;
+  return was_woken;
 }
 
 }  // namespace offstage::detail

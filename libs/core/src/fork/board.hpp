@@ -62,8 +62,9 @@ class ForkBoard : public std::enable_shared_from_this<ForkBoard> {
   /// Runs some pieces of one fork. False if it got none. A helper that will look again at once
   /// need not wait for the lock, but one that would take a job instead must.
   bool help(bool waits_for_lock);
-  /// Blocks until the helper's signal is woken, unless there is a piece to take.
-  void sleep(std::size_t index);
+  /// Blocks until the helper's signal is woken, unless there is a piece to take. False if the
+  /// time passed first.
+  bool sleep(std::size_t index, Milliseconds at_most);
 
  private:
   struct alignas(slot_alignment) Helper {

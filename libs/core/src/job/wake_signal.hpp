@@ -15,8 +15,9 @@ class WakeSignal final : public Waker {
     doorbell_.ring();
   }
 
-  void sleep(Milliseconds at_most = forever) {
-    doorbell_.wait([this] { return woken_.exchange(false); }, at_most);
+  /// False if the time passed first.
+  bool sleep(Milliseconds at_most = forever) {
+    return doorbell_.wait([this] { return woken_.exchange(false); }, at_most);
   }
 
  private:

@@ -25,7 +25,12 @@ void JobQueue::push(JobRecord& job) {
   Slot& next = ring_[push % ring_size];
   next.job.store(&job, memory_order_relaxed);
   next.priority.store(priority, memory_order_relaxed);
-  next.stamp.store(push + 1);
+  next.stamp.store(push + 1, std::memory_order_release);
+}
+
+void JobQueue::fence_push() {
+  const std::uint32_t pushed = pushed_.load(memory_order_relaxed);
+  ring_[(pushed - 1) % ring_size].stamp.store(pushed);
 }
 
 void JobQueue::sort_ring() {

@@ -25,6 +25,8 @@ class JobQueue {
 
   /// Only for the owner, and a job that nobody else can have told to stop.
   void push(JobRecord& job);
+  /// Makes the latest push visible before anything that the owner reads next.
+  void fence_push();
   Inserted insert(JobRecord& job, End end, std::size_t capacity);
 
   /// The first job. Null unless its priority is above `floor`.

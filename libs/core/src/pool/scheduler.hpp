@@ -27,6 +27,9 @@ class Scheduler {
   std::span<Lane> lanes() { return lanes_; }
   std::size_t queued() const { return ordinary_.queue.size() + blocking_.queue.size(); }
 
+  /// Set it at the start, if each worker asks for a job again soon after it has fallen asleep.
+  bool workers_look_twice = false;
+
   // For submitters.
 
   /// Before the job is queued.

@@ -35,8 +35,10 @@ class Sleepers {
 
   bool someone_is_free() const { return asleep_count_.load() != 0 || searching_.load() != 0; }
 
+  bool has_any() const { return listed_count_.load() != 0; }
+
   /// True if a new job would go unnoticed by a worker that wants it.
-  bool needs_waking() const { return listed_count_.load() != 0 && searching_.load() == 0; }
+  bool needs_waking() const { return has_any() && searching_.load() == 0; }
 
   /// Null if there is no need any more.
   Lane* choose_to_wake() {

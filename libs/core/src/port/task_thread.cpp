@@ -43,6 +43,7 @@ class TaskThread final : public WorkerThread {
   TaskThread(const WorkerSeat& its_seat, std::shared_ptr<const ThreadPlan> its_plan)
       : WorkerThread(its_seat, std::move(its_plan)), board_(*seat.fork_board) {
     if (!is_for_blocking_jobs()) board_.add_helper(signal);
+    scheduler_.workers_look_twice = true;
   }
 
   void forget_plug_ins() override {
@@ -74,11 +75,14 @@ class TaskThread final : public WorkerThread {
 
   /// Null once the scheduler has closed.
   JobRecord* find_job() {
-    while (!scheduler_.closed()) {
-      if (JobRecord* job = is_for_blocking_jobs() ? nullptr : search()) return job;
+    for (bool was_woken = true; !scheduler_.closed();) {
+      if (JobRecord* job = was_woken && !is_for_blocking_jobs() ? search() : nullptr) return job;
       if (JobRecord* job = take(Otherwise::sleep)) return job;
       drop_guests_if_asked();
-      is_for_blocking_jobs() ? signal->sleep() : board_.sleep(seat.lane.index);
+      // See `Scheduler::workers_look_twice`.
+      const Milliseconds at_most = was_woken ? Milliseconds(1) : forever;
+      was_woken =
+          is_for_blocking_jobs() ? signal->sleep(at_most) : board_.sleep(seat.lane.index, at_most);
     }
     return nullptr;
   }

@@ -1,13 +1,16 @@
+// What it costs to include Offstage.
+
 #include <sys/resource.h>
 
 #include <string>
 #include <vector>
 
 #include "command.hpp"
-#include "parts.hpp"
+#include "figures.hpp"
 
-namespace bench {
 namespace {
+
+using namespace bench;
 
 /// User and system time, of the child processes that have ended.
 double children_cpu_seconds() {
@@ -31,10 +34,10 @@ double seconds_to_compile(const std::string& flags) {
 
 }  // namespace
 
-void compile_time(Figures& figures) {
+int main(int argc, char** argv) {
+  Figures figures(argc, argv);
   figures.add("compileLambdaO0Seconds", seconds_to_compile("-O0"),
               "CPU time to compile a file that only submits a lambda, at -O0; median of five");
   figures.add("compileLambdaO2Seconds", seconds_to_compile("-O2"), "the same at -O2");
+  figures.print();
 }
-
-}  // namespace bench
