@@ -26,7 +26,9 @@ set(CMAKE_CXX_STANDARD ${offstage_standard})
 # come after the project's flags. SHELL: keeps CMake from dropping them as repeats of earlier ones.
 if(MSVC)
   add_compile_options("SHELL:/EHsc /GR")
-elseif(NOT EMSCRIPTEN) # There the core gives -fwasm-exceptions to all that links it.
+elseif(EMSCRIPTEN) # There -fexceptions means JavaScript's, and the core uses WebAssembly's.
+  add_compile_options("SHELL:-Xclang -fcxx-exceptions -Xclang -fexceptions -frtti")
+else()
   add_compile_options("SHELL:-fexceptions -frtti")
 endif()
 
@@ -40,9 +42,10 @@ endif()
 # offstage_offer_standard(TARGET): what links the target gets Offstage's standard, unless it has
 # chosen one.
 function(offstage_offer_standard target)
+  set(feature $<$<NOT:$<BOOL:$<TARGET_PROPERTY:CXX_STANDARD>>>:cxx_std_${offstage_standard}>)
   _offstage_standard_in_flags(in_flags)
-  if(NOT in_flags)
-    target_compile_features(${target} INTERFACE
-      $<$<NOT:$<BOOL:$<TARGET_PROPERTY:CXX_STANDARD>>>:cxx_std_${offstage_standard}>)
+  if(in_flags)
+    set(feature $<INSTALL_INTERFACE:${feature}>)
   endif()
+  target_compile_features(${target} INTERFACE ${feature})
 endfunction()
