@@ -67,7 +67,7 @@ if(OFFSTAGE_GCC12 AND NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize")
   endforeach()
 endif()
 
-if(NOT CMAKE_CROSSCOMPILING AND NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize")
+if(LINUX AND NOT CMAKE_CROSSCOMPILING AND NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize")
   separate_arguments(flags UNIX_COMMAND "${CMAKE_CXX_FLAGS}")
   foreach(case IN ITEMS MixingThemIsALinkError AnOlderOneStopsAtOneMessage)
     add_test(NAME Standards.${case}
@@ -90,7 +90,11 @@ target_compile_definitions(shared_folder INTERFACE
 
 add_executable(bare_headers bare_headers.cpp)
 target_link_libraries(bare_headers PRIVATE offstage::core)
-target_compile_options(bare_headers PRIVATE -O0 -fno-exceptions -fno-rtti -Wconversion -Wpedantic)
+if(MSVC)
+  target_compile_options(bare_headers PRIVATE /EHs-c- /GR-)
+else()
+  target_compile_options(bare_headers PRIVATE -O0 -fno-exceptions -fno-rtti -Wconversion -Wpedantic)
+endif()
 set_target_properties(bare_headers PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/test)
 # UndefinedBehaviorSanitizer looks for the type information that this program goes without.
 if(NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize=.*undefined")

@@ -25,7 +25,7 @@ function(refused_type case culprit reason)
 endfunction()
 
 # Sanitizers would add nothing to these.
-if(NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize")
+if(NOT MSVC AND NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize")
   refused_type(Pointer "const char ?\\*" "this type cannot be sent")
   refused_type(View "basic_string_view<char>" "this type cannot be sent")
   refused_type(NonAggregate "Secretive" "this type cannot be sent")
