@@ -46,7 +46,7 @@ hello() {
 # built_as STANDARDS NAME: those are the standards that NAME's compiler is told of.
 built_as() {
   local used
-  used=$(grep -oP 'FLAGS = .*-std=\w+\+\+\K\w+' "$2/build.ninja" | sort -u | xargs)
+  used=$(grep -oP 'FLAGS = .*-std=\w+\+\+\K\w+' "$2/build.ninja" | sort -u | xargs) || true
   [[ $used == "$1" ]] || fail "$2 is built as '$used', and not as '$1'."
 }
 
@@ -104,8 +104,11 @@ FetchContentPrefersHeadersThatAreThere() {
   lacks 'pfr-src|msgpack-src|wgpu|onnx|sqlite3' finding/build.ninja
 }
 
-# engine NAME FLAG...
-engine() { configure "$checkout/cmake/package/test/engine" "$@" -DCMAKE_CXX_COMPILER="$compiler"; }
+# engine NAME FLAG... CMake names no standard that is the compiler's default, as gnu++20 is g++ 16's.
+engine() {
+  configure "$checkout/cmake/package/test/engine" "$@" -DCMAKE_CXX_COMPILER="$compiler" \
+    -DCMAKE_CXX_EXTENSIONS=OFF
+}
 
 AnEngineBuildsItAsCpp20WithoutExceptions() {
   engine bare -DCMAKE_PREFIX_PATH="$folder/core" -DCMAKE_CXX_STANDARD=20 \
@@ -125,7 +128,7 @@ TheProjectsStandardIsKept() {
   engine by_variable "${added[@]}" -DCMAKE_CXX_STANDARD=20
   built_as 20 by_variable
   engine by_flag "${found[@]}" -DCMAKE_CXX_FLAGS=-std=c++2a
-  built_as '20 2a' by_flag
+  built_as 2a by_flag
   engine by_target "${found[@]}" -DTARGET_STANDARD=14
   built_as 14 by_target
   engine by_option "${added[@]}" -DTARGET_STANDARD=20 -DOFFSTAGE_CXX_STANDARD=20
