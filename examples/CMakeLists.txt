@@ -17,7 +17,10 @@ foreach(name IN ITEMS blur composition event_loop fork_join projects/fetched/hel
   example(${name}.cpp core)
 endforeach()
 set_tests_properties(Example.hello PROPERTIES PASS_REGULAR_EXPRESSION "2 4 6")
-example(processes.cpp process)
+# The emulator replaces argv[0], by which a worker knows that it is one, so each would start another.
+if(NOT CMAKE_CROSSCOMPILING_EMULATOR)
+  example(processes.cpp process)
+endif()
 example(opponent.cpp games)
 example(streaming.cpp universe)
 example(gpu.cpp gpu_harness)

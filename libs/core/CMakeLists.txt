@@ -47,7 +47,7 @@ offstage_library(core
   src/task/registry.cpp
   src/task/run.cpp)
 
-if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 14)
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 16)
   # It does not see that Scope::clear unlinks each job before it returns.
   target_compile_options(offstage_core PRIVATE -Wno-dangling-pointer)
 endif()

@@ -11,6 +11,7 @@ using testing::Contains;
 using testing::EndsWith;
 
 TEST_F(Processes, CanBeAnyCommandThatPassesBytesOn) {
+  SKIP_IF_EMULATED();
   std::vector<float> values(1'000'000);
   std::ranges::generate(values, [next = 0.0F]() mutable { return next++; });
   std::vector<float> doubled = values;
@@ -29,6 +30,7 @@ TEST_F(Processes, CanBeAnyCommandThatPassesBytesOn) {
 }
 
 TEST_F(Processes, GetTheirArgumentsAsTheyAre) {
+  SKIP_IF_EMULATED();
   const std::string odd = "a b; $(c) 'é\"\n";
   const Flag file;
   Pool pool = make_pool(
@@ -38,6 +40,7 @@ TEST_F(Processes, GetTheirArgumentsAsTheyAre) {
 }
 
 TEST_F(Processes, SendWhatATaskPrintsToStandardErrorAndGiveItNoInput) {
+  SKIP_IF_EMULATED();
   const Flag file;
   Pool pool = make_pool({.workers = 1, .send_ahead = 1}, script(R"("$0" 2>"$1")", file.path));
   auto printing = pool.submit<Print>({});
@@ -47,6 +50,7 @@ TEST_F(Processes, SendWhatATaskPrintsToStandardErrorAndGiveItNoInput) {
 }
 
 TEST_F(Processes, AreGivenUpWithTheCauseAfterFiveFailuresToStart) {
+  SKIP_IF_EMULATED();
   for (
       const auto& [workers, cause] : std::vector<std::pair<Workers, std::string>>{
           {processes({"/no/such/worker"}),
@@ -64,6 +68,7 @@ TEST_F(Processes, AreGivenUpWithTheCauseAfterFiveFailuresToStart) {
 }
 
 TEST_F(Processes, AreKilledIfNotReadyWithinTheStartLimit) {
+  SKIP_IF_EMULATED();
   Pool pool = make_pool({.workers = 1, .start_limit = 20ms}, processes({"sleep", "100"}));
   EXPECT_THAT(error_of(pool.submit<Ticket>({})), EndsWith("not ready within the start limit"));
 }
@@ -83,6 +88,7 @@ TEST_F(Processes, AreStartedAgainAfterLongerAndLongerWaits) {
 }
 
 TEST_F(Processes, LoseNoJobToAFailedStart) {
+  SKIP_IF_EMULATED();
   const Flag tried;
   Pool pool = make_pool(script(R"(test -e "$1" && exec "$0"; touch "$1")", tried.path));
   EXPECT_EQ(pool.submit<Ticket>({}).get(), 1);
@@ -96,6 +102,7 @@ TEST_F(Processes, RefuseACommandThatCannotBeOne) {
 }
 
 TEST_F(Processes, ServeUntilTheirInputEndsAndRefuseWhatIsNoFrame) {
+  SKIP_IF_EMULATED();
   const auto fed = [](const std::string& input) {
     return output_of("printf '" + input + R"(' | "$WORKER" 2>&1 >/dev/null; echo $?)");
   };

@@ -37,6 +37,7 @@ TEST_F(Processes, CostOnlyTheRunningJobWhichNamesItsTaskAndTheCause) {
 }
 
 TEST_F(Processes, AreSeenToDieBehindAShellOrARelay) {
+  SKIP_IF_EMULATED();
   Pool shell = make_pool(script(R"(exec 2>/dev/null; "$0"; exit $?)"));
   EXPECT_THAT(error_of(shell.submit<Mishap>({How::abort})), HasSubstr("signal 6 (SIGABRT)"));
   // Neither the first `cat` nor the `sleep` ends with the worker, and both hold the shell's pipes.

@@ -8,6 +8,13 @@
 #include "support/census.hpp"
 #include "support/mishaps.hpp"
 
+/// For a test that starts one of the host's programs, such as `sh`.
+#ifdef EMULATED
+#define SKIP_IF_EMULATED() GTEST_SKIP() << "the emulator cannot start the host's programs"
+#else
+#define SKIP_IF_EMULATED() static_cast<void>(0)
+#endif
+
 namespace test {
 
 /// A shell script in which `$0` is the worker program and `$1` is `argument`.

@@ -14,6 +14,7 @@ void expect_to_end(const std::string& process) {
 }
 
 TEST_F(Processes, EndByThemselvesWhenTheirPoolDoes) {
+  SKIP_IF_EMULATED();
   const Flag status;
   Service<Desk> service(script(R"("$0" desk; echo $? >"$1")", status.path));
   // A service that always has a tick due must not wait to be idle.
@@ -35,6 +36,7 @@ TEST_F(Processes, AreEndedByForceAtShutdownWhichNamesTheStuckJobs) {
 }
 
 TEST_F(Processes, RaiseNoSigpipeAndBlockNobodyByNotReading) {
+  SKIP_IF_EMULATED();
   ASSERT_NE(std::signal(SIGPIPE, SIG_DFL), SIG_ERR);
   Pool pool = make_pool();
   const int worker = worker_of(pool);
@@ -50,6 +52,7 @@ TEST_F(Processes, RaiseNoSigpipeAndBlockNobodyByNotReading) {
 }
 
 TEST_F(Processes, TakeTheirOwnChildrenWithThem) {
+  SKIP_IF_EMULATED();
   const Flag file;
   Pool pool = make_pool(script(R"(sleep 100 & echo $! >"$1"; exec "$0")", file.path));
   worker_of(pool);
@@ -62,14 +65,17 @@ TEST_F(Processes, TakeTheirOwnChildrenWithThem) {
 }
 
 TEST_F(Processes, CanBeTheProgramItselfAndDieWhenItIsKilled) {
+  SKIP_IF_EMULATED();
   expect_to_end(output_of(R"(exec "$WORKER" own)"));
 }
 
 TEST_F(Processes, DieWithAnOwnerWhoseForkedChildLivesOn) {
+  SKIP_IF_EMULATED();
   expect_to_end(output_of(R"(exec "$WORKER" fork)"));
 }
 
 TEST_F(Processes, TakeTheirOwnChildrenWithThemWhenTheOwnerIsKilled) {
+  SKIP_IF_EMULATED();
   const Flag file;
   expect_to_end(output_of(
       R"(exec "$WORKER" own sh -c 'sleep 100 & echo $! >"$1"; "$0"' "$WORKER" )" + file.path));
@@ -77,6 +83,7 @@ TEST_F(Processes, TakeTheirOwnChildrenWithThemWhenTheOwnerIsKilled) {
 }
 
 TEST_F(Processes, EndOutOfTheOwnersReachOnceTheirInputDoes) {
+  SKIP_IF_EMULATED();
   // Like a worker on another machine, it is in no process group that the owner's death kills.
   expect_to_end(output_of(R"(exec "$WORKER" own setsid --wait "$WORKER" 2>/dev/null)"));
 }

@@ -65,7 +65,10 @@ TEST_F(Shortage, PastTheStartLimitFailsJobsUntilItEnds) {
   std::optional<NoDescriptors> shortage(std::in_place);
   Pool pool = make_pool({.workers = 1, .clock = time.clock()});
   auto job = pool.submit<Ticket>({});
-  pump_until(pool, [&] { return time.advance(1000), job.settled(); });
+  // In one step, since a clock that raced ahead could time out an attempt before it had failed.
+  pump_until(pool, [&] { return !book.warnings().empty(); });
+  time.advance(PoolOptions().start_limit.count());
+  pump_until(pool, [&] { return time.advance(1), job.settled(); });
   shortage.reset();
   EXPECT_THAT(error_of(std::move(job)),
               AllOf(HasSubstr("unavailable"), HasSubstr("Too many open files")));
@@ -83,6 +86,7 @@ TEST_F(Shortage, OfThreadsOnlyDelaysAJob) {
 }
 
 TEST_F(Shortage, OfThreadsInTheWorkerOnlyDelaysAJob) {
+  SKIP_IF_EMULATED();
   const Flag is_over;
   Pool pool = make_pool({.workers = 1},
                         script(R"([ -e "$1" ] && exec "$0"; exec "$0" starved)", is_over.path));
