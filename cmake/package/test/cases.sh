@@ -111,7 +111,9 @@ engine() {
 }
 
 AnEngineBuildsItAsCpp20WithoutExceptions() {
+  local tools=$prefix/bin/x86_64-conda-linux-gnu
   engine bare -DCMAKE_PREFIX_PATH="$folder/core" -DCMAKE_CXX_STANDARD=20 \
+    -DCMAKE_AR="$tools-ar" -DCMAKE_RANLIB="$tools-ranlib" \
     -DCMAKE_CXX_FLAGS='-fno-exceptions -fno-rtti' -DOPTIONS='-fexceptions;-fno-exceptions'
   built_as 20 bare
   CCACHE_BASEDIR=$folder cmake --build bare --parallel 2
