@@ -12,8 +12,8 @@ function(example file component)
   endif()
 endfunction()
 
-foreach(name IN ITEMS blur composition event_loop fork_join projects/fetched/hello replay service
-    voxels)
+foreach(name IN ITEMS adapters/adapters batching_service blur composition event_loop fork_join
+    own_port pipeline projects/fetched/hello replay service voxels)
   example(${name}.cpp core)
 endforeach()
 set_tests_properties(Example.hello PROPERTIES PASS_REGULAR_EXPRESSION "2 4 6")
@@ -26,6 +26,15 @@ example(streaming.cpp universe)
 example(gpu.cpp gpu_harness)
 example(rendering.cpp render)
 example(flying.cpp planet gpu_tiles)
+
+find_package(Tracy CONFIG QUIET)
+if(offstage_all AND Tracy_FOUND AND NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize")
+  example(tracy.cpp core)
+  target_link_libraries(example_tracy PRIVATE Tracy::TracyClient)
+  # Tracy's client listens for a profiler, and announces itself.
+  set_tests_properties(Example.tracy PROPERTIES
+    ENVIRONMENT "TRACY_ONLY_LOCALHOST=1;TRACY_NO_INVARIANT_CHECK=1")
+endif()
 
 if(offstage_all)
   example(terrain.cpp gpu_tiles tile_store)

@@ -1,4 +1,4 @@
-// The least that a user writes. compile_time.cpp times the compiling of it.
+// The least that a user writes. main.cpp times the compiling of it.
 
 #include <offstage/offstage.hpp>
 
