@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "offstage/detail/relay.hpp"
+#include "offstage/job.hpp"
 
 namespace offstage {
 namespace detail {
