@@ -17,3 +17,7 @@ target_compile_options(offstage_core PRIVATE $<$<CONFIG:Release>:-Oz>)
 foreach(script objects event_loop channel tripwire port server settled)
   offstage_js_libraries(offstage_core ../../js/${script}.js)
 endforeach()
+
+# Its exports would bring a worker's whole end into every page that has a pool.
+set_source_files_properties(serve.cpp TARGET_DIRECTORY offstage_core
+  PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
