@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 #include <random>
 #include <set>
 #include <span>
@@ -12,7 +13,7 @@
 namespace bench::engine {
 namespace {
 
-constexpr int rounds = 5;
+constexpr int rounds = 9;
 constexpr int frames_per_round = 20;
 
 struct Particle {
@@ -77,10 +78,10 @@ struct Frames {
     return median(times);
   }
 
-  double best_of_tbb(int workers) const {
-    return std::min({milliseconds<Tbb<tbb::auto_partitioner>>(workers),
-                     milliseconds<Tbb<tbb::static_partitioner>>(workers),
-                     milliseconds<Tbb<tbb::affinity_partitioner>>(workers)});
+  std::vector<double> each_way_of_tbb(int workers) const {
+    return {milliseconds<Tbb<tbb::auto_partitioner>>(workers),
+            milliseconds<Tbb<tbb::static_partitioner>>(workers),
+            milliseconds<Tbb<tbb::affinity_partitioner>>(workers)};
   }
 };
 
@@ -126,8 +127,8 @@ struct Sort {
     return taken;
   }
 
-  double best_of_tbb(int workers) const {
-    return milliseconds<Tbb<tbb::auto_partitioner>>(workers);
+  std::vector<double> each_way_of_tbb(int workers) const {
+    return {milliseconds<Tbb<tbb::auto_partitioner>>(workers)};
   }
 };
 
@@ -136,15 +137,18 @@ void compare(Figures& figures, const std::string& name, const auto& work, const 
   double worst = 0;
   for (const int workers : std::set{1, std::min(4, most), std::min(8, most), most}) {
     std::vector<double> ours;
-    std::vector<double> theirs;
+    std::map<int, std::vector<double>> by_way;
     for (int round = 0; round < rounds; ++round) {
       ours.push_back(work.template milliseconds<Ours>(workers));
-      theirs.push_back(work.best_of_tbb(workers));
+      for (int way = 0; const double ms : work.each_way_of_tbb(workers))
+        by_way[way++].push_back(ms);
     }
+    double theirs = offstage::forever.count();
+    for (const auto& [way, times] : by_way) theirs = std::min(theirs, median(times));
     const std::string key = name + "On" + std::to_string(workers);
     figures.add(key + "Ms", median(ours), "Offstage, with that many workers");
-    figures.add(key + "TbbMs", median(theirs), "oneTBB");
-    worst = std::max(worst, median(ours) / median(theirs));
+    figures.add(key + "TbbMs", theirs, "oneTBB");
+    worst = std::max(worst, median(ours) / theirs);
   }
   figures.add(name + "VsTbb", worst, meaning);
 }

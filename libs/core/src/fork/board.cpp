@@ -20,8 +20,7 @@ constexpr std::size_t wakes_per_thread = 4;
 /// Lives while the calling thread runs pieces of a fork.
 class RunningPiece {
  public:
-  RunningPiece(ForkRole& role, const ForkBoard& board, const Fork& fork)
-      : role_(role), outer_(role) {
+  RunningPiece(ForkRole& role, const ForkBoard& board, Fork& fork) : role_(role), outer_(role) {
     role.running_on = &board;
     role.running = &fork;
   }
@@ -40,9 +39,7 @@ ForkRole& role_of_this_thread() {
 }
 
 bool descends_from(const Fork* fork, const Fork* ancestor) {
-  while (fork != ancestor && fork->parent != nullptr && fork->parent->life == fork->parent_life) {
-    fork = fork->parent;
-  }
+  while (fork != ancestor && fork != nullptr) fork = fork->living_parent();
   return fork == ancestor;
 }
 
@@ -101,17 +98,25 @@ Fork& ForkBoard::open() {
 }
 
 void ForkBoard::close(Fork& fork) {
-  const std::scoped_lock lock(mutex_);
+  const Lock lock(mutex_);
   unlist(fork);
   ++fork.life;
   spare_.push_back(&fork);
 }
 
-void ForkBoard::list(Fork& fork) {
-  if (std::exchange(fork.is_listed, true)) return;
+ForkBoard::Sleeping ForkBoard::list(Fork& fork) {
+  Sleeping sleeping{};
+  if (std::exchange(fork.is_listed, true)) return sleeping;
   listed_.push_back(&fork);
-  listings_.fetch_add(1, std::memory_order_relaxed);
   listed_count_.store(listed_.size());
+  std::size_t count = 0;
+  for (Fork* each = &fork; each != nullptr && count < sleeping.size();
+       each = each->living_parent()) {
+    if (each->idle_waiters.load(std::memory_order_relaxed) == 0) continue;
+    ++each->news;
+    if (each->sleeping_waiters.load() != 0) sleeping[count++] = each;
+  }
+  return sleeping;
 }
 
 void ForkBoard::unlist(Fork& fork) {
@@ -173,43 +178,48 @@ void ForkBoard::run(Piece piece) {
     fork.fail();
   }
   {
-    const std::scoped_lock lock(mutex_);
+    const Lock lock(mutex_);
     items_.free(piece.item, piece.item->bytes);
   }
   finish(fork, 1);
 }
 
 void ForkBoard::finish(Fork& fork, std::size_t pieces) {
-  if (fork.unfinished.fetch_sub(pieces) == pieces) wake_waiters();
+  if (fork.unfinished.fetch_sub(pieces) != pieces || fork.sleeping_waiters.load() == 0) return;
+  {
+    const Lock until_they_wait(mutex_);
+  }
+  fork.wake_up.notify_all();
 }
 
-void ForkBoard::wake_waiters() {
-  if (sleeping_waiters_.load() == 0) return;
-  {
-    const std::scoped_lock until_they_wait(mutex_);
+void ForkBoard::wake_waiters(const Sleeping& forks) {
+  for (Fork* const fork : forks) {
+    if (fork != nullptr) fork->wake_up.notify_all();
   }
-  news_for_waiters_.notify_all();
 }
 
 void ForkBoard::wait_for(Fork& fork) {
-  std::optional<std::uint64_t> looked_at;
-  const auto has_ended = [&] { return fork.unfinished.load() == 0; };
-  const auto has_news = [&] { return listings_.load(std::memory_order_relaxed) != looked_at; };
-  for (Spinner spinner; !has_ended();) {
-    if (has_news()) {
-      Lock lock(mutex_);
-      const auto piece = fork.first_item != nullptr ? take_from(fork) : take_under(&fork);
-      looked_at = piece ? std::nullopt : std::optional(listings_.load(std::memory_order_relaxed));
+  while (fork.unfinished.load() != 0) {
+    Lock lock(mutex_);
+    if (const auto piece = fork.first_item != nullptr ? take_from(fork) : take_under(&fork)) {
       lock.unlock();
-      if (!piece) continue;
       run(*piece);
-      spinner = {};
-    } else if (!spinner.spin()) {
-      Lock lock(mutex_);
-      ++sleeping_waiters_;
-      news_for_waiters_.wait(lock, [&] { return has_ended() || has_news(); });
-      --sleeping_waiters_;
+      continue;
     }
+    const auto may_go_on = [&fork, seen = fork.news.load()] {
+      return fork.unfinished.load() == 0 || fork.news.load() != seen;
+    };
+    ++fork.idle_waiters;
+    lock.unlock();
+    for (Spinner spinner; !may_go_on();) {
+      if (spinner.spin()) continue;
+      lock.lock();
+      ++fork.sleeping_waiters;
+      fork.wake_up.wait(lock, may_go_on);
+      --fork.sleeping_waiters;
+      break;
+    }
+    --fork.idle_waiters;
   }
 }
 
@@ -231,10 +241,10 @@ void ForkBoard::run_loop(std::size_t count, std::size_t grain, LoopBody body) {
                                          std::memory_order_release);
   }
   newest_loop_.store(&loop, std::memory_order_release);
-  list(loop);
+  const Sleeping sleeping = list(loop);
   lock.unlock();
   wake_helpers(std::min(chunks - 1, wakes_per_thread));
-  wake_waiters();
+  wake_waiters(sleeping);
 
   std::size_t share = own_share();
   if (const auto chunk = take_chunk(loop, share)) run_chunks(loop, *chunk);
@@ -245,25 +255,24 @@ void ForkBoard::run_loop(std::size_t count, std::size_t grain, LoopBody body) {
 }
 
 Fork& ForkBoard::open_group() {
-  const std::scoped_lock lock(mutex_);
+  const Lock lock(mutex_);
   return open();
 }
 
 void* ForkBoard::allocate_item(std::size_t bytes) {
-  const std::scoped_lock lock(mutex_);
+  const Lock lock(mutex_);
   return items_.allocate(bytes);
 }
 
 void ForkBoard::add_item(Fork& group, GroupItem& item) {
-  {
-    const std::scoped_lock lock(mutex_);
-    group.unfinished.fetch_add(1);
-    (group.first_item == nullptr ? group.first_item : group.last_item->next) = &item;
-    group.last_item = &item;
-    list(group);
-  }
+  Lock lock(mutex_);
+  group.unfinished.fetch_add(1);
+  (group.first_item == nullptr ? group.first_item : group.last_item->next) = &item;
+  group.last_item = &item;
+  const Sleeping sleeping = list(group);
+  lock.unlock();
   wake_helpers(1);
-  wake_waiters();
+  wake_waiters(sleeping);
 }
 
 std::exception_ptr ForkBoard::wait_for_group(Fork& group) {
@@ -271,7 +280,7 @@ std::exception_ptr ForkBoard::wait_for_group(Fork& group) {
   for (;;) {
     wait_for(group);
     // Another thread may have added an item since, whose exception must not be half written.
-    const std::scoped_lock lock(mutex_);
+    const Lock lock(mutex_);
     if (group.unfinished.load() == 0) return group.take_error();
   }
 }
@@ -309,7 +318,7 @@ bool ForkBoard::sleep(std::size_t index, Milliseconds at_most) {
   helper.is_asleep.store(true);
   if (has_work()) {
     // A loop stays listed while its caller is in its last chunk, which may take long.
-    const std::scoped_lock lock(mutex_);
+    const Lock lock(mutex_);
     for (std::size_t place = listed_.size(); place-- != 0;) {
       Fork& fork = *listed_[place];
       if (fork.first_item == nullptr && std::ranges::none_of(fork.shares, has_chunks)) unlist(fork);

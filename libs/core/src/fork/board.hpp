@@ -1,7 +1,7 @@
 #pragma once
 
+#include <array>
 #include <atomic>
-#include <condition_variable>
 #include <cstddef>
 #include <cstdint>
 #include <deque>
@@ -14,6 +14,7 @@
 #include "fork/fork.hpp"
 #include "job/block_pool.hpp"
 #include "job/wake_signal.hpp"
+#include "platform/brief_lock.hpp"
 
 namespace offstage::detail {
 
@@ -23,7 +24,7 @@ struct ForkRole {
   std::size_t helper_index = 0;
   /// The fork whose piece it is running.
   const ForkBoard* running_on = nullptr;
-  const Fork* running = nullptr;
+  Fork* running = nullptr;
 };
 
 /// Lists the forks that have pieces to take. A pool's free workers, its *helpers*, take any piece.
@@ -77,11 +78,13 @@ class ForkBoard : public std::enable_shared_from_this<ForkBoard> {
     GroupItem* item;
     std::size_t chunk;
   };
-  using Lock = std::unique_lock<std::mutex>;
+  using Lock = std::unique_lock<BriefLock>;
+  /// Forks whose waiters are to be woken once the lock is free. Null ends the list.
+  using Sleeping = std::array<Fork*, 4>;
 
   // These need the lock.
   Fork& open();
-  void list(Fork& fork);
+  Sleeping list(Fork& fork);
   void unlist(Fork& fork);
   std::optional<Piece> take_from(Fork& fork);
   /// From the oldest fork that has one, as its pieces tend to be the largest. Null means any.
@@ -94,7 +97,7 @@ class ForkBoard : public std::enable_shared_from_this<ForkBoard> {
   void finish(Fork& fork, std::size_t pieces);
   void wait_for(Fork& fork);
   void wake_helpers(std::size_t most);
-  void wake_waiters();
+  static void wake_waiters(const Sleeping& forks);
 
   /// A pointer, since a plug-in with its own copy of this code has its own thread-local variables.
   ForkRole& (*const role_)();
@@ -107,13 +110,8 @@ class ForkBoard : public std::enable_shared_from_this<ForkBoard> {
   std::atomic<Fork*> newest_loop_ = nullptr;
 
   alignas(slot_alignment) std::atomic<std::size_t> sleeping_helpers_ = 0;
-  std::atomic<std::size_t> sleeping_waiters_ = 0;
 
-  /// How often a fork has been listed. A waiter that has found nothing looks again when it changes.
-  alignas(slot_alignment) std::atomic<std::uint64_t> listings_ = 0;
-
-  alignas(slot_alignment) std::mutex mutex_;
-  std::condition_variable news_for_waiters_;
+  alignas(slot_alignment) BriefLock mutex_;
   std::vector<Fork*> listed_;
   std::vector<Fork*> spare_;
   std::deque<Fork> forks_;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <atomic>
+#include <condition_variable>
 #include <cstddef>
 #include <cstdint>
 #include <exception>
@@ -37,6 +38,11 @@ struct Fork {
     return std::exchange(error, nullptr);
   }
 
+  /// Null once that has ended. It needs the board's lock.
+  Fork* living_parent() const {
+    return parent != nullptr && parent->life == parent_life ? parent : nullptr;
+  }
+
   // A loop's. Read them only while holding a chunk, since they change once none is left.
   LoopBody body;
   std::size_t count = 0;
@@ -48,14 +54,21 @@ struct Fork {
   alignas(slot_alignment) std::atomic<std::size_t> unfinished = 0;
   std::atomic<bool> has_failed = false;
   std::exception_ptr error;
+  /// Its waiters that sleep, until no piece is unfinished or there is `news`.
+  std::atomic<int> sleeping_waiters = 0;
+  /// Changes when it or a descendant is listed while it has `idle_waiters`.
+  std::atomic<std::uint64_t> news = 0;
+  std::condition_variable_any wake_up;
 
   // Under the board's lock.
   /// Counts its uses.
   alignas(slot_alignment) std::uint64_t life = 0;
   /// The fork whose piece made this one, for as long as that has `parent_life`.
-  const Fork* parent = nullptr;
+  Fork* parent = nullptr;
   std::uint64_t parent_life = 0;
   bool is_listed = false;
+  /// Its waiters that have found no piece to take. They leave without the lock.
+  std::atomic<int> idle_waiters = 0;
   /// A group's items that have not begun, oldest first.
   GroupItem* first_item = nullptr;
   GroupItem* last_item = nullptr;

@@ -38,6 +38,10 @@ class OFFSTAGE_LOCKING(capability("mutex")) BriefLock {
       for (int pause = 0; pause < pauses; ++pause) relax();
     }
   }
+  bool try_lock() OFFSTAGE_LOCKING(try_acquire_capability(true))
+      OFFSTAGE_LOCKING(no_thread_safety_analysis) {
+    return mutex_.try_lock();
+  }
   void unlock() OFFSTAGE_LOCKING(release_capability()) OFFSTAGE_LOCKING(no_thread_safety_analysis) {
     mutex_.unlock();
   }

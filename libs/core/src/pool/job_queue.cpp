@@ -34,23 +34,32 @@ void JobQueue::fence_push() {
 }
 
 void JobQueue::sort_ring() {
+  Cursor seen = cursor_.load();
   bool has_moved = false;
-  for (Cursor seen = cursor_.load(); is_filled(seen.head) || cursor_.load().head != seen.head;) {
+  while (is_filled(seen.head) || (seen.sorted == 0 && cursor_.load().head != seen.head)) {
     JobRecord* const job = slot(seen.head).job.load(memory_order_relaxed);
     const int priority = slot(seen.head).priority.load(memory_order_relaxed);
-    if (!cursor_.compare_exchange_weak(seen, {seen.head + 1, seen.sorted + 1})) continue;
-    seen = {seen.head + 1, seen.sorted + 1};
+    const Cursor next{seen.head + 1, seen.sorted + 1};
+    if (!move_cursor(seen, next)) continue;
+    seen = next;
     sorted_.at(priority).push_back(*job);
     has_moved = true;
   }
   if (has_moved) count_sorted(0);
 }
 
+bool JobQueue::move_cursor(Cursor& seen, Cursor next) {
+  if (seen.sorted == 0) return cursor_.compare_exchange_weak(seen, next);
+  // While the list has a job, no worker takes from the ring.
+  cursor_.store(next, std::memory_order_release);
+  return true;
+}
+
 void JobQueue::count_sorted(int change) {
   const std::int64_t top = sorted_.first() != nullptr ? sorted_.first_priority() : any;
   if (top_sorted_.load(memory_order_relaxed) != top) top_sorted_.store(top);
   Cursor seen = cursor_.load(memory_order_relaxed);
-  while (change != 0 && !cursor_.compare_exchange_weak(seen, {seen.head, seen.sorted + change})) {
+  while (change != 0 && !move_cursor(seen, {seen.head, seen.sorted + change})) {
   }
 }
 
@@ -87,6 +96,7 @@ JobRecord* JobQueue::take_sorted(std::int64_t floor) {
   sort_ring();
   JobRecord* const job = as_job(sorted_.first());
   if (job == nullptr || sorted_.first_priority() <= floor) return nullptr;
+  prefetch_job(*job->next);
   sorted_.remove(*job);
   count_sorted(-1);
   return job;

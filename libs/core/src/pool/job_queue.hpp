@@ -69,6 +69,8 @@ class JobQueue {
   }
   JobRecord* take_sorted(std::int64_t floor);
   void sort_ring() OFFSTAGE_REQUIRES(lock_);
+  /// False if a worker moved it first, and `seen` is then where it stands.
+  bool move_cursor(Cursor& seen, Cursor next) OFFSTAGE_REQUIRES(lock_);
   bool is_sorted(const JobRecord& job) const OFFSTAGE_REQUIRES(lock_);
   /// Follows each change to the list.
   void count_sorted(int change) OFFSTAGE_REQUIRES(lock_);

@@ -27,6 +27,8 @@ struct alignas(slot_alignment) Lane {
   Worker* worker = nullptr;
   std::uint16_t index = 0;
   std::atomic<State> state = State::busy;
+  /// No other lane was waiting to be woken when this one last began to. For its own worker.
+  bool was_first_asleep = false;
   std::atomic<bool> given_up = false;
   std::atomic<int> held = 0;
   /// It is to be woken for a job above this priority, if no worker is free.

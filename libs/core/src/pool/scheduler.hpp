@@ -27,7 +27,7 @@ class Scheduler {
   std::span<Lane> lanes() { return lanes_; }
   std::size_t queued() const { return ordinary_.queue.size() + blocking_.queue.size(); }
 
-  /// Set it at the start, if each worker asks for a job again soon after it has fallen asleep.
+  /// Set it at the start, if a worker that `was_first_asleep` soon asks for a job again.
   bool workers_look_twice = false;
 
   // For submitters.

@@ -30,6 +30,7 @@ class Sleepers {
       return;
     }
     const BriefLock::Guard guard(lock_);
+    lane.was_first_asleep = !has_any();
     move(lane, state);
   }
 

@@ -80,7 +80,8 @@ class TaskThread final : public WorkerThread {
       if (JobRecord* job = take(Otherwise::sleep)) return job;
       drop_guests_if_asked();
       // See `Scheduler::workers_look_twice`.
-      const Milliseconds at_most = was_woken ? Milliseconds(1) : forever;
+      const bool looks_again = std::exchange(seat.lane.was_first_asleep, false);
+      const Milliseconds at_most = looks_again ? Milliseconds(1) : forever;
       was_woken =
           is_for_blocking_jobs() ? signal->sleep(at_most) : board_.sleep(seat.lane.index, at_most);
     }
