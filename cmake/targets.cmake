@@ -25,7 +25,8 @@ function(offstage_library name)
   endif()
   if(CMAKE_EXECUTABLE_FORMAT STREQUAL "ELF" AND NOT EMSCRIPTEN)
     target_compile_options(offstage_${name} PRIVATE
-      $<$<CXX_COMPILER_ID:GNU,Clang>:-fno-semantic-interposition>)
+      $<$<CXX_COMPILER_ID:GNU,Clang>:-fno-semantic-interposition>
+      $<$<CXX_COMPILER_ID:GNU>:-fno-gnu-unique>) # Or a plug-in that links it could never be unloaded.
   endif()
 endfunction()
 

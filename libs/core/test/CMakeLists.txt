@@ -41,7 +41,6 @@ if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
   set_target_properties(test_plugin PROPERTIES CXX_VISIBILITY_PRESET hidden)
   # glibc never unloads a library that has one of g++'s "unique" symbols.
   target_compile_options(test_plugin PRIVATE -O0 $<$<CXX_COMPILER_ID:GNU>:-fno-gnu-unique>)
-  target_link_options(test_plugin PRIVATE LINKER:--exclude-libs,ALL)
   offstage_test(plugin_test plugin_test.cpp LINK offstage::core ${CMAKE_DL_LIBS})
   target_include_directories(plugin_test PRIVATE .)
   target_compile_definitions(plugin_test PRIVATE PLUGIN="$<TARGET_FILE:test_plugin>")

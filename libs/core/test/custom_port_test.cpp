@@ -43,7 +43,9 @@ class Puppet final : public Port {
     while (const auto message = owner->next_message()) {
       const auto read = envelope::read(message->bytes).value();
       if (const auto* request = std::get_if<envelope::Request>(&read)) {
-        heard.push_back((request->urgent ? "hurry " : "run ") + std::to_string(request->job));
+        heard.push_back("run " + std::to_string(request->job));
+      } else if (const auto* hurry = std::get_if<envelope::Hurry>(&read)) {
+        heard.push_back("hurry " + std::to_string(hurry->job));
       } else if (const auto* cancel = std::get_if<envelope::Cancel>(&read)) {
         heard.push_back("cancel " + std::to_string(cancel->job));
       } else {
@@ -102,7 +104,7 @@ TEST_F(CustomPort, SendsAnUrgentJobToABusyWorkerOnlyIfThatCanGiveWayAndNoneIsFre
   pool.submit<Ticket>({}, {.priority = 2});
   pool.submit<Ticket>({}, {.priority = 2});
   EXPECT_THAT(puppets[1]->hear(), IsEmpty());
-  EXPECT_THAT(worker().hear(), ElementsAre("hurry 3"));
+  EXPECT_THAT(worker().hear(), ElementsAre("run 3", "hurry 3"));
 }
 
 TEST_F(CustomPort, BlamesADeathOnTheJobThatHadBegunAndSendsTheOtherAgain) {
@@ -114,12 +116,23 @@ TEST_F(CustomPort, BlamesADeathOnTheJobThatHadBegunAndSendsTheOtherAgain) {
     std::array jobs{pool.submit<Triangle>({}), Job<int>()};
     EXPECT_THAT(worker().hear(), ElementsAre("run 1"));
     jobs[1] = pool.submit<Ticket>({}, {.priority = 1});
-    EXPECT_THAT(worker().hear(), ElementsAre("hurry 2"));
+    EXPECT_THAT(worker().hear(), ElementsAre("run 2", "hurry 2"));
     if (had_begun) worker().say(envelope::Begun{2});
     replace_worker(pool);
     EXPECT_EQ(outcome(jobs[had_begun ? 1 : 0].get()), "worker_died");
     EXPECT_THAT(worker().hear(), ElementsAre(had_begun ? "run 1" : "run 2"));
   }
+}
+
+TEST(PortsDeathTest, MustNotCallTheOwnerFromStart) {
+  struct Hasty final : Port {
+    void start(PortOwner& owner) override { owner.on_death("no socket"); }
+    void notify() override {}
+    void kill() override {}
+    void terminate(Milliseconds /*grace*/) override {}
+  };
+  GTEST_FLAG_SET(death_test_style, "threadsafe");
+  EXPECT_DEATH(Pool(ports([](int) { return std::make_unique<Hasty>(); })), "must not call");
 }
 
 TEST(Ports, AreMadeWithEachWorkersIndex) {

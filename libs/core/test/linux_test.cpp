@@ -72,6 +72,24 @@ TEST(ThreadOptions, KeepThreadsOnCores) {
   EXPECT_EQ(of_blocking_thread, all) << "though a pinned worker started it";
 }
 
+TEST(TimerThread, DoesNotInheritTheCoreOfAPinnedOwner) {
+  std::jthread([all = detail::cores_of_this_thread()] {
+    std::atomic<std::size_t> cores_of_timer = 0;
+    const auto clock = [&] {
+      std::array<char, 16> name{};
+      pthread_getname_np(pthread_self(), name.data(), name.size());
+      if (name.data() == std::string("offstage-timer"))
+        cores_of_timer = detail::cores_of_this_thread().size();
+      return steady_milliseconds();
+    };
+    Pool pool(threads(tasks()), {.workers = 1, .clock = clock});
+    ASSERT_TRUE(detail::keep_this_thread_on(std::span(all).first(1)));
+    pool.submit<Hold>({}, {.deadline = 1h});
+    wait_until([&] { return cores_of_timer != 0; });
+    EXPECT_EQ(cores_of_timer, all.size());
+  }).join();
+}
+
 TEST(ThreadOptions, ThatTheSystemRefusesAreLogged) {
   LogBook book;
   Pool pool(threads(tasks(), {.cores = {1'000'000}}), {.workers = 1, .log = book.log()});

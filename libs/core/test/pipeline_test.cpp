@@ -127,6 +127,38 @@ TEST(ReadyJob, IsSettledButItsCallbackWaitsForAPump) {
   EXPECT_EQ(ready_job(inbox, std::string("text")).get(), "text");
 }
 
+TEST(PumpByPriority, FollowsAChangeOfPriorityUntilAnyJobIsDelivered) {
+  Pool pool(threads({}), {.workers = 1});
+  std::vector<int> order;
+  std::vector<Job<int>> jobs(7);
+  Promise(pool.inbox(), jobs[0]).settle(0);
+  Promise(pool.inbox(), jobs[1]).settle(1);
+  jobs[2] = ready_job(pool.inbox(), 2);
+  jobs[3] = ready_job(pool.inbox(), 3).transform([](int same) { return same; });
+  for (int number = 4; number < 7; ++number)
+    jobs[number] = pool.submit([number] { return number; });
+  for (auto& job : jobs) job.then([&](Result<int> number) { order.push_back(number.value()); });
+  ASSERT_TRUE(pool.submit([] {}).get());
+  for (const int number : {1, 6, 2, 5, 3, 0, 4}) {
+    jobs[number].reprioritize(1);
+    const std::size_t before = order.size();
+    while (order.size() == before) pool.pump(0ms, Delivery::by_priority);
+  }
+  EXPECT_THAT(order, ElementsAre(1, 6, 2, 5, 3, 0, 4));
+}
+
+TEST(Progress, ASmallCallbackMayReuseTheMemoryOfALargeOne) {
+  Pool pool(inlined(tasks()), {.workers = 1});
+  static int reports = 0;
+  const int before = reports;
+  pool.submit<Chatter>({1}).on_progress(
+      [large = std::array<int, 9>{1}](Progress) { reports += large[0]; });
+  pool.drain();
+  pool.submit<Chatter>({1}).on_progress([](Progress) { ++reports; });
+  pool.drain();
+  EXPECT_EQ(reports - before, 2);
+}
+
 // NOLINTNEXTLINE(performance-unnecessary-value-param): the frame is to hold the copy
 Job<void> check(Pool& pool, bool waits, bool fails, std::shared_ptr<int> /*kept*/) {
   if (waits) std::ignore = co_await pool.submit<Ticket>({});

@@ -97,6 +97,18 @@ TEST(Plugin, CanBeUnloadedAfterDrainAndLoadedAgain) {
   }
 }
 
+TEST(Plugin, ItsSharedValuesLeaveTheWorkersCachesOnDrain) {
+  Pool pool(inlined(registry<HostsFirst>()), {.workers = 1});
+  for (int round = 1; round <= 3; ++round) {
+    const Plugin plugin;
+    const Numbers numbers = plugin->share(round);
+    for (int use = 0; use < 2; ++use) {
+      EXPECT_EQ(pool.submit<HostsFirst>({numbers}).get(), round);
+      pool.drain();
+    }
+  }
+}
+
 TEST(Plugin, ItsAttachmentIsTakenWithoutACopy) {
   const Plugin plugin;
   const Attachment attachment = plugin->attach({1, 2});

@@ -130,16 +130,6 @@ TEST(ThreadPort, EndsInTheMiddleOfAFlood) {
   }
 }
 
-TEST(ThreadPort, GoesBackToAPausedJobThatBecomesTheMostUrgent) {
-  Pool pool(threads(tasks()), {.workers = 1});
-  const Flag done;
-  auto paused = started(pool, pool.submit<Hold>({done.path}));
-  auto endless = started(pool, pool.submit<Hold>({}, {.priority = 1}));
-  done.raise();
-  paused.reprioritize(2);
-  EXPECT_EQ(outcome(paused.get()), "ok");
-}
-
 TEST(ThreadPort, LetsItsWorkersSleepWhileOneJobSleepsOrNoneRuns) {
 #ifdef _WIN32
   GTEST_SKIP() << "std::clock gives the wall's time here";

@@ -31,13 +31,29 @@ class Foreman {
     using Response = int;
     std::string until_file;
   };
-  using Requests = offstage::Requests<Delegate, Count, Wait>;
+  /// Gives its text back after a wait, or with none a job of another inbox.
+  struct Repeat {
+    static constexpr std::string_view name = "foreman.repeat";
+    static constexpr int version = 1;
+    using Response = std::string;
+    std::string text;
+  };
+  using Requests = offstage::Requests<Delegate, Count, Wait, Repeat>;
+
+  static Job<std::string> handle(const Repeat& request, ServiceContext& context) {
+    return request.text.empty() ? ready_job(Inbox(), std::string()) : repeat(request, context);
+  }
+  static Job<std::string> repeat(const Repeat& request, ServiceContext& context) {
+    Job<int> later;
+    Promise(context.inbox(), later).settle(0);
+    std::ignore = co_await later;
+    co_return request.text;
+  }
 
   Job<int> handle(Delegate request, ServiceContext& context) {
     if (!pool_)
       pool_.emplace(threads(tasks()), PoolOptions{.workers = 1, .inbox = &context.inbox()});
     if (request.up_to != 0) return pool_->submit<Triangle>({request.up_to});
-    context.progress(0, 1);
     return pool_->submit<Hold>({}).transform([](Empty) { return 0; });
   }
 
@@ -102,9 +118,20 @@ TEST_P(ServiceJobs, ABatchIsAllThatWaitInARowLessTheCancelled) {
 }
 
 TEST_P(ServiceJobs, ABatchThatThrowsFailsItsRequests) {
-  EXPECT_EQ(outcome(foreman.submit(Foreman::Count{true}).get()), "task_failed");
+  EXPECT_EQ(foreman.submit(Foreman::Count{true}).get().error().message, "miscounted");
   EXPECT_EQ(foreman.submit(Foreman::Count{}).get(), 100);
   EXPECT_THAT(book.warnings(), testing::Contains(HasSubstr("miscounted")));
+}
+
+TEST_P(ServiceJobs, MayReferToTheirRequest) {
+  const std::string text(99, 'x');
+  EXPECT_EQ(foreman.submit(Foreman::Repeat{text}).get(), text);
+}
+
+TEST(ServiceJobsDeathTest, OfAnotherInboxAreAMistake) {
+  GTEST_FLAG_SET(death_test_style, "threadsafe");
+  Service<Foreman> foreman(inlined(service<Foreman>()));
+  EXPECT_DEATH((foreman.submit(Foreman::Repeat{}), foreman.pump()), "context.inbox");
 }
 
 TEST(ServiceOnAThread, SeesARequestsLatestPriority) {

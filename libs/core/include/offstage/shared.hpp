@@ -4,6 +4,8 @@
 #include <memory>
 #include <utility>
 
+#include "offstage/detail/type_id.hpp"
+
 namespace offstage {
 namespace detail {
 
@@ -12,6 +14,8 @@ namespace detail {
 struct SharedValue {
   std::shared_ptr<const void> value{};
   std::uint64_t id = 0;
+  /// The program or shared library that made it, whose code frees it.
+  const void* library = nullptr;
 };
 
 /// Any thread may call this.
@@ -30,7 +34,8 @@ class Shared {
 
   Shared() = default;
   explicit Shared(T value)
-      : held_{std::make_shared<const T>(std::move(value)), detail::next_shared_id()} {}
+      : held_{std::make_shared<const T>(std::move(value)), detail::next_shared_id(),
+              &detail::library_anchor} {}
 
   const T* get() const noexcept { return static_cast<const T*>(held_.value.get()); }
   const T& operator*() const noexcept { return *get(); }

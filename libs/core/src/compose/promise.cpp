@@ -30,7 +30,10 @@ class PromiseHome final : public JobHome {
     const std::scoped_lock lock(state_->mutex);
     return std::exchange(state_->job, nullptr) != nullptr;
   }
-  void reprioritize(JobRecord& /*job*/, int priority) override { state_->priority.store(priority); }
+  void reprioritize(JobRecord& job, int priority) override {
+    job.priority.store(priority);
+    state_->priority.store(priority);
+  }
   void on_return(JobRecord& job) override {
     // Whoever posted the job may still be signalling the inbox.
     const std::scoped_lock lock(state_->mutex);

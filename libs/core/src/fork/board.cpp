@@ -110,11 +110,10 @@ ForkBoard::Sleeping ForkBoard::list(Fork& fork) {
   listed_.push_back(&fork);
   listed_count_.store(listed_.size());
   std::size_t count = 0;
-  for (Fork* each = &fork; each != nullptr && count < sleeping.size();
-       each = each->living_parent()) {
+  for (Fork* each = &fork; each != nullptr; each = each->living_parent()) {
     if (each->idle_waiters.load(std::memory_order_relaxed) == 0) continue;
     ++each->news;
-    if (each->sleeping_waiters.load() != 0) sleeping[count++] = each;
+    if (count < sleeping.size()) sleeping[count++] = each;
   }
   return sleeping;
 }
@@ -185,16 +184,12 @@ void ForkBoard::run(Piece piece) {
 }
 
 void ForkBoard::finish(Fork& fork, std::size_t pieces) {
-  if (fork.unfinished.fetch_sub(pieces) != pieces || fork.sleeping_waiters.load() == 0) return;
-  {
-    const Lock until_they_wait(mutex_);
-  }
-  fork.wake_up.notify_all();
+  if (fork.unfinished.fetch_sub(pieces) == pieces) fork.doorbell.ring();
 }
 
 void ForkBoard::wake_waiters(const Sleeping& forks) {
   for (Fork* const fork : forks) {
-    if (fork != nullptr) fork->wake_up.notify_all();
+    if (fork != nullptr) fork->doorbell.ring();
   }
 }
 
@@ -212,12 +207,7 @@ void ForkBoard::wait_for(Fork& fork) {
     ++fork.idle_waiters;
     lock.unlock();
     for (Spinner spinner; !may_go_on();) {
-      if (spinner.spin()) continue;
-      lock.lock();
-      ++fork.sleeping_waiters;
-      fork.wake_up.wait(lock, may_go_on);
-      --fork.sleeping_waiters;
-      break;
+      if (!spinner.spin()) fork.doorbell.wait(may_go_on);
     }
     --fork.idle_waiters;
   }

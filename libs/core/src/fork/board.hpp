@@ -79,7 +79,7 @@ class ForkBoard : public std::enable_shared_from_this<ForkBoard> {
     std::size_t chunk;
   };
   using Lock = std::unique_lock<BriefLock>;
-  /// Forks whose waiters are to be woken once the lock is free. Null ends the list.
+  /// The nearest forks whose waiters are to be woken once the lock is free, and then nulls.
   using Sleeping = std::array<Fork*, 4>;
 
   // These need the lock.
@@ -94,7 +94,7 @@ class ForkBoard : public std::enable_shared_from_this<ForkBoard> {
   /// Runs the piece, and further chunks if it is a loop's.
   void run(Piece piece);
   void run_chunks(Fork& loop, std::size_t first_chunk);
-  void finish(Fork& fork, std::size_t pieces);
+  static void finish(Fork& fork, std::size_t pieces);
   void wait_for(Fork& fork);
   void wake_helpers(std::size_t most);
   static void wake_waiters(const Sleeping& forks);

@@ -1,13 +1,13 @@
 #pragma once
 
 #include <atomic>
-#include <condition_variable>
 #include <cstddef>
 #include <cstdint>
 #include <exception>
 #include <utility>
 #include <vector>
 
+#include "job/doorbell.hpp"
 #include "offstage/task_group.hpp"
 
 namespace offstage::detail {
@@ -54,11 +54,10 @@ struct Fork {
   alignas(slot_alignment) std::atomic<std::size_t> unfinished = 0;
   std::atomic<bool> has_failed = false;
   std::exception_ptr error;
-  /// Its waiters that sleep, until no piece is unfinished or there is `news`.
-  std::atomic<int> sleeping_waiters = 0;
   /// Changes when it or a descendant is listed while it has `idle_waiters`.
   std::atomic<std::uint64_t> news = 0;
-  std::condition_variable_any wake_up;
+  /// Its waiters sleep here, until no piece is unfinished or there is `news`.
+  Doorbell doorbell;
 
   // Under the board's lock.
   /// Counts its uses.

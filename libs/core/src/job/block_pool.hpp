@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <functional>
@@ -33,7 +34,7 @@ class BlockPool {
     if (bytes > largest) return add_span(bytes);
     Free*& first = free_[size_class(bytes)];
     if (first == nullptr) return carve((size_class(bytes) + 1) * slot_alignment);
-    ASAN_UNPOISON_MEMORY_REGION(first, bytes);
+    ASAN_UNPOISON_MEMORY_REGION(first, std::max(bytes, sizeof(Free)));
     return std::exchange(first, first->next);
   }
 

@@ -11,16 +11,16 @@
 
 namespace offstage::detail {
 
-/// Lets one thread sleep until a condition holds, at no cost to the others while it is awake. The
+/// Lets threads sleep until a condition holds, at no cost to the others while none does. The
 /// condition must be made of sequentially consistent atomics, which are written before `ring`.
 class Doorbell {
  public:
   void ring() {
-    if (!asleep_.load()) return;
+    if (sleepers_.load() == 0) return;
     {
       const std::scoped_lock until_it_waits(mutex_);
     }
-    rung_.notify_one();
+    rung_.notify_all();
   }
 
   /// False if `timeout` passed first.
@@ -28,14 +28,14 @@ class Doorbell {
   bool wait(Condition holds, Milliseconds timeout = forever) {
     if (holds()) return true;
     std::unique_lock lock(mutex_);
-    asleep_.store(true);
+    ++sleepers_;
     bool held = true;
     if (timeout < longest_timeout) {
       held = rung_.wait_for(lock, std::max(timeout, Milliseconds(0)), holds);
     } else {
       rung_.wait(lock, holds);
     }
-    asleep_.store(false, std::memory_order_relaxed);
+    --sleepers_;
     return held;
   }
 
@@ -43,7 +43,7 @@ class Doorbell {
   /// Anything longer means never, and would overflow the clock's count.
   static constexpr Milliseconds longest_timeout = std::chrono::years(100);
 
-  std::atomic<bool> asleep_ = false;
+  std::atomic<int> sleepers_ = 0;
   std::mutex mutex_;
   std::condition_variable rung_;
 };

@@ -188,7 +188,7 @@ std::size_t InboxCore::deliver_own(bool internal_only) {
 std::size_t InboxCore::deliver_within(Budget& budget, Delivery order) {
   if (nesting_.holds_back()) return deliver_own(false);
   collect();
-  if (order != Delivery::by_priority) unrank();
+  if (std::exchange(is_misranked_, false) || order != Delivery::by_priority) unrank();
   batch_.append(waiting_);
   while (order == Delivery::by_priority && !batch_.empty()) {
     Parcel& parcel = *batch_.pop_front();

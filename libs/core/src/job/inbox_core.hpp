@@ -72,6 +72,7 @@ class InboxCore {
   void flush(const JobHome& home);
   /// True if `pump` would deliver a parcel that has been collected, or was posted by the owner.
   bool has_backlog();
+  void note_new_priority() { is_misranked_ = true; }
   void note_callback(JobRecord& job) { nesting_.note_callback(job); }
 
   void add_turn_taker(TurnTaker& taker) { turn_takers_.push_back(&taker); }
@@ -160,6 +161,8 @@ class InboxCore {
   /// The same for a pump by priority. It comes after `batch_`.
   PriorityList ranked_;
   ParcelList waiting_;
+  /// A job in `ranked_` may have a new priority.
+  bool is_misranked_ = false;
   /// Everything in `batch_` would call the user, so `wait_for` need not look again.
   bool batch_is_sifted_ = false;
   /// The latest delivery put something at the head of `batch_`.

@@ -101,8 +101,9 @@ void cancel(JobRecord& job, Stop as) {
 }
 
 void reprioritize(JobRecord& job, int priority) {
-  if (job.settled()) return;
+  if (job.settled() && job.claimed && job.callback.consume == nullptr) return;
   job.home->inbox().expect_owner();
+  job.home->inbox().note_new_priority();
   job.home->reprioritize(job, priority);
 
   // A list, since a chain of jobs may be longer than the stack is deep.
@@ -110,9 +111,8 @@ void reprioritize(JobRecord& job, int priority) {
   const auto add_parts_of = [&](const JobRecord& whole) {
     const JobExtras* extras = extras_if_any(whole);
     if (extras == nullptr) return;
-    for (const JobHandle& part : extras->children | std::views::reverse) {
-      if (!part->settled()) parts.push_back(part.get());
-    }
+    for (const JobHandle& part : extras->children | std::views::reverse)
+      parts.push_back(part.get());
   };
   for (add_parts_of(job); !parts.empty();) {
     JobRecord& part = *parts.back();

@@ -4,6 +4,7 @@
 #include <thread>
 
 #include "job/doorbell.hpp"
+#include "platform/thread.hpp"
 #include "pool/alarm.hpp"
 
 namespace offstage::detail {
@@ -44,6 +45,9 @@ class ThreadAlarm final : public Alarm {
   }
 
   void watch() {
+    // Otherwise it would be just like whichever thread set the first limit.
+    std::ignore = set_up_this_thread("offstage-timer", ThreadPriority::normal);
+    if (!cores_.empty()) std::ignore = keep_this_thread_on(cores_);
     while (!stopped_.load()) {
       changed_.store(false);
       doorbell_.wait([this] { return changed_.load() || stopped_.load(); }, check_());
@@ -51,6 +55,7 @@ class ThreadAlarm final : public Alarm {
   }
 
   Check check_;
+  const std::vector<int> cores_ = cores_of_this_thread();
   std::mutex start_mutex_;
   std::atomic<bool> is_running_ = false;
   std::atomic<bool> changed_ = false;

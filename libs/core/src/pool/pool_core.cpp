@@ -122,7 +122,7 @@ bool PoolCore::withdraw(JobRecord& job) {
 
 void PoolCore::reprioritize(JobRecord& job, int priority) {
   if (!rules_.follows_priorities) return extras_of(job).advised_priority.store(priority);
-  if (!terminated()) scheduler_.reprioritize(job, priority);
+  terminated() ? job.priority.store(priority) : scheduler_.reprioritize(job, priority);
 }
 
 void PoolCore::on_child(JobRecord& parent, JobRecord& child, std::size_t index) {

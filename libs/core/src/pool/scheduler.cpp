@@ -91,9 +91,8 @@ bool Scheduler::withdraw(JobRecord& job) {
 void Scheduler::reprioritize(JobRecord& job, int priority) {
   Crew& crew = crew_of(job);
   crew.queue.set_priority(job, priority);
-  if (crew.willing_to_give_way.load() == 0) return;
   if (job.state.load() == JobState::running) worker_of(job).wake();
-  attend(crew);
+  if (crew.willing_to_give_way.load() != 0) attend(crew);
 }
 
 JobRecord* Scheduler::give(Lane& lane, JobRecord* job) {

@@ -22,10 +22,7 @@ class Host::HostedJob final : public BoxedSlot, public Errand {
     if (heard && signal == Signal::interrupt) host_.interrupt(id);
     return heard;
   }
-  bool advance(Run& run, Waker* waker) override {
-    if (is_urgent && !run.steps) host_.send(envelope::Begun{id});
-    return run.advance(waker);
-  }
+  void on_overtake() override { host_.send(envelope::Begun{id}); }
   void report(Progress progress) override {
     if (throttle.admit(progress, host_.environment_.now())) {
       host_.send(envelope::Progress{id, progress.done, progress.total});
@@ -71,6 +68,8 @@ void Host::receive(Message message) {
     cancel(canceled->job);
   } else if (const auto* interrupted = std::get_if<envelope::Interrupt>(&*read)) {
     interrupt(interrupted->job);
+  } else if (const auto* hurried = std::get_if<envelope::Hurry>(&*read)) {
+    runner_.hurry(hurried->job);
   } else if (const auto* share = std::get_if<envelope::Share>(&*read)) {
     shared_.put(share->id, share->payload, std::move(message.attachments));
   } else if (const auto* forget = std::get_if<envelope::Forget>(&*read)) {
@@ -85,7 +84,6 @@ void Host::accept(const envelope::Request& request, std::span<Attachment> attach
   if (!task) return fail(request.job, request.task, task.error());
 
   auto job = std::make_shared<HostedJob>(*this, request.job, **task);
-  job->is_urgent = request.urgent;
   const Slot slot = job->slot();
   slot.construct(Holds::request);
   auto decoded =

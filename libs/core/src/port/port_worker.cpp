@@ -29,19 +29,33 @@ void PortWorker::on_stop() {
   port_->notify();
 }
 
+std::unique_lock<std::mutex> PortWorker::lock_for_port() {
+  if (starting_thread_.load(std::memory_order_relaxed) == std::this_thread::get_id()) {
+    misuse("a Port's start must not call its owner: start a thread, or use request_poll");
+  }
+  return std::unique_lock(mutex_);
+}
+
 void PortWorker::forget_plug_ins() {
-  const std::scoped_lock lock(mutex_);
+  std::unique_lock lock(mutex_);
   schemas_ = {};
+  std::vector<Message> forgets;
+  ledger_.forget_guests(forgets);
+  if (forgets.empty()) return;
+  for (Message& forget : forgets) outgoing_.push_back(std::move(forget));
+  lock.unlock();
+  port_->notify();
+  port_->poll();  // An inline worker's cache is in this process.
 }
 
 std::optional<Message> PortWorker::next_message() {
-  const std::scoped_lock lock(mutex_);
+  const auto lock = lock_for_port();
   if (state_ != State::ready) return std::nullopt;
   if (stops_pending_.load() && stops_pending_.exchange(false)) queue_cancels();
   if (const JobId through = seat_.link.interrupted_through.load(); through > interrupt_sent_) {
     outgoing_.push_back({envelope::write(envelope::Interrupt{interrupt_sent_ = through})});
   }
-  while (outgoing_.empty() && queue_request()) {
+  while (!queue_hurry() && outgoing_.empty() && queue_request()) {
   }
   if (outgoing_.empty()) return std::nullopt;
   Message next = std::move(outgoing_.front());
@@ -75,6 +89,17 @@ int PortWorker::floor() const {
   return has_room ? flights_.front().job->priority.load() : Lane::never_gives_way;
 }
 
+bool PortWorker::queue_hurry() {
+  if (overtaker_ != nullptr || flights_.size() < 2 || !flights_.front().has_steps) return false;
+  const auto priority = [](const Flight& flight) { return flight.job->priority.load(); };
+  const auto first = std::ranges::max_element(flights_, {}, priority);
+  if (first == flights_.begin()) return false;
+  overtaker_ = first->job;
+  stand_down();
+  outgoing_.push_back({envelope::write(envelope::Hurry{first->id})});
+  return true;
+}
+
 JobRecord* PortWorker::take_job() {
   Scheduler& scheduler = seat_.scheduler;
   if (overtaker_ != nullptr) return nullptr;
@@ -92,11 +117,6 @@ bool PortWorker::queue_request() {
   JobRecord* const job = take_job();
   if (job == nullptr) return false;
   const TaskInfo& task = *job->task;
-  const bool is_urgent = job->priority.load() > floor();
-  if (is_urgent) {
-    overtaker_ = job;
-    stand_down();
-  }
   const bool has_steps = std::ranges::find(stepped_, task.name) != stepped_.end();
   flights_.push_back({job, job->id, {}, has_steps});
   if (seat_.scheduler.must_stop(*job)) return finish(flights_.end() - 1, std::nullopt), true;
@@ -119,8 +139,8 @@ bool PortWorker::queue_request() {
     return true;
   }
 
-  Message request{envelope::write(envelope::Request{job->id, task.name, task.version,
-                                                    schemas_.of(task), payload->bytes, is_urgent})};
+  Message request{envelope::write(
+      envelope::Request{job->id, task.name, task.version, schemas_.of(task), payload->bytes})};
   // A receiver in this process can adopt a buffer only if no copy of it is kept here.
   const JobExtras* extras = extras_if_any(*job);
   // A job that has given way is not to blame for a death. But a JavaScript object would be cloned.
@@ -166,7 +186,7 @@ void PortWorker::on_begun(const Flights::iterator& flight) {
 
 void PortWorker::on_message(Message message) {
   auto read = envelope::read(message.bytes);
-  const std::scoped_lock lock(mutex_);
+  const auto lock = lock_for_port();
   if (state_ == State::dying || state_ == State::dead) return;
   // What it failed to say may have been a reply, which its job would wait for in vain.
   if (!read) return condemn("it sent a malformed message: " + read.error().message);

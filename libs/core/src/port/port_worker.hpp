@@ -9,6 +9,7 @@
 #include <mutex>
 #include <optional>
 #include <string>
+#include <thread>
 
 #include "offstage/detail/wire/codec.hpp"
 #include "offstage/port.hpp"
@@ -60,12 +61,16 @@ class PortWorker final : public Worker, PortOwner {
   void on_shortage(std::string reason) override;
   void request_poll(Milliseconds delay) override;
 
+  std::unique_lock<std::mutex> lock_for_port();
+
   // All of these need the mutex.
   void start_port();
   void remind_in(double delay_ms);
   void queue_cancels();
   /// False if there was no job to take.
   bool queue_request();
+  /// Has the running job give way to a more urgent one that the worker has. False if there is none.
+  bool queue_hurry();
   JobRecord* take_job();
   /// The priority above which the running job gives way.
   int floor() const;
@@ -86,6 +91,8 @@ class PortWorker final : public Worker, PortOwner {
   const WorkerSeat seat_;
   const std::unique_ptr<Port> port_;
   std::atomic<bool> stops_pending_ = false;
+  /// The thread that is inside `Port::start`, with the mutex held.
+  std::atomic<std::thread::id> starting_thread_;
 
   std::mutex mutex_;
   State state_ = State::dead;
@@ -102,7 +109,7 @@ class PortWorker final : public Worker, PortOwner {
   JobId interrupt_sent_ = 0;
   /// The worker's tasks that can give way.
   std::vector<std::string> stepped_;
-  /// An urgent job that has not begun yet. No other is sent meanwhile.
+  /// The job that has been hurried, until it has begun. No other is sent meanwhile.
   const JobRecord* overtaker_ = nullptr;
   /// In the order in which they will run. The first is running.
   Flights flights_;

@@ -41,7 +41,9 @@ void PortWorker::start_port() {
   was_ready_ = false;
   ledger_ = SharedLedger(seat_.options.shared_cache_bytes);
   remind_in(seat_.options.start_limit.count());
+  starting_thread_.store(std::this_thread::get_id());
   port_->start(*this);
+  starting_thread_.store({});
 }
 
 void PortWorker::on_ready(const envelope::Ready& ready) {
@@ -106,7 +108,7 @@ void PortWorker::rescue_flights(const std::string& reason) {
 }
 
 void PortWorker::on_death(std::string reason) {
-  const std::scoped_lock lock(mutex_);
+  const auto lock = lock_for_port();
   if (std::exchange(state_, State::dead) == State::dying) reason = condemned_for_;
   outgoing_.clear();
   if (seat_.scheduler.closed()) return;
@@ -128,7 +130,7 @@ void PortWorker::on_death(std::string reason) {
 
 void PortWorker::on_shortage(std::string reason) {
   {
-    const std::scoped_lock lock(mutex_);
+    const auto lock = lock_for_port();
     has_reported_shortage_ = state_ == State::starting;
   }
   on_death(std::move(reason));

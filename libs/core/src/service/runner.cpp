@@ -1,6 +1,7 @@
 #include "service/runner.hpp"
 
 #include <algorithm>
+#include <exception>
 
 #include "job/inbox_core.hpp"
 
@@ -29,7 +30,10 @@ std::shared_ptr<OpenCall> Errand::defer() {
 void Errand::replied() {
   has_reply_ = true;
   // Otherwise its handler is still running, and may yet throw.
-  if (place_) Runner::answer(*this);
+  if (!place_) return;
+  auto& unwound = runner_.batch_.unwound;
+  unwound&& std::uncaught_exceptions() != 0 ? unwound -> push_back(*place_.value())
+                                            : Runner::answer(*this);
 }
 
 Scratch& Errand::gather(Flush flush) {
@@ -74,15 +78,13 @@ void Runner::drop(Errand& errand) {
 
 void Runner::add(std::shared_ptr<Errand> errand) {
   const std::scoped_lock lock(mutex_);
-  waiting_.insert(errand->is_urgent ? waiting_.begin() : waiting_.end(), errand);
+  waiting_.push_back(std::move(errand));
 }
 
 const TaskInfo* Runner::next_task() {
+  if (!begun_.empty()) return &begun_.back()->run_.slot.task;
   const std::scoped_lock lock(mutex_);
-  if (!waiting_.empty() && (begun_.empty() || waiting_.front()->is_urgent)) {
-    return &waiting_.front()->run_.slot.task;
-  }
-  return begun_.empty() ? nullptr : &begun_.back()->run_.slot.task;
+  return waiting_.empty() ? nullptr : &waiting_.front()->run_.slot.task;
 }
 
 void Runner::drop_if_waiting(JobId id) {
@@ -112,11 +114,13 @@ const Inbox& Runner::inbox() {
   return *inbox_;
 }
 
-void Runner::guard(const char* what, const auto& call) {
+std::optional<Error> Runner::guard(const char* what, const auto& call) {
   try {
-    call();
+    return call(), std::nullopt;
   } catch (...) {
-    environment_.warn(std::string("a service's ") + what + " failed: " + caught_error().message);
+    Error error = caught_error();
+    environment_.warn(std::string("a service's ") + what + " failed: " + error.message);
+    return error;
   }
 }
 
@@ -153,28 +157,51 @@ bool Runner::flush_batch() {
   constexpr std::size_t largest = 4096;
   if (batch_.size == 0 || (batch_.size < largest && next_task() == batch_.task)) return false;
   batch_.size = 0;
-  guard("handler", [&] { batch_.flush(object_.get(), batch_.calls); });
+  batch_.unwound.emplace();
+  const auto error = guard("handler", [&] { batch_.flush(object_.get(), batch_.calls); });
+  const auto unwound = std::exchange(batch_.unwound, std::nullopt);
+  for (const auto& errand : *unwound) {
+    if (error && errand->run_.error) errand->run_.error = error;
+    answer(*errand);
+  }
   return true;
 }
 
-void Runner::begin_next() {
-  std::unique_lock lock(mutex_);
-  if (waiting_.empty() || (!begun_.empty() && !waiting_.front()->is_urgent)) return;
-  // Another kind of request has come since `flush_batch` looked.
-  if (batch_.size != 0 && &waiting_.front()->run_.slot.task != batch_.task) return;
-  std::shared_ptr<Errand> next = std::move(waiting_.front());
-  waiting_.pop_front();
-  lock.unlock();
+void Runner::begin(const std::deque<std::shared_ptr<Errand>>::iterator& waiting) {
   const auto spare = std::ranges::find_if(scratch_, [&](const Scratch& scratch) {
     return std::ranges::none_of(begun_,
                                 [&](const auto& each) { return each->scratch_ == &scratch; });
   });
-  next->scratch_ = spare != scratch_.end() ? &*spare : &scratch_.emplace_back();
-  begun_.push_back(std::move(next));
+  (*waiting)->scratch_ = spare != scratch_.end() ? &*spare : &scratch_.emplace_back();
+  begun_.push_back(std::move(*waiting));
+  waiting_.erase(waiting);
+}
+
+void Runner::put_hurried_first() {
+  if (hurried_.load() == 0) return;
+  const JobId id = hurried_.exchange(0);
+  std::unique_lock lock(mutex_);
+  if (const auto found = std::ranges::find(waiting_, id, &Errand::id); found != waiting_.end()) {
+    begin(found);
+  }
+  lock.unlock();
+  const auto found = std::ranges::find(begun_, id, &Errand::id);
+  if (found == begun_.end()) return;
+  std::rotate(found, found + 1, begun_.end());
+  begun_.back()->on_overtake();
+}
+
+void Runner::begin_next() {
+  if (!begun_.empty()) return;
+  const std::scoped_lock lock(mutex_);
+  if (waiting_.empty()) return;
+  // Another kind of request may have come since `flush_batch` looked.
+  if (batch_.size == 0 || &waiting_.front()->run_.slot.task == batch_.task) begin(waiting_.begin());
 }
 
 Polled Runner::advance() {
   if (flush_batch()) return Polled::worked;
+  put_hurried_first();
   begin_next();
   if (begun_.empty()) return batch_.size != 0 ? Polled::worked : Polled::idle;
   Errand& errand = *begun_.back();

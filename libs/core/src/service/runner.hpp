@@ -36,12 +36,12 @@ class Errand : public OpenCall, public std::enable_shared_from_this<Errand> {
   int priority() final { return answered_ ? 0 : advised_priority(); }
 
   const JobId id;
-  /// Steps that have begun give way to it.
-  bool is_urgent = false;
 
  protected:
   /// Not called after `answer`.
   virtual bool told_to_stop() = 0;
+  /// It has been hurried, and runs next.
+  virtual void on_overtake() {}
   virtual int advised_priority() { return 0; }
   /// Runs all of a plain errand, or one step.
   virtual bool advance(Run& run, Waker* waker) { return run.advance(waker); }
@@ -89,6 +89,8 @@ class Runner {
 
   /// Any thread may call it.
   void add(std::shared_ptr<Errand> errand);
+  /// Has the next step put this errand ahead of all others. Any thread may call it.
+  void hurry(JobId id) { hurried_.store(id); }
   /// Answers this errand as `canceled`, if it has not begun. Any thread may call it.
   void drop_if_waiting(JobId id);
   /// Has the next step answer the deferred and paused errands that were told to stop. Any thread
@@ -131,13 +133,16 @@ class Runner {
   void tick_in(Milliseconds delay);
   Milliseconds time_to_tick() const;
   const Inbox& inbox();
-  /// Logs what `call` throws.
-  void guard(const char* what, const auto& call);
+  /// Logs what `call` throws, and returns that.
+  std::optional<Error> guard(const char* what, const auto& call);
   // These return true if they did anything.
   bool drop_stopped();
   bool pump();
   bool tick();
   bool flush_batch();
+  void put_hurried_first();
+  /// It needs the mutex.
+  void begin(const std::deque<std::shared_ptr<Errand>>::iterator& waiting);
   void begin_next();
   Polled advance();
   static void answer(Errand& errand);
@@ -156,6 +161,7 @@ class Runner {
   double tick_at_ = forever.count();
   std::list<std::shared_ptr<Errand>> deferred_;
   std::atomic<bool> some_may_have_stopped_ = false;
+  std::atomic<JobId> hurried_ = 0;
   /// The last is running, and the others have given way.
   std::vector<std::shared_ptr<Errand>> begun_;
 
@@ -165,6 +171,8 @@ class Runner {
     OpenCall::Flush flush = nullptr;
     std::size_t size = 0;
     Scratch calls;
+    /// While the handler runs: those whose Reply an exception has destroyed.
+    std::optional<std::vector<std::shared_ptr<Errand>>> unwound;
   } batch_;
 
   std::mutex mutex_;

@@ -35,13 +35,12 @@ enum class Key : std::uint8_t {
   protocol,
   name,
   version,
-  urgent,
   stepped,
 };
 
 constexpr auto key_names = std::to_array<std::string_view>(
     {"kind", "job", "payload", "task", "taskVersion", "schema", "durationMs", "id", "done", "total",
-     "error", "code", "detail", "tasks", "protocol", "name", "version", "urgent", "stepped"});
+     "error", "code", "detail", "tasks", "protocol", "name", "version", "stepped"});
 
 std::string_view name_of(Key key) { return key_names[static_cast<std::size_t>(key)]; }
 
@@ -50,13 +49,11 @@ class EnvelopeWriter {
   std::vector<std::byte> bytes;
 
   void operator()(const Request& request) {
-    open("request", (request.schema.empty() ? 4 : 5) + (request.urgent ? 1 : 0),
-         request.task.size() + request.payload.size());
+    open("request", request.schema.empty() ? 4 : 5, request.task.size() + request.payload.size());
     field(Key::job).integer(request.job);
     field(Key::task).string(request.task);
     field(Key::task_version).integer(request.task_version);
     if (!request.schema.empty()) field(Key::schema).string(request.schema);
-    if (request.urgent) field(Key::urgent).boolean(true);
     field(Key::payload).encoded(request.payload);
   }
 
@@ -94,6 +91,11 @@ class EnvelopeWriter {
     texts(Key::tasks, ready.tasks);
     field(Key::protocol).integer(ready.protocol);
     if (!ready.stepped.empty()) texts(Key::stepped, ready.stepped);
+  }
+
+  void operator()(const Hurry& hurry) {
+    open("hurry", 1);
+    field(Key::job).integer(hurry.job);
   }
 
   void operator()(const Begun& begun) {
@@ -196,8 +198,8 @@ class EnvelopeReader {
   Any build() {
     const std::string_view kind = text(Key::kind);
     if (kind == "request") {
-      return Request{natural(Key::job),          text(Key::task),       integer(Key::task_version),
-                     optional_text(Key::schema), encoded(Key::payload), optional_flag(Key::urgent)};
+      return Request{natural(Key::job), text(Key::task), integer(Key::task_version),
+                     optional_text(Key::schema), encoded(Key::payload)};
     }
     if (kind == "success") {
       return Success{natural(Key::job), encoded(Key::payload), real(Key::duration_ms)};
@@ -218,6 +220,7 @@ class EnvelopeReader {
     }
     if (kind == "share") return Share{natural(Key::id), encoded(Key::payload)};
     if (kind == "forget") return Forget{natural(Key::id)};
+    if (kind == "hurry") return Hurry{natural(Key::job)};
     if (kind == "begun") return Begun{natural(Key::job)};
     if (kind == "ready") {
       return Ready{texts(Key::tasks), integer(Key::protocol),
@@ -248,10 +251,6 @@ class EnvelopeReader {
   }
 
   std::string_view optional_text(Key key) { return has(key) ? text(key) : std::string_view(); }
-
-  bool optional_flag(Key key) {
-    return has(key) && checked(key, token(key), Form::boolean, "a boolean").number != 0;
-  }
 
   std::vector<std::string> texts(Key key) {
     Reader in(encoded(key));

@@ -25,8 +25,6 @@ struct Request {
   /// Empty when the sender gave none.
   std::string_view schema;
   Encoded payload;
-  /// Steps that have begun are to give way to it.
-  bool urgent = false;
 };
 
 struct Cancel {
@@ -56,7 +54,12 @@ struct Ready {
   std::vector<std::string> stepped{};
 };
 
-/// An urgent job has begun.
+/// The running steps are to give way to this job, which the worker already has.
+struct Hurry {
+  std::uint64_t job;
+};
+
+/// A job that was hurried is running.
 struct Begun {
   std::uint64_t job;
 };
@@ -88,7 +91,7 @@ struct Event {
 };
 
 using Any = std::variant<Request, Cancel, Interrupt, Share, Forget, Ready, Progress, Success,
-                         Failure, Event, Begun>;
+                         Failure, Event, Hurry, Begun>;
 
 std::vector<std::byte> write(const Any& envelope);
 

@@ -59,12 +59,16 @@ Result<void> SharedLedger::plan_for(const SharedReference& reference, Plan& plan
   if (!payload) return Unexpected(std::move(payload).error());
 
   Entry entry{.value = reference.shared.value, .bytes = payload->bytes.size(), .needed_by = call_};
+  entry.is_guest =
+      reference.shared.library != nullptr && reference.shared.library != &library_anchor;
   for (const Attachment& attachment : payload->attachments) {
     entry.bytes += AttachmentAccess::size(attachment);
   }
   for (const SharedReference& part : payload->references) {
     if (Result<void> planned = plan_for(part, plan, depth + 1); !planned) return planned;
     entry.parts.push_back(part.shared.id);
+    entry.is_guest |=
+        (plan.added.contains(part.shared.id) ? plan.added : entries_).at(part.shared.id).is_guest;
   }
   plan.needed.push_back(id);
   plan.added.emplace(id, std::move(entry));
@@ -121,6 +125,13 @@ void SharedLedger::forget_dead(std::size_t looks, std::vector<Message>& out) {
     entry = std::prev(entry == entries_.begin() ? entries_.end() : entry);
     searched_to_ = entry->first;
     if (entry->second.holders == 0 && entry->second.value.expired()) entry = forget(entry, out);
+  }
+}
+
+void SharedLedger::forget_guests(std::vector<Message>& out) {
+  for (auto age = by_age_.begin(); age != by_age_.end();) {
+    const auto entry = entries_.find(*age++);
+    if (entry->second.is_guest) forget(entry, out);
   }
 }
 

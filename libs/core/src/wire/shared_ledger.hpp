@@ -29,11 +29,15 @@ class SharedLedger {
   /// the budget. Each call also looks over a few entries for values that have died here, so call it
   /// for requests with no references too. A failure appends nothing and changes nothing.
   Result<void> provide(std::span<const SharedReference> references, std::vector<Message>& out);
+  /// Appends a `forget` for each value that another library made, since that may be unloaded.
+  void forget_guests(std::vector<Message>& out);
 
  private:
   struct Entry {
     std::weak_ptr<const void> value{};
     std::size_t bytes = 0;
+    /// Another library made it, or one of its parts.
+    bool is_guest = false;
     /// The values that this one refers to. The worker must hold them as long as it holds this.
     std::vector<std::uint64_t> parts{};
     /// How often other entries list this one as a part.

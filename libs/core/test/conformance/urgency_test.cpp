@@ -37,6 +37,19 @@ TEST_P(EveryPort, LetsStepsGiveWayWhenEitherJobIsReprioritised) {
   EXPECT_EQ(outcome(left.get()), "ok");
 }
 
+TEST_P(EveryPort, GoesBackToAPausedJobThatBecomesTheMostUrgent) {
+  for (const bool is_raised : {true, false}) {
+    Pool pool = make_pool();
+    const Flag done;
+    auto paused = started(pool, pool.submit<Hold>({done.path}));
+    auto endless = started(pool, pool.submit<Hold>({}, urgent));
+    done.raise();
+    is_raised ? paused.reprioritize(2) : endless.reprioritize(-1);
+    pump_until(pool, [&] { return paused.settled(); });
+    EXPECT_EQ(outcome(paused.get()), "ok");
+  }
+}
+
 TEST_P(EveryPort, GivesAJobThatOvertakesItsOwnLocals) {
   Pool pool = make_pool();
   EXPECT_EQ(pool.submit<Ticket>({}).get(), 1);

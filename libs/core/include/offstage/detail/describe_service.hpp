@@ -54,36 +54,35 @@ void flush_batch(void* service, Scratch& scratch) {
   if (!calls.empty()) static_cast<S*>(service)->handle(std::move(calls));
 }
 
-/// For a handler that answers after it has returned.
-template <class S, class R>
-void start_deferred(S& service, R request, ServiceContext& context) {
-  using Response = R::Response;
-  const std::shared_ptr<OpenCall> call = ServiceAccess::defer(context);
-  Reply<Response> reply(call);
-  if constexpr (HandlesLater<S, R>) {
-    service.handle(std::move(request), std::move(reply));
-  } else if constexpr (HandlesBatch<S, R>) {
-    Scratch& gathered = call->gather(&flush_batch<S, R>);
-    gathered.get<std::vector<Call<R>>>().push_back({std::move(request), std::move(reply)});
-  } else {
-    call->scope()
-        .add(service.handle(std::move(request), context))
-        .then([reply = std::move(reply)](Result<Response> result) mutable {
-          reply.send(std::move(result));
-        });
+template <class T>
+void reply_with(Job<T> job, const std::shared_ptr<OpenCall>& call) {
+  if (&inbox_of(*JobAccess::handle(job)) != &inbox_of(call->inbox())) {
+    misuse("a handler's Job must belong to context.inbox(), or nothing would deliver it");
   }
+  // `transform` passes on the job's progress, unless the service watches that itself.
+  call->scope()
+      .add(job.transform([](T response) { return response; }))
+      .on_progress([open = call.get()](Progress now) { open->progress(now.done, now.total); })
+      .then([reply = Reply<T>(call)](Result<T> result) mutable { reply.send(std::move(result)); });
 }
 
 template <class S, class R>
 void start_handler(Run& run) {
+  using Response = R::Response;
   auto& context = static_cast<ServiceContext&>(run.context);
   S& service = *static_cast<S*>(ServiceAccess::object(context));
-  if constexpr (HandlesLater<S, R> || HandlesBatch<S, R> || HandlesByJob<S, R>) {
+  if constexpr (HandlesLater<S, R>) {
     // The request is moved out, since a reply that is sent at once takes its place.
-    start_deferred<S, R>(service, request_of<R>(run), context);
+    service.handle(R(request_of<R>(run)), Reply<Response>(ServiceAccess::defer(context)));
+  } else if constexpr (HandlesBatch<S, R>) {
+    const std::shared_ptr<OpenCall> call = ServiceAccess::defer(context);
+    Scratch& gathered = call->gather(&flush_batch<S, R>);
+    gathered.get<std::vector<Call<R>>>().push_back({request_of<R>(run), Reply<Response>(call)});
+  } else if constexpr (HandlesByJob<S, R>) {
+    Job<Response> job = service.handle(request_of<R>(run), context);
+    reply_with(std::move(job), ServiceAccess::defer(context));
   } else {
-    start_run<typename R::Response>(run,
-                                    [&] { return service.handle(request_of<R>(run), context); });
+    start_run<Response>(run, [&] { return service.handle(request_of<R>(run), context); });
   }
 }
 
