@@ -2,7 +2,7 @@
 
 #include "bindings.hpp"
 #include "formats.hpp"
-#include "jobs.hpp"
+#include "offstage/coroutine.hpp"
 #include "pass.hpp"
 
 namespace offstage::gpu {
@@ -75,7 +75,7 @@ std::string spoil(const DeviceState& device, WGPUCommandEncoder encoder) {
 }
 
 /// `attempt` encodes a frame, and submits it unless it adds to its argument.
-Job<Done> capture(const Inbox& /*inbox*/, std::weak_ptr<DeviceState> weak,
+Job<void> capture(const Inbox& /*inbox*/, std::weak_ptr<DeviceState> weak,
                   std::function<void(const Device&, std::vector<Pipeline>&)> attempt) {
   for (std::vector<Pipeline> missed;; missed.clear()) {
     Job<void> checked;
@@ -83,14 +83,11 @@ Job<Done> capture(const Inbox& /*inbox*/, std::weak_ptr<DeviceState> weak,
       const Device device(std::move(state));
       checked = device.check([&] { attempt(device, missed); });
     } else {
-      co_return failure(ErrorCode::unavailable, "the device was destroyed");
+      co_return co_await failure(ErrorCode::unavailable, "the device was destroyed");
     }
-    Result<void> outcome = co_await checked;
-    for (const Pipeline& pipeline : missed) {
-      if (outcome) outcome = co_await pipeline.built();
-    }
-    if (!outcome) co_return std::unexpected(outcome.error());
-    if (missed.empty()) co_return Done();
+    co_await co_await checked;
+    if (missed.empty()) co_return;
+    for (const Pipeline& pipeline : missed) co_await co_await pipeline.built();
   }
 }
 
@@ -211,9 +208,8 @@ Job<void> submit_when_ready(const Device& device, std::function<void(Commands&)>
     encode(commands);
     if (missed.empty()) commands.submit();
   };
-  return detail::without_value(
-      device.inbox(),
-      detail::capture(device.inbox(), device.detail_state().weak_from_this(), std::move(attempt)));
+  return detail::capture(device.inbox(), device.detail_state().weak_from_this(),
+                         std::move(attempt));
 }
 
 }  // namespace offstage::gpu

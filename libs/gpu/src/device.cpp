@@ -1,7 +1,7 @@
 #include <algorithm>
 
 #include "device_state.hpp"
-#include "jobs.hpp"
+#include "offstage/coroutine.hpp"
 
 namespace offstage::gpu {
 namespace detail {
@@ -93,13 +93,13 @@ Job<void> Device::check(const std::function<void()>& work) const {
   }
   Job<void> scope = state->backend.pop_scope();
   if (sink.first()) state->backend.notice_loss();
-  if (lost()) return detail::settled_job<void>(state->inbox, state->reports->lost_failure());
-  if (sink.first()) return detail::settled_job<void>(state->inbox, failure(*sink.first()));
+  if (lost()) return ready_job<void>(state->inbox, state->reports->lost_failure());
+  if (sink.first()) return ready_job<void>(state->inbox, failure(*sink.first()));
   return scope;
 }
 
 Job<void> Device::idle() const {
-  if (lost()) return detail::settled_job<void>(inbox(), state_->reports->lost_failure());
+  if (lost()) return ready_job<void>(inbox(), state_->reports->lost_failure());
   return state_->backend.idle();
 }
 

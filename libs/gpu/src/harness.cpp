@@ -71,7 +71,7 @@ Job<Built> held(const Inbox& /*inbox*/, Job<Built> build, Job<void> released) {
 
 /// The one exit of an operation. A mistake is reported several times, over later turns, so it waits
 /// for silence and gives the first report.
-Job<Done> conclude(Device device, std::shared_ptr<Warnings> warnings, Job<void> scope,
+Job<void> conclude(Device device, std::shared_ptr<Warnings> warnings, Job<void> scope,
                    Job<void> own) {
   constexpr int silent_turns = 3;
   constexpr int most_turns = 50;
@@ -90,7 +90,7 @@ Job<Done> conclude(Device device, std::shared_ptr<Warnings> warnings, Job<void> 
     if (!lines.empty()) note(failure(lines.front()));
   }
   device.detail_state().reports->forget_last_error();
-  co_return outcome.transform([] { return Done(); });
+  co_return co_await outcome;
 }
 
 void encode_frame(HarnessState& harness, Commands& commands, const std::vector<Draw>& draws) {
@@ -159,11 +159,10 @@ Job<void> Harness::run(const std::function<Job<void>()>& operation) {
     try {
       own = operation();
     } catch (...) {
-      own = detail::settled_job<void>(inbox(), std::unexpected(offstage::detail::caught_error()));
+      own = ready_job<void>(inbox(), std::unexpected(offstage::detail::caught_error()));
     }
   });
-  return detail::without_value(
-      inbox(), detail::conclude(device(), state_->warnings, std::move(scope), std::move(own)));
+  return detail::conclude(device(), state_->warnings, std::move(scope), std::move(own));
 }
 
 Job<void> Harness::build(const Program& program) {

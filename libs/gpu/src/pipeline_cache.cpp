@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <map>
 
-#include "jobs.hpp"
-
 namespace offstage::gpu {
 namespace detail {
 
@@ -108,9 +106,9 @@ std::vector<PipelineKey> PipelineCache::used() const {
 PipelineState Pipeline::state() const { return entry_->state; }
 
 Job<void> Pipeline::built() const {
-  if (state() == PipelineState::ready) return detail::settled_job<void>(entry_->inbox, {});
+  if (state() == PipelineState::ready) return ready_job(entry_->inbox);
   if (state() == PipelineState::failed) {
-    return detail::settled_job<void>(entry_->inbox, std::unexpected(entry_->error));
+    return ready_job<void>(entry_->inbox, std::unexpected(entry_->error));
   }
   Job<void> job;
   entry_->waiters.emplace_back(entry_->inbox, job);

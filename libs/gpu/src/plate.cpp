@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <cstdlib>
 
-#include "jobs.hpp"
+#include "offstage/coroutine.hpp"
 #include "png.hpp"
 
 namespace offstage::gpu {
@@ -9,28 +9,6 @@ namespace {
 
 std::string size_of(const Image& image) {
   return std::to_string(image.width) + " by " + std::to_string(image.height);
-}
-
-Job<detail::Done> check(const Inbox& inbox, Image image, std::string plate, Tolerance tolerance,
-                        std::string folder) {
-  const Result<Image> expected = co_await read_png(inbox, plate);
-  const Result<Difference> difference =
-      expected.and_then([&](const Image& kept) { return compare(image, kept, tolerance.levels); });
-  if (difference && difference->pixels <= tolerance.pixels) co_return detail::Done();
-
-  std::string message = difference ? plate + ": " + std::to_string(difference->pixels) +
-                                         " pixels differ, by up to " +
-                                         std::to_string(difference->largest) + " of 255"
-                                   : plate + ": " + difference.error().message;
-  const std::string name = plate.substr(plate.rfind('/') + 1);
-  const auto keep = [&](const Image& picture, const char* kind) {
-    const std::string path = folder + '/' + name.substr(0, name.rfind('.')) + kind;
-    const Result<void> written = write_png(picture, path);
-    message += written ? "; see " + path : "; " + written.error().message;
-  };
-  keep(image, ".actual.png");
-  if (difference) keep(difference->picture, ".difference.png");
-  co_return failure(std::move(message));
 }
 
 }  // namespace
@@ -62,8 +40,24 @@ Result<Difference> compare(const Image& actual, const Image& expected, int level
 
 Job<void> check_plate(const Inbox& inbox, Image image, std::string plate, Tolerance tolerance,
                       std::string folder) {
-  return detail::without_value(
-      inbox, check(inbox, std::move(image), std::move(plate), tolerance, std::move(folder)));
+  const Result<Image> expected = co_await read_png(inbox, plate);
+  const Result<Difference> difference =
+      expected.and_then([&](const Image& kept) { return compare(image, kept, tolerance.levels); });
+  if (difference && difference->pixels <= tolerance.pixels) co_return;
+
+  std::string message = difference ? plate + ": " + std::to_string(difference->pixels) +
+                                         " pixels differ, by up to " +
+                                         std::to_string(difference->largest) + " of 255"
+                                   : plate + ": " + difference.error().message;
+  const std::string name = plate.substr(plate.rfind('/') + 1);
+  const auto keep = [&](const Image& picture, const char* kind) {
+    const std::string path = folder + '/' + name.substr(0, name.rfind('.')) + kind;
+    const Result<void> written = write_png(picture, path);
+    message += written ? "; see " + path : "; " + written.error().message;
+  };
+  keep(image, ".actual.png");
+  if (difference) keep(difference->picture, ".difference.png");
+  co_return co_await failure(std::move(message));
 }
 
 Result<void> write_png(const Image& image, const std::string& path) {

@@ -25,7 +25,7 @@ Job<T> read(const Device& device, std::uint64_t size,
             const std::function<void(WGPUCommandEncoder, WGPUBuffer)>& copy,
             std::function<T(Bytes)> unpack) {
   if (size > device.limits().maxBufferSize) {
-    return detail::settled_job<T>(device.inbox(), failure("that is too much to read at once"));
+    return ready_job<T>(device.inbox(), failure("that is too much to read at once"));
   }
   Job<T> job;
   const auto promise = std::make_shared<Promise<T>>(device.inbox(), job);
@@ -50,7 +50,7 @@ Job<std::vector<std::byte>> read_buffer(const Device& device, const Buffer& buff
   using Vector = std::vector<std::byte>;
   const std::uint64_t end = buffer ? wgpuBufferGetSize(buffer) : 0;
   if (offset >= end || size > end - offset) {
-    return detail::settled_job<Vector>(device.inbox(), failure("a read lies outside its buffer"));
+    return ready_job<Vector>(device.inbox(), failure("a read lies outside its buffer"));
   }
   if (size == 0) size = end - offset;
   return read<Vector>(
@@ -63,7 +63,7 @@ Job<std::vector<std::byte>> read_buffer(const Device& device, const Buffer& buff
 
 Job<Image> read_texture(const Device& device, const Texture& texture, const Region& region) {
   const auto from = detail::locate(device, texture, region);
-  if (!from) return detail::settled_job<Image>(device.inbox(), std::unexpected(from.error()));
+  if (!from) return ready_job<Image>(device.inbox(), std::unexpected(from.error()));
   const std::uint32_t pitch = (from->row_bytes + 255) / 256 * 256;
   return read<Image>(
       device, std::uint64_t{pitch} * from->size.height,
@@ -95,7 +95,7 @@ struct Reader::Staging {
 
 Job<LentBytes> Reader::read(Commands& commands, const Buffer& buffer, std::uint64_t size) {
   const auto refuse = [&](const auto& error) {
-    return detail::settled_job<LentBytes>(device_.inbox(), error);
+    return ready_job<LentBytes>(device_.inbox(), error);
   };
   if (device_.lost()) return refuse(device_.detail_state().reports->lost_failure());
   if (commands.device().raw() != device_.raw()) {

@@ -1,7 +1,7 @@
 #include "offstage/gpu/warm_up.hpp"
 
 #include "bindings.hpp"
-#include "jobs.hpp"
+#include "offstage/coroutine.hpp"
 #include "pass.hpp"
 
 namespace offstage::gpu {
@@ -11,33 +11,31 @@ namespace {
 /// Encodes one use of a pipeline that changes nothing.
 using Rehearsal = std::function<void(Commands&, PipelineEntry&)>;
 
-Job<Done> warm(Device device, PipelineKey key, Bindings bindings, Rehearsal rehearse) {
+Job<void> warm(Device device, PipelineKey key, Bindings bindings, Rehearsal rehearse) {
   const auto entry = device.detail_state().cache.request(key.program, key.shape).shared_from_this();
   if (const auto built = co_await Pipeline(entry).built(); !built) {
     // The compiler's message has been logged.
-    co_return failure(built.error().code,
-                      "\"" + key.program.detail_state().label() + "\" was not built");
+    co_return co_await failure(built.error().code,
+                               "\"" + key.program.detail_state().label() + "\" was not built");
   }
-  if (!rehearse) co_return Done();
+  if (!rehearse) co_return;
 
   const bool is_first = !std::exchange(entry->rehearsed, true);
-  Result<void> outcome = co_await device.check([&] {
+  co_await co_await device.check([&] {
     if (groups_for(device.detail_state(), *entry, bindings) == nullptr || !is_first) return;
     Commands commands(device);
     rehearse(commands, *entry);
     commands.submit();
   });
-  if (outcome && is_first) outcome = co_await device.idle();
-  co_return outcome.transform([] { return Done(); });
+  if (is_first) co_await co_await device.idle();
 }
 
-/// `begin` gives the Job<Done> of one item.
+/// `begin` gives the job of one item.
 template <class Item>
 Work work_on(const Device& device, std::vector<Item> items, auto begin) {
   const auto shared = std::make_shared<const std::vector<Item>>(std::move(items));
-  return {shared->size(), [device, shared, begin](std::size_t unit) {
-            return without_value(device.inbox(), begin(device, shared->at(unit)));
-          }};
+  return {shared->size(),
+          [device, shared, begin](std::size_t unit) { return begin(device, shared->at(unit)); }};
 }
 
 Work build_all(const Device& device, std::vector<PipelineKey> keys) {

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <stdexcept>
 
+#include "offstage/job.hpp"
 #include "offstage/promise.hpp"
 #include "offstage/source.hpp"
 #include "support.hpp"

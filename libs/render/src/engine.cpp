@@ -22,7 +22,7 @@ Engine::Engine(const Inbox& inbox, EngineOptions options)
                     return surface ? surface->prepare(instance) : nullptr;
                   }}) {
   mark_dirty();
-  answer(stage_.open(options_.size), [this](const Result<Done>& outcome) {
+  answer(stage_.open(options_.size), [this](const Result<void>& outcome) {
     opened_ = outcome;
     clock_.set_playing(opened_.has_value(), steady_milliseconds());
   });
@@ -39,7 +39,7 @@ void Engine::advance() {
   const std::unique_ptr<bool, void (*)(bool*)> done(&advancing_, [](bool* flag) { *flag = false; });
   while (!busy_) {
     if (reopen_at_ != forever.count() && steady_milliseconds() >= reopen_at_) {
-      return answer(reopen(), [](const Result<Done>& /*outcome*/) {});
+      return answer(reopen(), [](const Result<void>& /*outcome*/) {});
     }
     const auto next = rows_.staged().empty()
                           ? waiting_.begin()
@@ -57,13 +57,9 @@ void Engine::advance() {
   awaiting_tick_.clear();
 }
 
-void Engine::answer(const Result<void>& result, const Reply<Done>& reply) {
-  answer(result.transform([] { return Done(); }), reply);
-}
-
-void Engine::answer(Job<Done> job, Reply<Done> reply) {
+void Engine::answer(Job<void> job, Reply<void> reply) {
   busy_ = true;
-  jobs_.add(std::move(job)).then([this, reply = std::move(reply)](const Result<Done>& outcome) {
+  jobs_.add(std::move(job)).then([this, reply = std::move(reply)](const Result<void>& outcome) {
     reply(outcome);
     busy_ = false;
     advance();
@@ -81,10 +77,10 @@ void Engine::report_loss(const std::string& reason) {
   if (!std::exchange(reported_loss_, true)) options_.on_device_change({true, reason});
 }
 
-Job<Done> Engine::reopen() {
+Job<void> Engine::reopen() {
   constexpr double retry_milliseconds = 1000;
   report_loss(stage_.loss());
-  Result<Done> outcome = co_await stage_.open(stage_.size());
+  const Result<void> outcome = co_await stage_.open(stage_.size());
   if (stage_.device() == nullptr) {
     reopen_at_ = steady_milliseconds() + retry_milliseconds;
   } else {
@@ -93,7 +89,7 @@ Job<Done> Engine::reopen() {
     mark_dirty();
     options_.on_device_change({false, stage_.rebuild_fault()});
   }
-  co_return outcome;
+  co_return co_await outcome;
 }
 
 Result<void> Engine::require_gpu() const {
@@ -102,13 +98,12 @@ Result<void> Engine::require_gpu() const {
 }
 
 /// If the device is lost on the way, it makes a second attempt on a new one.
-Job<Done> Engine::with_device(std::function<Job<Done>()> attempt) {
-  if (auto gpu = require_gpu(); !gpu) co_return std::unexpected(gpu.error());
-  Result<Done> outcome = co_await attempt();
-  if (outcome || stage_.device() != nullptr) co_return outcome;
-  outcome = co_await reopen();
-  if (outcome) outcome = co_await attempt();
-  co_return outcome;
+Job<void> Engine::with_device(std::function<Job<void>()> attempt) {
+  co_await require_gpu();
+  const Result<void> outcome = co_await attempt();
+  if (outcome || stage_.device() != nullptr) co_return co_await outcome;
+  co_await co_await reopen();
+  co_await co_await attempt();
 }
 
 void Engine::refresh_if_grown() {

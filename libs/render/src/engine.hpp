@@ -12,6 +12,7 @@
 
 #include "frame_clock.hpp"
 #include "offstage/detail/returns.hpp"
+#include "offstage/job.hpp"
 #include "offstage/promise.hpp"
 #include "requests.hpp"
 #include "stage/stage.hpp"
@@ -45,11 +46,11 @@ class Engine {
 
   /// `reply` is called once: now, or during a later `submit`, `poll` or pump.
   template <class R>
-  void submit(R request, Reply<typename R::Response> reply, OnProgress on_progress = {}) {
+  void submit(R request, Reply<typename R::Value> reply, OnProgress on_progress = {}) {
     auto start = [this, held = std::make_shared<R>(std::move(request)), reply = std::move(reply)] {
       if constexpr (std::is_same_v<R, CreateRows> || std::is_same_v<R, AllocateObject>) {
         if (Growth growth = growth_in(*held); !growth.empty()) {
-          return answer(prepare(std::move(growth)), [this, held, reply](const Result<Done>& can) {
+          return answer(prepare(std::move(growth)), [this, held, reply](const Result<void>& can) {
             can ? serve(std::move(*held), reply) : reply(std::unexpected(can.error()));
           });
         }
@@ -71,8 +72,8 @@ class Engine {
   const FrameClock& clock() const { return clock_; }
   const Stage& stage() const { return stage_; }
   const RowStore& rows() const { return rows_; }
-  /// Whether something is on its way to the inbox.
-  bool is_waiting() const { return busy_ || open_reads_ != 0 || stage_.is_sampling(); }
+  /// Whether later requests have to wait for one that is under way.
+  bool is_busy() const { return busy_; }
 
  private:
   struct Waiting {
@@ -89,7 +90,7 @@ class Engine {
 
   template <class R>
   // NOLINTNEXTLINE(performance-unnecessary-value-param): some handlers keep their request.
-  void serve(R request, const Reply<typename R::Response>& reply) {
+  void serve(R request, const Reply<typename R::Value>& reply) {
     std::optional<decltype(handle(std::move(request)))> outcome;
     try {
       outcome.emplace(handle(std::move(request)));
@@ -105,24 +106,19 @@ class Engine {
     reply(std::move(result));
   }
 
-  void answer(const Result<void>& result, const Reply<Done>& reply);
   /// Later requests wait until `reply` has run.
-  void answer(Job<Done> job, Reply<Done> reply);
+  void answer(Job<void> job, Reply<void> reply);
 
   template <class T>
   void answer(Meanwhile<T> read, const Reply<T>& reply) {
-    ++open_reads_;
-    jobs_.add(std::move(read.job)).then([this, reply](Result<T> result) {
-      --open_reads_;
-      reply(std::move(result));
-    });
+    jobs_.add(std::move(read.job)).then(reply);
   }
 
   void enqueue(Waiting request);
   void advance();
   void on_lost(const std::string& reason);
   void report_loss(const std::string& reason);
-  Job<Done> reopen();
+  Job<void> reopen();
   void refresh_if_grown();
   void receive_rows();
   void mark_dirty() { memory_->signal(Lane::rows_dirty) = 1; }
@@ -131,7 +127,7 @@ class Engine {
   Result<void> require_gpu() const;
   Result<std::shared_ptr<const Plan>> stored(const std::string& id) const;
   Result<std::shared_ptr<const Plan>> store(CompileGraph request);
-  Job<Done> with_device(std::function<Job<Done>()> attempt);
+  Job<void> with_device(std::function<Job<void>()> attempt);
   Job<bool> draw_frame();
   Job<Picture> read_picture();
 
@@ -139,7 +135,7 @@ class Engine {
   Growth growth_in(const CreateRows& request) const;
   Growth growth_in(const AllocateObject& request) const;
   void add_growth(Growth& growth, const Descriptor& array, std::uint64_t rows) const;
-  Job<Done> prepare(Growth growth);
+  Job<void> prepare(Growth growth);
 
   Result<DeviceInfo> handle(Ready request);
   Result<Created> handle(const CreateRows& request);
@@ -149,7 +145,7 @@ class Engine {
   Result<void> handle(const DeleteObject& request);
   Result<void> handle(const SyncRows& request);
   Result<std::string> handle(CompileGraph request);
-  Job<Done> handle(SwitchLoadout request);
+  Job<void> handle(SwitchLoadout request);
   Result<void> handle(const DeleteGraph& request);
   Result<std::string> handle(const DescribeGraph& request);
   Result<void> handle(const UploadTexture& request);
@@ -158,12 +154,13 @@ class Engine {
   Result<void> handle(SetVisible request);
   Result<void> handle(SetFps request);
   Result<bool> handle(SetProfiler request);
-  Job<Done> handle(Resize request);
+  Job<void> handle(Resize request);
   Meanwhile<bool> handle(DrawFrame request);
   Meanwhile<Picture> handle(ReadPicture request);
   Meanwhile<Buffer<std::byte>> handle(ReadBuffer request);
   Result<Counters> handle(GetCounters request);
   Result<void> handle(LoseDevice request);
+  static Result<void> handle(Fence /*request*/) { return {}; }
   static Result<void> handle(Malformed request);
 
   Inbox inbox_;
@@ -174,7 +171,7 @@ class Engine {
   Stage stage_;
   std::map<std::string, std::shared_ptr<const Plan>> graphs_;
 
-  Result<Done> opened_;
+  Result<void> opened_;
   /// When to ask for a device in place of one that is lost.
   double reopen_at_ = forever.count();
   bool reported_loss_ = false;
@@ -184,7 +181,6 @@ class Engine {
   OnProgress on_progress_;
   bool busy_ = false;
   bool advancing_ = false;
-  int open_reads_ = 0;
   /// Reads of the picture. Each goes on once its promise is dropped.
   std::vector<Promise<void>> awaiting_tick_;
   /// Last, since they refer to the rest.

@@ -7,7 +7,7 @@
 namespace offstage::render::detail {
 
 Result<DeviceInfo> Engine::handle(Ready /*request*/) {
-  return opened_.and_then([&](Done) { return stage_.device_info(); });
+  return opened_.and_then([&] { return stage_.device_info(); });
 }
 
 void Engine::add_growth(Growth& growth, const Descriptor& array, std::uint64_t rows) const {
@@ -38,7 +38,7 @@ Growth Engine::growth_in(const AllocateObject& request) const {
   return growth;
 }
 
-Job<Done> Engine::prepare(Growth growth) {
+Job<void> Engine::prepare(Growth growth) {
   return with_device([this, growth = std::move(growth)] { return stage_.prepare(growth); });
 }
 
@@ -102,19 +102,16 @@ Result<std::string> Engine::handle(CompileGraph request) {
   return store(std::move(request)).transform([](const auto& plan) { return plan->graph.id; });
 }
 
-Job<Done> Engine::handle(SwitchLoadout request) {
+Job<void> Engine::handle(SwitchLoadout request) {
   const OnProgress on_progress = on_progress_;
   const auto plan = require_gpu().and_then([&] {
     if (!request.graph && request.text.empty()) return stored(request.id);
     return store({std::move(request.text), request.graph});
   });
-  if (!plan) co_return std::unexpected(plan.error());
-  Result<Done> outcome = co_await with_device([&] { return stage_.activate(*plan, on_progress); });
-  if (outcome) {
-    memory_->signal(Lane::graph_dirty) = 0;
-    mark_dirty();
-  }
-  co_return outcome;
+  if (!plan) co_return co_await std::unexpected(plan.error());
+  co_await co_await with_device([&] { return stage_.activate(*plan, on_progress); });
+  memory_->signal(Lane::graph_dirty) = 0;
+  mark_dirty();
 }
 
 Result<void> Engine::handle(const DeleteGraph& request) {
@@ -161,10 +158,9 @@ Result<bool> Engine::handle(SetProfiler request) {
   return is_supported;
 }
 
-Job<Done> Engine::handle(Resize request) {
-  Result<Done> outcome = co_await with_device([&] { return stage_.resize(request.size); });
-  if (outcome) mark_dirty();
-  co_return outcome;
+Job<void> Engine::handle(Resize request) {
+  co_await co_await with_device([&] { return stage_.resize(request.size); });
+  mark_dirty();
 }
 
 Engine::Meanwhile<bool> Engine::handle(DrawFrame /*request*/) { return {draw_frame()}; }

@@ -54,7 +54,7 @@ class Protocol::Call {
       protocol->send_(std::move(reply), data);
     }
 
-    void succeed(Done /*nothing*/) { protocol->send_(std::move(reply), {}); }
+    void succeed() { protocol->send_(std::move(reply), {}); }
 
     void fail(const Error& error) {
       reply["error"] = error.detail.empty() ? "CORE_ERROR" : error.detail;
@@ -113,19 +113,22 @@ class Protocol::Call {
   void submit(R request, F succeed) {
     if (const Result<void> spelt = check_spelling(); !spelt) return fail_in_turn(spelt.error());
     auto reply = [to = std::move(replier_), succeed](const auto& result) mutable {
-      result ? succeed(to, *result) : to.fail(result.error());
+      const auto sent =
+          result.transform([&](const auto&... response) { succeed(to, response...); });
+      if (!sent) to.fail(sent.error());
     };
     protocol_.engine_->submit(std::move(request), std::move(reply));
   }
 
   template <class R>
   void submit(R request) {
-    submit(std::move(request), [](Replier& to, const auto& response) { to.succeed(response); });
+    submit(std::move(request),
+           [](Replier& to, const auto&... response) { to.succeed(response...); });
   }
 
   void fail_in_turn(const Error& error) {
     protocol_.engine_->submit(Malformed{error},
-                              [to = std::move(replier_)](const Result<Done>& result) mutable {
+                              [to = std::move(replier_)](const Result<void>& result) mutable {
                                 to.fail(result.error());
                               });
   }

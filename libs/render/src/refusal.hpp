@@ -4,13 +4,10 @@
 #include <string_view>
 #include <utility>
 
-#include "offstage/detail/outcome.hpp"
 #include "offstage/detail/text.hpp"
 #include "offstage/result.hpp"
 
 namespace offstage::render::detail {
-
-using offstage::detail::Done;
 
 /// A failure with one of the protocol's codes, which travels as the Error's `detail`.
 inline std::unexpected<Error> refuse(std::string_view code, std::string message) {

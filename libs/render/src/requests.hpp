@@ -6,6 +6,8 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
+#include <type_traits>
+#include <variant>
 #include <vector>
 
 #include "offstage/buffer.hpp"
@@ -16,10 +18,12 @@
 
 namespace offstage::render::detail {
 
+// The engine gives a `Value`. A service's `Response` cannot be void.
 #define OFFSTAGE_REQUEST(text, Type)                       \
   static constexpr std::string_view name = "render." text; \
   static constexpr int version = 1;                        \
-  using Response = Type
+  using Value = Type;                                      \
+  using Response = std::conditional_t<std::is_void_v<Type>, std::monostate, Type>
 
 /// Gives the outcome of opening the device.
 struct Ready {
@@ -40,12 +44,12 @@ struct CreateRows {
 };
 
 struct CommitRows {
-  OFFSTAGE_REQUEST("commitRows", Done);
+  OFFSTAGE_REQUEST("commitRows", void);
   std::vector<std::string> arrays{};
 };
 
 struct DeleteRows {
-  OFFSTAGE_REQUEST("deleteRows", Done);
+  OFFSTAGE_REQUEST("deleteRows", void);
   std::string array{};
 };
 
@@ -62,13 +66,13 @@ struct AllocateObject {
 };
 
 struct DeleteObject {
-  OFFSTAGE_REQUEST("deleteObject", Done);
+  OFFSTAGE_REQUEST("deleteObject", void);
   std::string array{};
   std::uint32_t id = 0;
 };
 
 struct SyncRows {
-  OFFSTAGE_REQUEST("syncRows", Done);
+  OFFSTAGE_REQUEST("syncRows", void);
   std::string array{};
   std::uint32_t first = 0;
   std::uint32_t count = 0;
@@ -83,14 +87,14 @@ struct CompileGraph {
 
 /// To a Graph or a text, which is compiled first, or else to the stored one of that id.
 struct SwitchLoadout {
-  OFFSTAGE_REQUEST("switchLoadout", Done);
+  OFFSTAGE_REQUEST("switchLoadout", void);
   std::string id{};
   std::string text{};
   Handle graph{};
 };
 
 struct DeleteGraph {
-  OFFSTAGE_REQUEST("deleteGraph", Done);
+  OFFSTAGE_REQUEST("deleteGraph", void);
   std::string id{};
 };
 
@@ -100,29 +104,29 @@ struct DescribeGraph {
 };
 
 struct UploadTexture {
-  OFFSTAGE_REQUEST("uploadTexture", Done);
+  OFFSTAGE_REQUEST("uploadTexture", void);
   std::string texture{};
   /// A Patch.
   Handle patch{};
 };
 
 struct DeleteTexture {
-  OFFSTAGE_REQUEST("deleteTexture", Done);
+  OFFSTAGE_REQUEST("deleteTexture", void);
   std::string texture{};
 };
 
 struct SetPlaying {
-  OFFSTAGE_REQUEST("setPlaying", Done);
+  OFFSTAGE_REQUEST("setPlaying", void);
   bool playing = true;
 };
 
 struct SetVisible {
-  OFFSTAGE_REQUEST("setVisible", Done);
+  OFFSTAGE_REQUEST("setVisible", void);
   bool visible = true;
 };
 
 struct SetFps {
-  OFFSTAGE_REQUEST("setFps", Done);
+  OFFSTAGE_REQUEST("setFps", void);
   std::uint32_t fps = 0;
 };
 
@@ -132,7 +136,7 @@ struct SetProfiler {
 };
 
 struct Resize {
-  OFFSTAGE_REQUEST("resize", Done);
+  OFFSTAGE_REQUEST("resize", void);
   Size size{};
 };
 
@@ -156,12 +160,17 @@ struct GetCounters {
 };
 
 struct LoseDevice {
-  OFFSTAGE_REQUEST("loseDevice", Done);
+  OFFSTAGE_REQUEST("loseDevice", void);
+};
+
+/// Does nothing, in its turn.
+struct Fence {
+  OFFSTAGE_REQUEST("fence", void);
 };
 
 /// A message that cannot be served. It fails in its turn.
 struct Malformed {
-  using Response = Done;
+  using Value = void;
   Error error{};
 };
 

@@ -2,6 +2,10 @@
 
 #include <gmock/gmock-matchers.h>
 
+#include <sched.h>
+
+#include <filesystem>
+#include <fstream>
 #include <functional>
 #include <thread>
 
@@ -275,6 +279,16 @@ TEST_F(Client, CancelledRequestsLeaveArraysAndObjectsInStep) {
   EXPECT_EQ(code_of(renderer.delete_rows(colors).get()), "ok");
 }
 
+TEST_F(Client, AnObjectIsReleasedIfItsJobIsCancelledAfterTheReply) {
+  const Rows colors = published("colors", std::vector{red});
+  auto allocated = renderer.allocate_object(colors, 5);
+  // With no budget, a pump delivers one reply.
+  for (; colors.size() != 5; renderer.pump(0ms)) renderer.inbox().wait();
+  allocated.cancel();
+  EXPECT_FALSE(allocated.get());
+  EXPECT_EQ(renderer.allocate_object(colors, 5).get(), 0);
+}
+
 TEST_F(Client, ACancelledSwitchHoldsNothingUp) {
   published("colors", std::vector{red});
   auto shown = renderer.show(columns());
@@ -525,6 +539,20 @@ TEST_F(Client, ProfilesEachExecution) {
   EXPECT_GT(profile->passes[0].milliseconds, 0);
   EXPECT_EQ(profile->passes.back().name, "2099");
   EXPECT_EQ(profile->adapter, renderer.ready().get()->adapter);
+}
+
+TEST_F(Client, ItsThreadIsNotABatchThread) {
+  counters();
+  std::vector<int> policies;
+  for (const auto& task : std::filesystem::directory_iterator("/proc/self/task")) {
+    std::string name;
+    std::ifstream(task.path() / "comm") >> name;
+    if (name != "offstage-draw-0") continue;
+    policies.push_back(sched_getscheduler(std::stoi(task.path().filename())));
+  }
+  // A driver's threads inherit the name, and come later.
+  ASSERT_FALSE(policies.empty());
+  EXPECT_EQ(policies.front(), SCHED_OTHER);
 }
 
 TEST(ClientStart, BadOptionsFailItsRequests) {

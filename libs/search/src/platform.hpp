@@ -5,14 +5,15 @@
 #include <memory>
 #include <span>
 #include <string>
+#include <variant>
 #include <vector>
 
-#include "offstage/detail/outcome.hpp"
 #include "offstage/search/detail/session.hpp"
 
 namespace offstage::search::detail {
 
-using offstage::detail::Done;
+/// The value of steps that have none, since a `Steps<void>` cannot return a failure.
+using Done = std::monostate;
 
 /// Model files past this size are refused, without being read to their end.
 inline constexpr std::size_t max_model_bytes = std::size_t{1} << 30;

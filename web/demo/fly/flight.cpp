@@ -120,11 +120,10 @@ class PageFlight {
 
  private:
   Job<void> boot() {
-    const Result<void> started = co_await flight_.start();
-    if (!started) throw std::runtime_error(started.error().message);
+    co_await co_await flight_.start();
     if (gpu_) co_await gpu_->ready();  // If it fails, the pool makes the tiles.
     const auto nearby = co_await planet::nearby_worlds(pool_, seed_);
-    if (!nearby) throw std::runtime_error(nearby.error().message);
+    if (!nearby) co_return co_await std::unexpected(nearby.error());
     worlds_.insert(worlds_.end(), nearby->begin(), nearby->end());
     is_booted_ = true;
     next_world();

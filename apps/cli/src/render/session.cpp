@@ -163,7 +163,7 @@ bool Session::run_frames() {
   const std::uint32_t ticks = engine().clock().ticks();
   engine().rows().memory().signal(render::detail::Lane::rows_dirty) = 1;
   run_until([&] {
-    if (!is_ticking() && !engine().is_waiting()) {
+    if (!is_ticking() && !engine().is_busy()) {
       throw Broken("no frame comes, since the worker is paused or hidden");
     }
     return engine().clock().ticks() - ticks >= 3;
@@ -192,6 +192,7 @@ Milliseconds Session::step() {
   for (SDL_Event event; window_ != nullptr && SDL_PollEvent(&event);) {
     closed_ = closed_ || event.type == SDL_EVENT_QUIT;
   }
+  inbox_.pump();
   const Milliseconds wait = loop_.step(engine());
   take_arrivals();
   return std::min(wait, longest_sleep);

@@ -4,7 +4,6 @@
 #include <cstring>
 
 #include "backend.hpp"
-#include "jobs.hpp"
 
 namespace offstage::gpu::detail {
 namespace {
@@ -70,14 +69,14 @@ Job<FoundAdapter> find_adapter(const Inbox& inbox, const DeviceOptions& options)
   // The surface's owner can say better what is wrong with it.
   if (!adapter && surface != nullptr) adapter = request_adapter(instance);
   if (!adapter) {
-    return settled_job<FoundAdapter>(
+    return ready_job<FoundAdapter>(
         inbox,
         failure(
             ErrorCode::unavailable,
             "there is no WebGPU adapter: no Vulkan driver was found. With no GPU, install Mesa's",
             no_adapter));
   }
-  return settled_job<FoundAdapter>(inbox, FoundAdapter{instance, adapter, describe(adapter)});
+  return ready_job<FoundAdapter>(inbox, FoundAdapter{instance, adapter, describe(adapter)});
 }
 
 Job<RawDevice> open_device(const Inbox& inbox, WGPUAdapter adapter,
@@ -109,7 +108,7 @@ Job<RawDevice> open_device(const Inbox& inbox, WGPUAdapter adapter,
   wgpuAdapterRequestDevice(
       adapter, &descriptor,
       {.mode = WGPUCallbackMode_AllowSpontaneous, .callback = answer, .userdata1 = &opened});
-  return settled_job(inbox, std::move(opened));
+  return ready_job(inbox, std::move(opened));
 }
 
 }  // namespace offstage::gpu::detail

@@ -6,7 +6,6 @@
 
 #include "aborts.hpp"
 #include "describe.hpp"
-#include "jobs.hpp"
 #include "offstage/pool.hpp"
 #include "poller.hpp"
 #include "wgsl/order.hpp"
@@ -130,7 +129,7 @@ Job<Built> Backend::build(const PipelineKey& key) {
     if (built) built->on_owning_thread = std::this_thread::get_id() == owner;
     return built;
   };
-  return own_->builders ? own_->builders->submit(std::move(work)) : settled_job(inbox_, work());
+  return own_->builders ? own_->builders->submit(std::move(work)) : ready_job(inbox_, work());
 }
 
 // Most calls report a lost device as a mistake of the caller's. This one reports it as a loss.
@@ -140,7 +139,7 @@ void Backend::notice_loss() {
 
 void Backend::push_scope() {}
 
-Job<void> Backend::pop_scope() { return settled_job<void>(inbox_, {}); }
+Job<void> Backend::pop_scope() { return ready_job(inbox_); }
 
 Job<void> Backend::idle() {
   Job<void> job;

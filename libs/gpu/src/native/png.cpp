@@ -2,8 +2,6 @@
 
 #include <png.h>
 
-#include "jobs.hpp"
-
 namespace offstage::gpu {
 namespace {
 
@@ -26,7 +24,7 @@ Result<Image> read_file(const std::string& path) {
 }  // namespace
 
 Job<Image> read_png(const Inbox& inbox, const std::string& path) {
-  return detail::settled_job(inbox, read_file(path));
+  return ready_job(inbox, read_file(path));
 }
 
 Result<void> detail::write_rgba(const std::string& path, std::uint32_t width, std::uint32_t height,

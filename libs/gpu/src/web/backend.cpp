@@ -172,7 +172,7 @@ void Backend::push_scope() {
 
 Job<void> Backend::pop_scope() {
   Job<void> memory = pop_one(inbox_, device_);
-  return both(inbox_, std::move(memory), pop_one(inbox_, device_));
+  return unless_failed(inbox_, std::move(memory), pop_one(inbox_, device_));
 }
 
 Job<void> Backend::idle() {

@@ -8,7 +8,7 @@
 #include "flight/site.hpp"
 #include "limits.hpp"
 #include "offstage/compose.hpp"
-#include "offstage/detail/outcome.hpp"
+#include "offstage/coroutine.hpp"
 #include "offstage/scope.hpp"
 #include "offstage/universe/holes.hpp"
 #include "offstage/universe/survey.hpp"
@@ -91,8 +91,7 @@ class Flight::Impl {
   Job<void> start(const std::function<void(render::Graph&)>& extend) {
     render::Graph graph = detail::scene_graph(options_.slots, options_.multisample);
     if (extend) extend(graph);
-    return life_.add(
-        offstage::detail::without_value(pool_.inbox(), show(pool_.inbox(), std::move(graph))));
+    return life_.add(show(pool_.inbox(), std::move(graph)));
   }
 
   void leave() {
@@ -171,20 +170,21 @@ class Flight::Impl {
     std::span<const universe::DrawnTile> tiles;
   };
 
-  Job<offstage::detail::Done> show(const Inbox& /*inbox*/, render::Graph graph) {
-    if (std::exchange(has_begun_, true)) co_return failure("the flight has been started already");
+  Job<void> show(const Inbox& /*inbox*/, render::Graph graph) {
+    if (std::exchange(has_begun_, true)) {
+      co_return co_await failure("the flight has been started already");
+    }
     universe::SurveySky::Request survey{
         .seed = options_.seed, .magnitudeLimit = 6.5, .maxSprites = detail::most_stars};
     auto both =
         co_await when_all(link_.show(detail::scene_arrays(options_.slots), std::move(graph)),
                           universe::survey<universe::SurveySky>(pool_, survey));
-    if (!both) co_return std::unexpected(std::move(both.error()));
+    if (!both) co_return co_await std::unexpected(std::move(both.error()));
     scene_.write_grid();
     scene_.write_stars(std::get<1>(*both));
     link_.publish();
     is_started_ = true;
     if (destination_) begin_visit();
-    co_return {};
   }
 
   void begin_visit() {

@@ -2,31 +2,19 @@
 #include <stdexcept>
 #include <utility>
 
-#include "offstage/detail/outcome.hpp"
+#include "offstage/coroutine.hpp"
 #include "offstage/planet/render_link.hpp"
 #include "offstage/render/renderer.hpp"
 
 namespace offstage::planet {
-namespace {
-
-Job<offstage::detail::Done> create_and_show(render::Renderer& renderer,
-                                            std::vector<render::RowsSpec> specs,
-                                            render::Graph graph,
-                                            std::vector<render::Rows>& arrays) {
-  for (render::RowsSpec& spec : specs) {
-    Result<render::Rows> rows = co_await renderer.create_rows(std::move(spec));
-    if (!rows) co_return std::unexpected(std::move(rows.error()));
-    arrays.push_back(*std::move(rows));
-  }
-  const Result<void> shown = co_await renderer.show(std::move(graph));
-  co_return shown.transform([] { return offstage::detail::Done(); });
-}
-
-}  // namespace
 
 Job<void> RendererLink::show(std::vector<render::RowsSpec> arrays, render::Graph graph) {
-  return offstage::detail::without_value(
-      inbox(), create_and_show(renderer_, std::move(arrays), std::move(graph), arrays_));
+  for (render::RowsSpec& spec : arrays) {
+    Result<render::Rows> rows = co_await renderer_.create_rows(std::move(spec));
+    if (!rows) co_return co_await std::unexpected(std::move(rows.error()));
+    arrays_.push_back(*std::move(rows));
+  }
+  co_await co_await renderer_.show(std::move(graph));
 }
 
 void RendererLink::write(std::string_view array, std::span<const std::byte> rows) {

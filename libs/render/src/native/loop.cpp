@@ -20,7 +20,7 @@ constexpr double longest_guess = 50;
 /// Between frames that a display paces.
 constexpr double shortest_refresh = 2;
 
-/// When to look again for what cannot wake the thread. A long wait needs fewer looks.
+/// When to look at the GPU again, since it cannot wake the thread. A long wait needs fewer looks.
 double next_look(double waited) { return std::clamp(waited / 8, soon, 8.0); }
 
 void release(std::atomic<int>* references) {
@@ -86,14 +86,8 @@ Milliseconds Loop::pace(Engine& engine) {
 }
 
 Milliseconds Loop::step(Engine& engine) {
-  const bool has_delivered = engine.inbox().pump() != 0;
-  Milliseconds wait = engine.poll();
-  if (engine.clock().is_running()) wait = std::min(wait, pace(engine));
-  const double now = steady_milliseconds();
-  if (has_delivered || !engine.is_waiting()) last_progress_ = now;
-  if (!engine.is_waiting()) return wait;
-  return std::min(wait,
-                  Milliseconds(next_look((now - std::max(last_progress_, last_request_)) / 2)));
+  const Milliseconds wait = engine.poll();
+  return engine.clock().is_running() ? std::min(wait, pace(engine)) : wait;
 }
 
 }  // namespace offstage::render::detail

@@ -19,7 +19,7 @@ class Engine;
 
 /// The native tick source, in place of a browser's animation frames:
 ///
-///     for (;;) engine.inbox().wait(loop.step(engine));
+///     for (;; inbox.pump()) inbox.wait(loop.step(engine));
 class Loop {
  public:
   /// Ticks in a second, where no window paces them. 0 for as many as the GPU can take.
@@ -28,7 +28,7 @@ class Loop {
   Loop& operator=(const Loop&) = delete;
   ~Loop();
 
-  /// Pumps the engine's inbox, runs its timers, and draws a frame if one is due. Gives the time
+  /// Runs the engine's timers, and draws a frame if one is due. Gives the time
   /// until it has more to do. It blocks only while a window waits for its display.
   Milliseconds step(Engine& engine);
 
@@ -48,7 +48,6 @@ class Loop {
   double last_lag_ = 0;
   bool was_behind_ = false;
   double last_request_ = -forever.count();
-  double last_progress_ = 0;
   /// One for this, and one for each frame that the GPU has yet to finish. The last deletes it.
   std::atomic<int>* references_;
   WGPUDeviceImpl* counted_on_ = nullptr;

@@ -1,14 +1,12 @@
 #include "offstage/render/renderer.hpp"
 
 #include "native/service.hpp"
-#include "offstage/detail/relay.hpp"
+#include "offstage/coroutine.hpp"
 #include "rows/publisher.hpp"
 
 namespace offstage::render {
 namespace detail {
 namespace {
-
-namespace core = offstage::detail;
 
 Result<EngineOptions> engine_options(const RendererOptions& options) {
   return Canvas::check_size(options.size)
@@ -24,74 +22,61 @@ Result<EngineOptions> engine_options(const RendererOptions& options) {
 
 Handle handle_of(Graph graph) { return Handle(std::make_shared<Graph>(std::move(graph))); }
 
+Workers render_thread(const Result<EngineOptions>& engine, const RendererOptions& options) {
+  return threads(service<RenderService>(engine, options.window, options.refresh_rate),
+                 {.name = "offstage-draw", .priority = ThreadPriority::normal});
+}
+
+Job<void> follow_deletion(const Inbox& /*inbox*/, Job<void> reply,
+                          std::shared_ptr<Publisher> publisher, std::shared_ptr<OwnRows> own) {
+  ++own->unanswered_deletes;
+  const Result<void> deleted = co_await reply;
+  --own->unanswered_deletes;
+  co_await deleted;
+  publisher->forget(own->descriptor);
+}
+
 }  // namespace
-
-/// Sees a request through, and settles the caller's job, which is not its parent: cancelling that
-/// must not lose a reply that the client's copy of the rows has to follow.
-template <class From, class To>
-class Follower final : public core::Relay {
- public:
-  /// `is_wanted` is false if the caller has cancelled.
-  using Follow = std::function<Result<To>(Result<From>, bool is_wanted)>;
-
-  Follower(Follow follow, core::JobHandle callers)
-      : follow_(std::move(follow)), callers_(std::move(callers)) {}
-  Follower(Follower&&) = delete;
-
-  /// With no reply, the renderer has been destroyed, which drops callbacks.
-  ~Follower() override {
-    if (callers_->returned()) return;
-    core::drop_callbacks(*callers_);
-    core::fail_relay(*callers_, {ErrorCode::terminated, "the renderer was destroyed"});
-  }
-
- private:
-  void on_child(core::JobRecord& parent, core::JobRecord& child, std::size_t /*index*/) override {
-    settle_relay(*callers_, follow_(core::take_result<From>(child), !callers_->settled()));
-    settle_relay(parent, Result<void>());
-  }
-
-  Follow follow_;
-  core::JobHandle callers_;
-};
 
 struct Client {
   Client(RendererOptions options, const Result<EngineOptions>& engine)
       : memory(engine ? engine->memory : *Memory::make(Arena::alignment, true)),
         publisher(std::make_shared<Publisher>(memory->mailbox())),
-        service(
-            threads(offstage::service<RenderService>(engine, options.window, options.refresh_rate)),
-            {.inbox = options.inbox,
-             .wake = std::move(options.wake),
-             .log = std::move(options.log),
-             .trace = options.trace}) {}
+        service(render_thread(engine, options), {.inbox = options.inbox,
+                                                 .wake = std::move(options.wake),
+                                                 .log = std::move(options.log),
+                                                 .trace = options.trace}) {}
 
   template <class R>
   Job<void> submit(R request) {
-    auto reply = service.submit(std::move(request));
-    core::JobHandle job = core::relay_job<void>(service.inbox());
-    follow(*job, core::release_handle(reply));
-    return core::JobAccess::wrap<void>(std::move(job));
+    return service.submit(std::move(request)).transform([](std::monostate) {});
   }
 
-  /// For a request that changes arrays or objects. No cancel stops it, and `on_reply` runs on this
-  /// thread even if nobody takes the result.
-  template <class To, class R>
-  Job<To> see_through(R request, Follower<typename R::Response, To>::Follow on_reply) {
-    core::JobHandle callers = core::relay_job<To>(service.inbox());
-    const core::JobHandle follower =
-        make_relay_job(core::inbox_of(service.inbox()), core::result_info<void>,
-                       std::make_unique<Follower<typename R::Response, To>>(std::move(on_reply),
-                                                                            core::share(*callers)));
-    auto reply = service.submit(std::move(request));
-    adopt(*follower, core::release_handle(reply), 0);
-    return core::JobAccess::wrap<To>(std::move(callers));
+  /// The result of `job`, in a job whose `cancel` does not reach it: the client's copy of the rows
+  /// has to follow each change. Replies come in order, so it waits for an empty request instead.
+  template <class T>
+  Job<T> see_through(Job<T> job) {
+    return service.submit(Fence()).transform(
+        [job = std::move(job)](std::monostate) mutable { return job.get(); });
   }
 
   std::shared_ptr<Memory> memory;
   /// Shared with the jobs that update it, which may outlive this.
   std::shared_ptr<Publisher> publisher;
   Service<RenderService> service;
+};
+
+/// Releases an object whose job was cancelled, since nobody else knows its id.
+struct Reservation {
+  ~Reservation() {
+    const std::shared_ptr<Client> alive = client.lock();
+    if (alive && unclaimed) alive->service.submit(DeleteObject{unclaimed->descriptor.name, id});
+  }
+
+  std::weak_ptr<Client> client;
+  /// The object's array, from the reply until the caller has the id.
+  std::shared_ptr<OwnRows> unclaimed{};
+  std::uint32_t id = 0;
 };
 
 }  // namespace detail
@@ -112,42 +97,32 @@ const Inbox& Renderer::inbox() const { return client_->service.inbox(); }
 std::size_t Renderer::pump(Milliseconds budget) { return client_->service.pump(budget); }
 
 Job<Rows> Renderer::create_rows(RowsSpec spec) {
-  return client_->see_through<Rows>(
-      CreateRows{{std::move(spec)}, true},
-      [publisher = client_->publisher](const Result<Created>& reply, bool /*is_wanted*/) {
-        return reply.transform(
-            [&](const Created& made) { return Rows(publisher->track(made.rows.front())); });
-      });
+  const auto track = [publisher = client_->publisher](const Created& made) {
+    return Rows(publisher->track(made.rows.front()));
+  };
+  return client_->see_through(
+      client_->service.submit(CreateRows{{std::move(spec)}, true}).transform(track));
 }
 
 Job<void> Renderer::delete_rows(const Rows& rows) {
+  Job<void> reply = client_->submit(DeleteRows{rows.name()});
   const std::shared_ptr<OwnRows> own = client_->publisher->find(rows.name());
-  if (!own) return client_->submit(DeleteRows{rows.name()});
-  ++own->unanswered_deletes;
-  return client_->see_through<void>(
-      DeleteRows{rows.name()},
-      [publisher = client_->publisher, own](const Result<Done>& reply, bool /*is_wanted*/) {
-        --own->unanswered_deletes;
-        return reply.transform([&](Done) { publisher->forget(own->descriptor); });
-      });
+  if (!own) return reply;
+  return client_->see_through(follow_deletion(inbox(), std::move(reply), client_->publisher, own));
 }
 
 Job<std::uint32_t> Renderer::allocate_object(const Rows& rows, std::uint32_t count) {
-  return client_->see_through<std::uint32_t>(
-      AllocateObject{rows.name(), count, true},
-      [publisher = client_->publisher, weak = std::weak_ptr(client_), count](
-          const Result<Allocated>& reply, bool is_wanted) {
-        return reply.transform([&](const Allocated& made) {
-          const auto& [id, array] = made.object;
-          const std::shared_ptr<OwnRows> own = publisher->track(array);
-          if (is_wanted) {
-            own->objects[id] = count;
-          } else if (const auto client = weak.lock()) {
-            client->submit(DeleteObject{array.name, id});  // Nobody else knows its id.
-          }
-          return id;
-        });
-      });
+  const auto object = std::make_shared<Reservation>(client_);
+  const auto track = [object, publisher = client_->publisher](const Allocated& made) {
+    object->unclaimed = publisher->track(made.object.rows);
+    object->id = made.object.id;
+  };
+  const auto claim = [object, count] {
+    std::exchange(object->unclaimed, nullptr)->objects[object->id] = count;
+    return object->id;
+  };
+  Job<Allocated> reply = client_->service.submit(AllocateObject{rows.name(), count, true});
+  return client_->see_through(reply.transform(track)).transform(claim);
 }
 
 Job<void> Renderer::delete_object(const Rows& rows, std::uint32_t id) {
@@ -157,9 +132,7 @@ Job<void> Renderer::delete_object(const Rows& rows, std::uint32_t id) {
       std::ranges::fill(Rows(own).write<std::byte>(id, object.mapped()), std::byte{0});
     }
   }
-  return client_->see_through<void>(
-      DeleteObject{rows.name(), id},
-      [](const Result<Done>& reply, bool /*is_wanted*/) { return reply.transform([](Done) {}); });
+  return client_->see_through(client_->submit(DeleteObject{rows.name(), id}));
 }
 
 void Renderer::publish() { client_->publisher->publish(); }

@@ -6,26 +6,19 @@ namespace offstage::render::detail {
 
 RenderService::RenderService(Result<EngineOptions> options, const Window& window,
                              double refresh_rate)
-    : loop_(refresh_rate) {
-  if (!options) {
-    fault_ = std::move(options.error());
-    return;
-  }
-  const auto keep = [this](auto event) { events_.emplace_back(std::move(event)); };
-  options->surface = surface_of(window);
-  options->on_profile = keep;
-  options->on_device_change = keep;
-  engine_.emplace(Inbox(), *std::move(options));
+    : options_(std::move(options)), loop_(refresh_rate) {
+  if (options_) options_->surface = surface_of(window);
 }
 
 Milliseconds RenderService::tick(ServiceContext& context) {
-  if (!engine_) return forever;
-  const Milliseconds wait = loop_.step(*engine_);
-  for (auto& event : events_) {
-    std::visit([&](auto& each) { context.emit(std::move(each)); }, event);
+  if (!options_) return forever;
+  if (!engine_) {
+    const auto emit = [&context](auto event) { context.emit(std::move(event)); };
+    options_->on_profile = emit;
+    options_->on_device_change = emit;
+    engine_.emplace(context.inbox(), *std::move(options_));
   }
-  events_.clear();
-  return wait;
+  return loop_.step(*engine_);
 }
 
 }  // namespace offstage::render::detail

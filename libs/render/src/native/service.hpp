@@ -1,8 +1,6 @@
 #pragma once
 
 #include <optional>
-#include <variant>
-#include <vector>
 
 #include "engine.hpp"
 #include "native/loop.hpp"
@@ -18,30 +16,34 @@ class RenderService {
       offstage::Requests<Ready, CreateRows, DeleteRows, AllocateObject, DeleteObject, SyncRows,
                          CompileGraph, SwitchLoadout, DeleteGraph, UploadTexture, DeleteTexture,
                          SetPlaying, SetVisible, SetFps, SetProfiler, Resize, DrawFrame,
-                         ReadPicture, ReadBuffer, GetCounters, LoseDevice>;
+                         ReadPicture, ReadBuffer, GetCounters, LoseDevice, Fence>;
 
   /// With options that are at fault, every request fails as they did.
   RenderService(Result<EngineOptions> options, const Window& window, double refresh_rate);
 
   template <class R>
   void handle(R request, Reply<typename R::Response> reply) {
-    if (!engine_) return reply.send(std::unexpected(fault_));
+    if (!options_) return reply.send(std::unexpected(options_.error()));
+    if (!engine_) return reply.send(failure(ErrorCode::unavailable, "the renderer did not start"));
     ServiceContext& context = reply.context();
     context.tick_in(Milliseconds(0));
     loop_.note_request();
     const auto held = std::make_shared<decltype(reply)>(std::move(reply));
     engine_->submit(
         std::move(request),
-        [held](Result<typename R::Response>&& result) { held->send(std::move(result)); },
+        [held](Result<typename R::Value>&& result) {
+          held->send(std::move(result).transform([]<class... V>(V&&... value) {
+            return typename R::Response(std::forward<V>(value)...);
+          }));
+        },
         [&context](Progress progress) { context.progress(progress.done, progress.total); });
   }
 
+  /// The first, which comes before any request, starts the engine.
   Milliseconds tick(ServiceContext& context);
 
  private:
-  Error fault_;
-  /// Only a handler or a tick has a context to emit them with.
-  std::vector<std::variant<Profile, DeviceChange>> events_;
+  Result<EngineOptions> options_;
   Loop loop_;
   std::optional<Engine> engine_;
 };

@@ -18,7 +18,6 @@ class Profiler {
   void enable(bool enabled, double now);
   /// Forgets the objects of a device that has been lost.
   void reset();
-  bool is_reading() const { return reading_; }
 
   /// Where each step writes its times. Empty unless this frame is to be sampled.
   std::span<const gpu::Timestamps> begin(const gpu::Device& device, std::size_t steps, double now);

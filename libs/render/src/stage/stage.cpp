@@ -54,7 +54,7 @@ void Stage::warn(const std::string& line) const {
   if (options_.log) options_.log(LogLevel::warning, line);
 }
 
-Job<Done> Stage::open(Size size) {
+Job<void> Stage::open(Size size) {
   profiler_.reset();
   loadout_.reset();
   prepared_.reset();
@@ -65,14 +65,12 @@ Job<Done> Stage::open(Size size) {
   Result<gpu::Device> device = co_await gpu::Device::request(inbox_, options_);
   if (!device) {
     const std::string& why = device.error().message;
-    co_return refuse(device.error().detail == gpu::no_adapter ? "WEBGPU_UNAVAILABLE" : "DEVICE",
-                     why);
+    co_return co_await refuse(
+        device.error().detail == gpu::no_adapter ? "WEBGPU_UNAVAILABLE" : "DEVICE", why);
   }
-  if (auto outcome = canvas_.configure(*device, size); !outcome) {
-    co_return std::unexpected(outcome.error());
-  }
+  co_await canvas_.configure(*device, size);
   device_ = *std::move(device);
-  if (!plan_) co_return Done();
+  if (!plan_) co_return;
 
   auto loadout = co_await build(plan_, size, Occasion::refreshing, {});
   if (loadout) {
@@ -82,7 +80,6 @@ Job<Done> Stage::open(Size size) {
     rebuild_fault_ = "the active graph could not be built again: " + loadout.error().message;
     warn(rebuild_fault_);
   }
-  co_return Done();
 }
 
 Job<std::shared_ptr<Loadout>> Stage::build(std::shared_ptr<const Plan> plan, Size size,
@@ -123,8 +120,7 @@ Job<std::shared_ptr<Loadout>> Stage::build(std::shared_ptr<const Plan> plan, Siz
     rehearse(device, loadout->steps(), canvas, rows_);
   });
   if (!outcome && !device.lost()) {
-    const Result<Done> named = co_await diagnose(device, loadout, canvas, rows_, outcome.error());
-    outcome = std::unexpected(named.error());
+    outcome = co_await diagnose(device, loadout, canvas, rows_, outcome.error());
   }
   if (device.lost()) co_return no_device();
   if (outcome && occasion == Occasion::switching) outcome = loadout->check_cached(textures_);
@@ -139,7 +135,7 @@ void Stage::install(std::shared_ptr<Loadout> loadout) {
   loadout_ = std::move(loadout);
 }
 
-Job<Done> Stage::activate(std::shared_ptr<const Plan> plan, OnProgress on_progress) {
+Job<void> Stage::activate(std::shared_ptr<const Plan> plan, OnProgress on_progress) {
   auto loadout = co_await build(std::move(plan), size(), Occasion::switching, on_progress);
   if (loadout) {
     install(*loadout);
@@ -150,26 +146,24 @@ Job<Done> Stage::activate(std::shared_ptr<const Plan> plan, OnProgress on_progre
     const std::size_t needed = loadout_ ? loadout_->pipelines().size() : 0;
     if (cached.ready + cached.failed > needed + spare_pipelines) device_->pipelines().trim();
   }
-  if (!loadout) co_return std::unexpected(loadout.error());
-  co_return Done();
+  if (!loadout) co_return co_await std::unexpected(loadout.error());
 }
 
-Job<Done> Stage::resize(Size size) {
-  if (size == canvas_.size()) co_return Done();
-  Result<void> outcome = Canvas::check_size(size);
+Job<void> Stage::resize(Size size) {
+  if (size == canvas_.size()) co_return;
+  co_await Canvas::check_size(size);
   std::shared_ptr<Loadout> loadout;
-  if (outcome && plan_) {
-    outcome = (co_await build(plan_, size, Occasion::refreshing, {})).transform([&](auto built) {
-      loadout = std::move(built);
-    });
+  if (plan_) {
+    auto built = co_await build(plan_, size, Occasion::refreshing, {});
+    if (!built) co_return co_await std::unexpected(built.error());
+    loadout = *std::move(built);
   }
-  if (outcome) outcome = device() != nullptr ? canvas_.configure(*device_, size) : no_device();
-  if (!outcome) co_return std::unexpected(outcome.error());
+  if (device() == nullptr) co_return co_await no_device();
+  co_await canvas_.configure(*device_, size);
   if (loadout) {
     install(std::move(loadout));
     canvas_.keep_next_frames(*device_, plan_->leaves_state);
   }
-  co_return Done();
 }
 
 bool Stage::uses(std::string_view array) const {
@@ -178,20 +172,20 @@ bool Stage::uses(std::string_view array) const {
          });
 }
 
-Job<Done> Stage::prepare(Growth growth) {
-  if (device() != nullptr && !loadout_) co_return Done();  // It is not drawn as it is either.
+Job<void> Stage::prepare(Growth growth) {
+  if (device() != nullptr && !loadout_) co_return;  // It is not drawn as it is either.
   auto loadout = co_await build(plan_, size(), Occasion::refreshing, {}, growth);
   if (loadout) {
     prepared_ = *std::move(loadout);
-    co_return Done();
+    co_return;
   }
   std::string arrays;
   for (const auto& [array, rows] : growth) {
     arrays +=
         (arrays.empty() ? "" : " and ") + std::to_string(rows) + " rows in " + quote(array->name);
   }
-  co_return refuse(loadout.error().detail, "the active graph cannot be drawn with " + arrays +
-                                               ": " + loadout.error().message);
+  co_return co_await refuse(loadout.error().detail, "the active graph cannot be drawn with " +
+                                                        arrays + ": " + loadout.error().message);
 }
 
 void Stage::refresh() {

@@ -38,19 +38,18 @@ class Stage {
   bool has_surface() const { return canvas_.has_surface(); }
   Size size() const { return canvas_.size(); }
   Profiler& profiler() { return profiler_; }
-  bool is_sampling() const { return profiler_.is_reading(); }
   Counters counters() const;
 
   /// Gets a new device, and builds the active graph on it if there is one.
-  Job<Done> open(Size size);
-  Job<Done> activate(std::shared_ptr<const Plan> plan, OnProgress on_progress);
-  Job<Done> resize(Size size);
+  Job<void> open(Size size);
+  Job<void> activate(std::shared_ptr<const Plan> plan, OnProgress on_progress);
+  Job<void> resize(Size size);
 
   bool can_draw() const { return loadout_ && device() != nullptr; }
   /// Whether the active graph has a buffer of that array.
   bool uses(std::string_view array) const;
   /// Builds the active graph for arrays that have yet to grow, and so finds out whether they may.
-  Job<Done> prepare(Growth growth);
+  Job<void> prepare(Growth growth);
   /// Rebuilds what is bound to arrays that have grown, unless that has been prepared.
   void refresh();
   void drop_prepared() { prepared_.reset(); }

@@ -11,7 +11,7 @@ void rehearse(const gpu::Device& device, StepList& steps, const gpu::View& canva
   commands.rehearse();
 }
 
-Job<Done> diagnose(gpu::Device device, std::shared_ptr<Loadout> loadout, gpu::View canvas,
+Job<void> diagnose(gpu::Device device, std::shared_ptr<Loadout> loadout, gpu::View canvas,
                    RowStore& rows, Error fault) {
   const Recipe& recipe = *loadout->recipe();
   const Plan& plan = *recipe.plan;
@@ -40,8 +40,8 @@ Job<Done> diagnose(gpu::Device device, std::shared_ptr<Loadout> loadout, gpu::Vi
     (outcome ? sound : faulty) = middle;
     if (!outcome) fault = outcome.error();
   }
-  if (sound == suspects.size()) co_return refuse(invalid, fault.message);
-  co_return plan.blame(suspects[sound], invalid, fault.message);
+  if (sound == suspects.size()) co_return co_await refuse(invalid, fault.message);
+  co_return co_await plan.blame(suspects[sound], invalid, fault.message);
 }
 
 }  // namespace offstage::render::detail

@@ -12,7 +12,7 @@ void rehearse(const gpu::Device& device, StepList& steps, const gpu::View& canva
 
 /// Finds the first resource or pass of a loadout that WebGPU refuses, by bisection, and fails with
 /// its name; or else with `fault`, which is what WebGPU said of the whole.
-Job<Done> diagnose(gpu::Device device, std::shared_ptr<Loadout> loadout, gpu::View canvas,
+Job<void> diagnose(gpu::Device device, std::shared_ptr<Loadout> loadout, gpu::View canvas,
                    RowStore& rows, Error fault);
 
 }  // namespace offstage::render::detail
