@@ -8,9 +8,8 @@ offstage_library(gpu_tiles
   src/tiles/gpu_tiles.cpp
   src/tiles/kernel.cpp
   src/tiles/kernel_code.cpp
-  src/tiles/packed_body.cpp
-  src/tiles/queue.cpp
-  src/tiles/worker.cpp)
+  src/tiles/maker.cpp
+  src/tiles/packed_body.cpp)
 target_include_directories(offstage_gpu_tiles PRIVATE
   ${CMAKE_CURRENT_BINARY_DIR} ../core/src src/${offstage_platform})
 target_link_libraries(offstage_gpu_tiles

@@ -215,6 +215,20 @@ TEST(GpuTiles, RetireWhenTheShaderDoesNotBuild) {
   EXPECT_EQ(rig.warnings, 1);
 }
 
+TEST(GpuTiles, LeaveTheCallbacksOfOpenJobsToTheNextPump) {
+  const Inbox inbox;
+  std::vector<ErrorCode> codes;
+  const auto note = [&](const auto& result) { codes.push_back(result.error().code); };
+  {
+    GpuTiles gpu(inbox, {.software = true});
+    gpu.ready().then(note);
+    gpu.submit({body(BodyKind::moon)}).then(note);
+  }
+  EXPECT_TRUE(codes.empty());
+  inbox.pump();
+  EXPECT_EQ(codes, std::vector(2, ErrorCode::unavailable));
+}
+
 TEST(GpuTiles, FailOpenJobsWhenDestroyed) {
   const Inbox inbox;
   Job<Heightfield> job = GpuTiles(inbox, {.software = true}).submit({body(BodyKind::moon)});

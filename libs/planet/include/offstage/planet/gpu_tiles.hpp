@@ -5,6 +5,7 @@
 #include <memory>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "offstage/log.hpp"
 #include "offstage/universe/source.hpp"
@@ -13,8 +14,9 @@ namespace offstage::planet {
 namespace detail {
 
 struct GpuTilesAccess;
-class TileQueue;
-class TileHost;
+struct OpenTile;
+struct TileStatus;
+class TileWorker;
 
 }  // namespace detail
 
@@ -77,8 +79,10 @@ class GpuTiles {
   GpuTiles(const Inbox& inbox, GpuTilesOptions options, std::string code);
 
   Inbox inbox_;
-  std::shared_ptr<detail::TileQueue> queue_;
-  std::unique_ptr<detail::TileHost> host_;
+  std::shared_ptr<detail::TileStatus> status_;
+  /// For `stats`.
+  std::vector<std::weak_ptr<detail::OpenTile>> open_;
+  std::unique_ptr<detail::TileWorker> worker_;
 };
 
 }  // namespace offstage::planet
