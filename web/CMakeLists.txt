@@ -3,7 +3,6 @@ set(dist ${CMAKE_CURRENT_SOURCE_DIR}/dist)
 set(tools ${PROJECT_SOURCE_DIR}/node_modules/.bin)
 
 add_executable(core_wasm bridge/client.cpp bridge/exchange.cpp)
-target_include_directories(core_wasm PRIVATE ${PROJECT_SOURCE_DIR}/libs/core/src)
 target_link_libraries(core_wasm PRIVATE offstage::core)
 _offstage_es_module(core_wasm)
 target_compile_options(core_wasm PRIVATE -Oz)

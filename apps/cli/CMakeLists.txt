@@ -1,4 +1,5 @@
 find_package(CLI11 REQUIRED)
+include_directories(src) # For every part of the command, and its tests.
 
 # CLI11's own functions are compiled once, and not into every command's file.
 add_library(offstage_cli11 STATIC src/cli11.cpp)
@@ -20,7 +21,6 @@ offstage_library(cli
   src/splitter.cpp
   src/tasks.cpp
   src/trace_file.cpp)
-target_include_directories(offstage_cli PRIVATE ${PROJECT_SOURCE_DIR}/libs/core/src)
 target_link_libraries(offstage_cli
   PUBLIC offstage::core
   PRIVATE offstage::json offstage::process offstage_cli11)

@@ -1,3 +1,3 @@
 add_executable(bench_terrain main.cpp)
 target_link_libraries(bench_terrain PRIVATE
-  bench_support offstage::universe offstage_universe_internals)
+  bench_support offstage::universe offstage_universe_flags)

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "figures.hpp"
-#include "kernel/kernel.hpp"
+#include "offstage/universe/detail/sketch.hpp"
 #include "offstage/universe/heightfield.hpp"
 
 namespace {

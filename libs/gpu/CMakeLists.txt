@@ -19,8 +19,7 @@ offstage_library(gpu
   src/${offstage_platform}/backend.cpp
   src/${offstage_platform}/loop.cpp)
 target_include_directories(offstage_gpu
-  PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/src/${offstage_platform}/include>
-  PRIVATE ../core/src)
+  PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/${offstage_platform}/include>)
 target_link_libraries(offstage_gpu PUBLIC offstage::core)
 offstage_use_boost(offstage_gpu)
 if(EMSCRIPTEN)

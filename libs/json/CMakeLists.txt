@@ -2,7 +2,6 @@
 find_path(OFFSTAGE_JSON_INCLUDE_DIR nlohmann/json.hpp REQUIRED)
 
 offstage_library(json src/read.cpp src/write.cpp)
-target_include_directories(offstage_json PRIVATE ${PROJECT_SOURCE_DIR}/libs/core/src)
 target_include_directories(offstage_json SYSTEM PRIVATE ${OFFSTAGE_JSON_INCLUDE_DIR})
 target_compile_definitions(offstage_json PRIVATE JSON_NO_IO)
 target_link_libraries(offstage_json PUBLIC offstage::core)

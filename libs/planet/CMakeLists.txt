@@ -11,9 +11,9 @@ offstage_library(gpu_tiles
   src/tiles/maker.cpp
   src/tiles/packed_body.cpp)
 target_include_directories(offstage_gpu_tiles PRIVATE
-  ${CMAKE_CURRENT_BINARY_DIR} ../core/src src/${offstage_platform})
+  ${CMAKE_CURRENT_BINARY_DIR} src/${offstage_platform})
 target_link_libraries(offstage_gpu_tiles
-  PUBLIC offstage::universe PRIVATE offstage::gpu $<BUILD_INTERFACE:offstage_universe_internals>)
+  PUBLIC offstage::universe PRIVATE offstage::gpu $<BUILD_INTERFACE:offstage_universe_flags>)
 
 offstage_library(planet
   src/flight/flight.cpp
@@ -23,7 +23,7 @@ offstage_library(planet
   src/scene/graph.cpp
   src/scene/look.cpp
   src/scene/scene.cpp)
-target_include_directories(offstage_planet PRIVATE ${CMAKE_CURRENT_BINARY_DIR} ../universe/src)
+target_include_directories(offstage_planet PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(offstage_planet
   PUBLIC offstage::atmosphere offstage::render_plan offstage::universe)
 if(NOT EMSCRIPTEN)
@@ -37,7 +37,7 @@ offstage_test(planet_test
   test/gpu_tiles_test.cpp
   LINK offstage::planet offstage::gpu_tiles offstage::gpu_harness)
 if(OFFSTAGE_NATIVE_TESTS)
-  target_include_directories(planet_test PRIVATE ../universe/src ../universe/test)
+  target_include_directories(planet_test PRIVATE ../universe/test)
   target_compile_definitions(planet_test PRIVATE
     OFFSTAGE_DEFAULT_PLATES="${CMAKE_CURRENT_SOURCE_DIR}/test/plates")
 endif()

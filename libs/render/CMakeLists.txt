@@ -57,9 +57,9 @@ if(NOT offstage_all)
   return()
 endif()
 
-# Apart, so that users of the typed client link no JSON. Its header is src/protocol.hpp.
+# Apart, so that users of the typed client link no JSON.
 offstage_library(render_protocol src/protocol.cpp src/protocol_values.cpp)
-target_include_directories(offstage_render_protocol INTERFACE src)
+target_include_directories(offstage_render_protocol PUBLIC protocol/include)
 target_include_directories(offstage_render_protocol SYSTEM PUBLIC ${OFFSTAGE_JSON_INCLUDE_DIR})
 target_link_libraries(offstage_render_protocol PUBLIC offstage::render)
 

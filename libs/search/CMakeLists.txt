@@ -21,15 +21,13 @@ offstage_library(search
   src/tree/select.cpp
   src/tree/store.cpp
   src/tree/tree.cpp)
-target_include_directories(offstage_search PRIVATE ${PROJECT_SOURCE_DIR}/libs/core/src)
 target_link_libraries(offstage_search PUBLIC offstage::core)
 # A fused multiply-add rounds once, so it would give another search than a target without one.
 target_compile_options(offstage_search PUBLIC -ffp-contract=off PRIVATE -fno-math-errno)
 
-# Apart, so that users of the typed service link no JSON. Its header is src/protocol.hpp.
+# Apart, so that users of the typed service link no JSON.
 offstage_library(search_protocol
   src/protocol.cpp src/protocol_fields.cpp src/protocol_requests.cpp src/spelling.cpp)
-target_include_directories(offstage_search_protocol PRIVATE ${PROJECT_SOURCE_DIR}/libs/core/src)
 target_link_libraries(offstage_search_protocol PUBLIC offstage::search PRIVATE offstage::json)
 
 if(EMSCRIPTEN)

@@ -34,28 +34,27 @@ offstage_library(universe
 # Highway has this file include itself, once for each instruction set.
 set_source_files_properties(src/kernel/kernel.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
-# For the library, and for the tests and benchmarks that reach into it.
-add_library(offstage_universe_internals INTERFACE)
-target_include_directories(offstage_universe_internals INTERFACE src)
+# For all code that must get the same bits as the generator, or that chooses its instruction set.
+add_library(offstage_universe_flags INTERFACE)
 if(EMSCRIPTEN)
   # With one target there is nothing to dispatch, so Highway's headers are enough.
   find_path(OFFSTAGE_HWY_INCLUDE_DIR hwy/highway.h REQUIRED)
-  target_include_directories(offstage_universe_internals SYSTEM INTERFACE ${OFFSTAGE_HWY_INCLUDE_DIR})
-  target_compile_definitions(offstage_universe_internals INTERFACE HWY_COMPILE_ONLY_STATIC)
+  target_include_directories(offstage_universe_flags SYSTEM INTERFACE ${OFFSTAGE_HWY_INCLUDE_DIR})
+  target_compile_definitions(offstage_universe_flags INTERFACE HWY_COMPILE_ONLY_STATIC)
 else()
   target_link_libraries(offstage_universe PRIVATE hwy::hwy)
-  target_link_libraries(offstage_universe_internals INTERFACE hwy::hwy)
-  target_compile_definitions(offstage_universe_internals INTERFACE HWY_COMPILE_ALL_ATTAINABLE)
+  target_link_libraries(offstage_universe_flags INTERFACE hwy::hwy)
+  target_compile_definitions(offstage_universe_flags INTERFACE HWY_COMPILE_ALL_ATTAINABLE)
 endif()
 # A fused multiply-add rounds once, so it would give other bits than a target without one.
-target_compile_options(offstage_universe_internals INTERFACE -ffp-contract=off -fno-math-errno)
+target_compile_options(offstage_universe_flags INTERFACE -ffp-contract=off -fno-math-errno)
 # Each target is another compilation of the kernel. With EMU128 out, the fallback is true scalar.
-target_compile_definitions(offstage_universe_internals INTERFACE
+target_compile_definitions(offstage_universe_flags INTERFACE
   HWY_BROKEN_EMU128=1
   "HWY_DISABLED_TARGETS=(~(HWY_AVX3|HWY_AVX2|HWY_SSE4|HWY_NEON_WITHOUT_AES|HWY_WASM|HWY_SCALAR))")
 
 target_link_libraries(offstage_universe
-  PUBLIC offstage::core PRIVATE $<BUILD_INTERFACE:offstage_universe_internals>)
+  PUBLIC offstage::core PRIVATE $<BUILD_INTERFACE:offstage_universe_flags>)
 offstage_use_boost(offstage_universe)
 if(NOT "tile_store" IN_LIST offstage_chosen)
   return()
@@ -85,4 +84,4 @@ offstage_test(universe_test
   test/surface_test.cpp
   test/tile_cache_test.cpp
   test/holes_test.cpp
-  LINK offstage::tile_store offstage_universe_internals)
+  LINK offstage::tile_store offstage_universe_flags)

@@ -7,10 +7,10 @@
 #include <ranges>
 
 #include "flight/pilot.hpp"
-#include "memo.hpp"
 #include "offstage/gpu/plate.hpp"
 #include "offstage/promise.hpp"
 #include "offstage/render/renderer.hpp"
+#include "offstage/universe/detail/memo.hpp"
 #include "tiles.hpp"
 
 namespace offstage::planet {

@@ -1,4 +1,4 @@
-#include "protocol.hpp"
+#include "offstage/render/detail/protocol.hpp"
 
 #include <algorithm>
 #include <array>
@@ -303,6 +303,17 @@ void Protocol::receive(Json message, Attachments attachments) {
 std::span<std::byte> Protocol::buffer() const {
   return engine_ ? engine_->rows().memory().arena() : std::span<std::byte>();
 }
+
+EngineState Protocol::state() const {
+  const Stage& stage = engine_->stage();
+  const FrameClock& clock = engine_->clock();
+  return {stage.size(),       clock.ticks(),      stage.counters().frames,
+          clock.is_running(), engine_->is_busy(), !stage.loss().empty()};
+}
+
+void Protocol::ask_for_frame() { engine_->rows().memory().signal(Lane::rows_dirty) = 1; }
+
+Job<Picture> Protocol::read_picture() { return engine_->read_picture_now(); }
 
 bool Protocol::animation_frame() { return engine_ && engine_->animation_frame(); }
 

@@ -1,6 +1,6 @@
 // The protocol's messages, on a real device. The test is the tick source.
 
-#include "protocol.hpp"
+#include "offstage/render/detail/protocol.hpp"
 
 #include <gtest/gtest.h>
 
@@ -8,7 +8,7 @@
 #include <nlohmann/json.hpp>
 #include <stdexcept>
 
-#include "native/native.hpp"
+#include "offstage/render/detail/native.hpp"
 #include "scenes.hpp"
 
 namespace test {

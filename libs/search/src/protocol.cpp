@@ -1,4 +1,4 @@
-#include "protocol.hpp"
+#include "offstage/search/detail/protocol.hpp"
 
 #include <atomic>
 #include <cstdint>

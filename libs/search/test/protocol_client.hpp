@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "protocol.hpp"
+#include "offstage/search/detail/protocol.hpp"
 
 namespace offstage::search::detail {
 

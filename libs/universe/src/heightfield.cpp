@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "limits.hpp"
-#include "memo.hpp"
+#include "offstage/universe/detail/limits.hpp"
+#include "offstage/universe/detail/memo.hpp"
 #include "sampling.hpp"
 #include "tile.hpp"
 

@@ -1,4 +1,4 @@
-#include "limits.hpp"
+#include "offstage/universe/detail/limits.hpp"
 
 #include <algorithm>
 #include <cstdint>

@@ -1,4 +1,4 @@
-#include "memo.hpp"
+#include "offstage/universe/detail/memo.hpp"
 
 #include <algorithm>
 #include <list>

@@ -4,8 +4,8 @@
 #include <cmath>
 #include <vector>
 
-#include "limits.hpp"
-#include "memo.hpp"
+#include "offstage/universe/detail/limits.hpp"
+#include "offstage/universe/detail/memo.hpp"
 #include "sampling.hpp"
 
 namespace offstage::universe {

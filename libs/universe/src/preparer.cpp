@@ -3,10 +3,10 @@
 #include <utility>
 #include <vector>
 
-#include "memo.hpp"
 #include "offstage/coroutine.hpp"
 #include "offstage/promise.hpp"
 #include "offstage/scope.hpp"
+#include "offstage/universe/detail/memo.hpp"
 #include "offstage/universe/prepare.hpp"
 
 namespace offstage::universe {

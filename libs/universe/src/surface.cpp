@@ -5,8 +5,8 @@
 #include <utility>
 
 #include "hash.hpp"
-#include "limits.hpp"
 #include "offstage/universe/detail/elevation_map.hpp"
+#include "offstage/universe/detail/limits.hpp"
 
 namespace offstage::universe {
 namespace {

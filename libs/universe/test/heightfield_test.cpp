@@ -5,7 +5,7 @@
 #include <limits>
 
 #include "hash.hpp"
-#include "limits.hpp"
+#include "offstage/universe/detail/limits.hpp"
 #include "tiles.hpp"
 
 namespace offstage::universe {

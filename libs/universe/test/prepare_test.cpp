@@ -2,8 +2,8 @@
 
 #include <memory>
 
-#include "memo.hpp"
 #include "offstage/promise.hpp"
+#include "offstage/universe/detail/memo.hpp"
 #include "offstage/universe/source.hpp"
 #include "offstage/universe/tasks.hpp"
 #include "tiles.hpp"

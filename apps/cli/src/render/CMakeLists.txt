@@ -7,8 +7,6 @@ add_library(offstage_render_cli STATIC
   session.cpp
   steps.cpp
   watchdog.cpp)
-target_include_directories(offstage_render_cli
-  PUBLIC .. PRIVATE ${PROJECT_SOURCE_DIR}/libs/core/src)
 # Its time goes in waiting for frames, and JSON and regular expressions are slow to optimise.
 target_compile_options(offstage_render_cli PRIVATE -Og)
 target_link_libraries(offstage_render_cli

@@ -5,9 +5,8 @@
 #include <algorithm>
 #include <format>
 
-#include "engine.hpp"
-#include "native/native.hpp"
 #include "offstage/detail/text.hpp"
+#include "offstage/render/detail/native.hpp"
 
 namespace offstage::cli::script {
 namespace {
@@ -92,7 +91,7 @@ void Session::take(Json message) {
     holder_.reset();
   }
   if (request.type == "resize" && window_ != nullptr) {
-    const render::Size size = engine().stage().size();
+    const render::Size size = protocol_.state().size;
     SDL_SetWindowSize(window_->raw(), static_cast<int>(size.width), static_cast<int>(size.height));
   }
   if (reply.contains("result") && reply["result"].contains("rows"))
@@ -156,23 +155,23 @@ const Session::Array& Session::array(const std::string& name) const {
   throw Broken(detail::unknown_name("array", name, names));
 }
 
-bool Session::is_ticking() const { return engine().clock().is_running(); }
+bool Session::is_ticking() const { return protocol_.state().is_ticking; }
 
 bool Session::run_frames() {
-  const std::uint64_t frames = engine().stage().counters().frames;
-  const std::uint32_t ticks = engine().clock().ticks();
-  engine().rows().memory().signal(render::detail::Lane::rows_dirty) = 1;
+  const std::uint64_t frames = protocol_.state().frames;
+  const std::uint32_t ticks = protocol_.state().ticks;
+  protocol_.ask_for_frame();
   run_until([&] {
-    if (!is_ticking() && !engine().is_busy()) {
+    if (!is_ticking() && !protocol_.state().is_busy) {
       throw Broken("no frame comes, since the worker is paused or hidden");
     }
-    return engine().clock().ticks() - ticks >= 3;
+    return protocol_.state().ticks - ticks >= 3;
   });
-  return engine().stage().counters().frames != frames;
+  return protocol_.state().frames != frames;
 }
 
 render::Picture Session::picture() {
-  Job<render::Picture> reading = engine().read_picture_now();
+  Job<render::Picture> reading = protocol_.read_picture();
   run_until([&] { return reading.settled(); });
   Result<render::Picture> picture = reading.get();
   if (!picture) throw Broken("cannot read the canvas: " + picture.error().message);
@@ -193,7 +192,7 @@ Milliseconds Session::step() {
     closed_ = closed_ || event.type == SDL_EVENT_QUIT;
   }
   inbox_.pump();
-  const Milliseconds wait = loop_.step(engine());
+  const Milliseconds wait = loop_.step(*protocol_.engine());
   take_arrivals();
   return std::min(wait, longest_sleep);
 }
@@ -202,7 +201,7 @@ void Session::run_until(const std::function<bool()>& done) {
   for (Milliseconds wait{0};; wait = step()) {
     if (loss_) throw Broken("the device was lost: " + *std::exchange(loss_, {}));
     // Word of a loss comes a turn after the loss.
-    if (done() && (protocol_.engine() == nullptr || engine().stage().loss().empty())) return;
+    if (done() && (protocol_.engine() == nullptr || !protocol_.state().is_lost)) return;
     if (closed_) throw Broken("the window was closed");
     inbox_.wait(wait);
   }

@@ -11,9 +11,9 @@
 #include <string>
 #include <vector>
 
-#include "native/loop.hpp"
+#include "offstage/render/detail/loop.hpp"
+#include "offstage/render/detail/protocol.hpp"
 #include "offstage/render/sdl_window.hpp"
-#include "protocol.hpp"
 #include "render/script.hpp"
 
 namespace offstage::cli::script {
@@ -91,7 +91,6 @@ class Session {
   Milliseconds step();
   /// Throws if the device is lost meanwhile, since what shaders had written is then gone.
   void run_until(const std::function<bool()>& done);
-  render::detail::Engine& engine() const { return *protocol_.engine(); }
 
   render::SdlWindow* window_;
   bool closed_ = false;

@@ -4,8 +4,7 @@
 #include <memory>
 #include <stdexcept>
 
-#include "native/local_path.hpp"
-#include "native/model_file.hpp"
+#include "offstage/search/detail/model_paths.hpp"
 #include "pool_flags.hpp"
 #include "progress.hpp"
 #include "search/commands.hpp"

@@ -7,7 +7,7 @@
 #include <mutex>
 #include <thread>
 
-#include "protocol.hpp"
+#include "offstage/search/detail/protocol.hpp"
 #include "splitter.hpp"
 
 namespace offstage::cli {

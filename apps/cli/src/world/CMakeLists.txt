@@ -3,7 +3,6 @@
 add_library(offstage_world_cli STATIC
   placement.cpp png_read.cpp png_write.cpp sidecars.cpp tile_supply.cpp world_flags.cpp)
 offstage_use_boost(offstage_world_cli)
-target_include_directories(offstage_world_cli PUBLIC .. PRIVATE ${PROJECT_SOURCE_DIR}/libs/core/src)
 target_link_libraries(offstage_world_cli
   PUBLIC offstage::cli offstage::gpu_tiles offstage_cli11
   PRIVATE offstage::tile_store PNG::PNG)

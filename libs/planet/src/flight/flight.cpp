@@ -6,10 +6,10 @@
 #include <utility>
 
 #include "flight/site.hpp"
-#include "limits.hpp"
 #include "offstage/compose.hpp"
 #include "offstage/coroutine.hpp"
 #include "offstage/scope.hpp"
+#include "offstage/universe/detail/limits.hpp"
 #include "offstage/universe/holes.hpp"
 #include "offstage/universe/survey.hpp"
 #include "scene/graph.hpp"

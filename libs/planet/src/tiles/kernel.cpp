@@ -5,7 +5,7 @@
 #include <limits>
 #include <utility>
 
-#include "memo.hpp"
+#include "offstage/universe/detail/memo.hpp"
 #include "tiles/kernel_code.hpp"
 #include "tiles/packed_body.hpp"
 

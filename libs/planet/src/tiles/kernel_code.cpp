@@ -4,8 +4,8 @@
 #include <type_traits>
 #include <utility>
 
-#include "drainage/graph.hpp"
 #include "noise_code.hpp"
+#include "offstage/universe/drainage.hpp"
 #include "tiles/packed_body.hpp"
 
 namespace offstage::planet::detail {

@@ -1,8 +1,8 @@
 #include <array>
 #include <cstring>
 
-#include "native/native.hpp"
 #include "offstage/gpu/names.hpp"
+#include "offstage/render/detail/native.hpp"
 #include "stage/texture_cache.hpp"
 
 namespace offstage::render::detail {

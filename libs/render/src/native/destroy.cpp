@@ -1,4 +1,4 @@
-#include "platform.hpp"
+#include "offstage/render/detail/platform.hpp"
 
 namespace offstage::render::detail {
 

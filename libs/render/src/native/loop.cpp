@@ -1,4 +1,4 @@
-#include "native/loop.hpp"
+#include "offstage/render/detail/loop.hpp"
 
 #include <wgpu.h>
 

@@ -1,6 +1,6 @@
 #include "native/service.hpp"
 
-#include "native/native.hpp"
+#include "offstage/render/detail/native.hpp"
 
 namespace offstage::render::detail {
 

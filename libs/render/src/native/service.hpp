@@ -3,7 +3,7 @@
 #include <optional>
 
 #include "engine.hpp"
-#include "native/loop.hpp"
+#include "offstage/render/detail/loop.hpp"
 #include "offstage/render/window.hpp"
 #include "offstage/service.hpp"
 

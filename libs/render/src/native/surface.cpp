@@ -3,7 +3,7 @@
 #include <span>
 #include <utility>
 
-#include "native/native.hpp"
+#include "offstage/render/detail/native.hpp"
 
 namespace offstage::render::detail {
 namespace {

@@ -3,7 +3,7 @@
 #include <memory>
 
 #include "offstage/gpu/commands.hpp"
-#include "platform.hpp"
+#include "offstage/render/detail/platform.hpp"
 
 namespace offstage::render::detail {
 

@@ -4,7 +4,7 @@
 #include <memory>
 #include <vector>
 
-#include "platform.hpp"
+#include "offstage/render/detail/platform.hpp"
 #include "stage/recipe.hpp"
 
 namespace offstage::render::detail {

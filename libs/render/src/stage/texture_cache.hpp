@@ -9,8 +9,8 @@
 #include <string>
 #include <vector>
 
+#include "offstage/render/detail/platform.hpp"
 #include "offstage/render/upload.hpp"
-#include "platform.hpp"
 
 namespace offstage::render::detail {
 

@@ -5,10 +5,9 @@
 #include <bit>
 #include <nlohmann/json.hpp>
 
-#include "engine.hpp"
 #include "offstage/gpu/loop.hpp"
 #include "offstage/gpu/names.hpp"
-#include "protocol.hpp"
+#include "offstage/render/detail/protocol.hpp"
 
 namespace offstage::render::detail {
 namespace {
@@ -97,10 +96,7 @@ void receive(const std::string& text, const val& surface, const val& image, cons
   protocol().receive(nlohmann::json::parse(text), std::move(attachments));
 }
 
-bool is_running() {
-  const Engine* const engine = protocol().engine();
-  return engine != nullptr && engine->clock().is_running();
-}
+bool is_running() { return protocol().engine() != nullptr && protocol().state().is_ticking; }
 
 }  // namespace
 

@@ -1,5 +1,5 @@
-#include "native/local_path.hpp"
 #include "offstage/detail/text.hpp"
+#include "offstage/search/detail/model_paths.hpp"
 
 #include <charconv>
 

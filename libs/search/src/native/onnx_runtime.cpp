@@ -7,8 +7,8 @@
 #include <stdexcept>
 #include <vector>
 
-#include "native/local_path.hpp"
 #include "offstage/detail/text.hpp"
+#include "offstage/search/detail/model_paths.hpp"
 
 namespace offstage::search::detail {
 namespace {

@@ -1,8 +1,8 @@
 #include "platform.hpp"
 
-#include "native/local_path.hpp"
 #include "native/model_file.hpp"
 #include "native/onnx_net.hpp"
+#include "offstage/search/detail/model_paths.hpp"
 
 namespace offstage::search::detail {
 namespace {

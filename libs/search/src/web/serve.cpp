@@ -2,8 +2,8 @@
 
 #include <emscripten/bind.h>
 
+#include "offstage/search/detail/protocol.hpp"
 #include "offstage/search/web.hpp"
-#include "protocol.hpp"
 
 namespace offstage::search::detail {
 namespace {

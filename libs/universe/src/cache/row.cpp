@@ -8,7 +8,7 @@
 #include <cstring>
 #include <span>
 
-#include "limits.hpp"
+#include "offstage/universe/detail/limits.hpp"
 #include "surface_fields.hpp"
 #include "tile_check.hpp"
 

@@ -8,7 +8,6 @@
 
 namespace offstage::universe {
 
-inline constexpr int drainage_side = 1 << drainage_level;
 inline constexpr std::uint32_t drainage_cells = face_count * drainage_side * drainage_side;
 
 inline std::uint32_t cell_index(const Region& cell) {

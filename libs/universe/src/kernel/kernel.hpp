@@ -41,7 +41,4 @@ void compute_patch(const Sketch& sketch, const GatheredCraters& gathered, Field 
 /// Replaces each point with where the rivers' meanders carry it.
 void meander_patch(const Sketch& sketch, Patch& patch);
 
-/// Highway's number for the instruction set that `compute_patch` uses.
-std::int64_t kernel_target();
-
 }  // namespace offstage::universe

@@ -8,7 +8,7 @@
 #include <tuple>
 #include <utility>
 
-#include "limits.hpp"
+#include "offstage/universe/detail/limits.hpp"
 #include "stars/disc.hpp"
 
 namespace offstage::universe {

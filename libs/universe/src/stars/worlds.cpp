@@ -5,7 +5,7 @@
 #include <numbers>
 #include <utility>
 
-#include "limits.hpp"
+#include "offstage/universe/detail/limits.hpp"
 #include "stars/disc.hpp"
 
 namespace offstage::universe {

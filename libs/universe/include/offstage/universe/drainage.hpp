@@ -11,6 +11,7 @@ namespace offstage::universe {
 
 /// The graph has a node in each region of this level, ordered by face, then `j`, then `i`.
 inline constexpr int drainage_level = 6;
+inline constexpr int drainage_side = 1 << drainage_level;
 
 /// Heights are in metres above the datum.
 struct DrainageNode {

@@ -107,4 +107,7 @@ struct Sketch {
   Shared<Drainage> drainage;
 };
 
+/// Highway's number for the instruction set that sketches are sampled with.
+std::int64_t kernel_target();
+
 }  // namespace offstage::universe

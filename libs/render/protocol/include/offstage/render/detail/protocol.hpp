@@ -9,8 +9,9 @@
 #include <vector>
 
 #include "offstage/inbox.hpp"
+#include "offstage/job.hpp"
 #include "offstage/log.hpp"
-#include "platform.hpp"
+#include "offstage/render/detail/platform.hpp"
 
 namespace offstage::render::detail {
 
@@ -30,6 +31,16 @@ struct ProtocolOptions {
   /// count from the start of `Protocol::buffer`.
   bool offsets_are_addresses = false;
   Log log = log_warnings;
+};
+
+struct EngineState {
+  Size size{};
+  std::uint32_t ticks = 0;
+  std::uint64_t frames = 0;
+  bool is_ticking = false;
+  /// A request is under way, which later ones wait for.
+  bool is_busy = false;
+  bool is_lost = false;
 };
 
 /// The render protocol, as JSON values: a thin translation in front of an Engine. It belongs to the
@@ -54,6 +65,13 @@ class Protocol {
   Engine* engine() const { return engine_.get(); }
   /// The arena. Empty before `init`.
   std::span<std::byte> buffer() const;
+
+  // For a client on the same thread, after `init`. These pass requests that are held behind a move.
+
+  EngineState state() const;
+  /// Has the next tick draw, even if the engine draws on demand.
+  void ask_for_frame();
+  Job<Picture> read_picture();
 
  private:
   class Call;

@@ -6,8 +6,8 @@
 #include <memory>
 #include <vector>
 
+#include "offstage/render/detail/platform.hpp"
 #include "offstage/render/window.hpp"
-#include "platform.hpp"
 
 namespace offstage::render::detail {
 

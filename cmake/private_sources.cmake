@@ -1,0 +1,42 @@
+# A part is a folder of libs/ or apps/. Only a target that compiles one of a part's files may have
+# its src/ on the include path. Only test support may pass that on to the targets that link it.
+
+# Sets `parts` to those whose `folders` hold any of the paths in one of the target's properties.
+function(_offstage_parts_in target property folders)
+  get_target_property(base ${target} SOURCE_DIR)
+  get_property(paths TARGET ${target} PROPERTY ${property})
+  set(parts "")
+  foreach(path IN LISTS paths)
+    string(REGEX REPLACE "^\\$<BUILD_INTERFACE:(.*)>$" "\\1" path "${path}")
+    cmake_path(ABSOLUTE_PATH path BASE_DIRECTORY ${base} NORMALIZE)
+    cmake_path(RELATIVE_PATH path BASE_DIRECTORY ${PROJECT_SOURCE_DIR})
+    if(path MATCHES "^((libs|apps)/[^/]+)/(${folders})(/|$)")
+      list(APPEND parts ${CMAKE_MATCH_1})
+    endif()
+  endforeach()
+  set(parts ${parts} PARENT_SCOPE)
+endfunction()
+
+function(_offstage_check_reach target property own_folders)
+  _offstage_parts_in(${target} SOURCES ${own_folders})
+  set(own ${parts})
+  _offstage_parts_in(${target} ${property} src)
+  foreach(part IN LISTS parts)
+    if(NOT part IN_LIST own)
+      message(SEND_ERROR "${target} has ${part}/src in its ${property}. "
+        "Move what it needs to a detail/ folder under ${part}/include.")
+    endif()
+  endforeach()
+endfunction()
+
+function(offstage_check_private_sources folder)
+  get_directory_property(targets DIRECTORY ${folder} BUILDSYSTEM_TARGETS)
+  foreach(target IN LISTS targets)
+    _offstage_check_reach(${target} INCLUDE_DIRECTORIES "[^/]+")
+    _offstage_check_reach(${target} INTERFACE_INCLUDE_DIRECTORIES "test|fuzz")
+  endforeach()
+  get_directory_property(children DIRECTORY ${folder} SUBDIRECTORIES)
+  foreach(child IN LISTS children)
+    offstage_check_private_sources(${child})
+  endforeach()
+endfunction()
