@@ -38,5 +38,6 @@ dependencies:
   - gtest=1.17.0
   - rapidcheck=2023.4.13
   - glm=1.0.3
+  - tracy-profiler-client=0.13.1
   - tbb-devel=2023.1.0
   - taskflow=4.0.0

@@ -63,11 +63,10 @@ class Foreman {
     for (auto& call : calls) call.reply.send(static_cast<int>(100 * calls.size() + held));
   }
 
-  /// Gives its priority.
   static Steps<int> handle(Wait request, ServiceContext& context) {
     context.progress(0, 1);
     while (!is_raised(request.until_file)) co_await context.step();
-    co_return context.priority();
+    co_return 0;
   }
 
  private:
@@ -132,15 +131,6 @@ TEST(ServiceJobsDeathTest, OfAnotherInboxAreAMistake) {
   GTEST_FLAG_SET(death_test_style, "threadsafe");
   Service<Foreman> foreman(inlined(service<Foreman>()));
   EXPECT_DEATH((foreman.submit(Foreman::Repeat{}), foreman.pump()), "context.inbox");
-}
-
-TEST(ServiceOnAThread, SeesARequestsLatestPriority) {
-  Service<Foreman> foreman(threads(service<Foreman>()));
-  const Flag go;
-  auto job = started(foreman, foreman.submit(Foreman::Wait{go.path}));
-  job.reprioritize(7);
-  go.raise();
-  EXPECT_EQ(job.get(), 7);
 }
 
 }  // namespace

@@ -52,10 +52,6 @@ class ServiceContext : public Context {
   /// requests and steps, and calls `tick` after it has delivered any.
   virtual const Inbox& inbox() = 0;
 
-  /// What the client's `reprioritize` last set, for a service that chooses among its open requests.
-  /// It is 0 before that, and on every port but threads.
-  virtual int priority() { return 0; }
-
  protected:
   using Context::Context;
   ~ServiceContext() = default;

@@ -69,9 +69,6 @@ struct JobExtras {
   std::atomic<bool> feeds = false;
   std::atomic<bool> has_fed = false;
 
-  /// Of a service's request, which keeps its place: see `ServiceContext::priority`.
-  std::atomic<int> advised_priority = 0;
-
   // For the owning thread.
   std::function<void(Progress)> on_progress;
   /// `on_progress` is the library's own.

@@ -121,7 +121,7 @@ bool PoolCore::withdraw(JobRecord& job) {
 }
 
 void PoolCore::reprioritize(JobRecord& job, int priority) {
-  if (!rules_.follows_priorities) return extras_of(job).advised_priority.store(priority);
+  if (!rules_.follows_priorities) return;
   terminated() ? job.priority.store(priority) : scheduler_.reprioritize(job, priority);
 }
 

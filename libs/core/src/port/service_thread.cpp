@@ -31,10 +31,6 @@ class ServiceThread final : public WorkerThread {
 
    private:
     bool told_to_stop() override { return worker_.seat.scheduler.must_stop(job_); }
-    int advised_priority() override {
-      const JobExtras* const extras = extras_if_any(job_);
-      return extras != nullptr ? extras->advised_priority.load() : 0;
-    }
     bool advance(Run& run, Waker* waker) override {
       worker_.call_hook(worker_.plan->options.on_job_begin, job_);
       const bool has_ended = run.advance(waker);

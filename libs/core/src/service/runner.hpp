@@ -33,7 +33,6 @@ class Errand : public OpenCall, public std::enable_shared_from_this<Errand> {
   bool interrupted() final;
   void tick_in(Milliseconds delay) final;
   const Inbox& inbox() final;
-  int priority() final { return answered_ ? 0 : advised_priority(); }
 
   const JobId id;
 
@@ -42,7 +41,6 @@ class Errand : public OpenCall, public std::enable_shared_from_this<Errand> {
   virtual bool told_to_stop() = 0;
   /// It has been hurried, and runs next.
   virtual void on_overtake() {}
-  virtual int advised_priority() { return 0; }
   /// Runs all of a plain errand, or one step.
   virtual bool advance(Run& run, Waker* waker) { return run.advance(waker); }
   /// For a port whose messages cannot arrive while a job runs.
