@@ -69,7 +69,7 @@ std::vector<Bytes> seeds() {
     }
     messages.insert(messages.end(),
                     {request(1, payload.bytes), request(2, payload.bytes), envelope::Cancel{2},
-                     envelope::Interrupt{1}, envelope::Forget{1}});
+                     envelope::Interrupt{1}, envelope::Hurry{2}, envelope::Forget{1}});
     all.push_back(join(messages));
   }
   return all;

@@ -29,6 +29,7 @@ offstage_test(core_test
   source_test.cpp
   test_kit_test.cpp
   trace_test.cpp
+  worker_end_test.cpp
   LINK conformance)
 target_include_directories(core_test SYSTEM PRIVATE ${OFFSTAGE_JSON_INCLUDE_DIR})
 

@@ -87,8 +87,9 @@ class Runner {
 
   /// Any thread may call it.
   void add(std::shared_ptr<Errand> errand);
-  /// Has the next step put this errand ahead of all others. Any thread may call it.
-  void hurry(JobId id) { hurried_.store(id); }
+  /// Has the next step put this errand ahead of all others, unless this runs a service, which keeps
+  /// its order. Any thread may call it.
+  void hurry(JobId id) { hurried_.store(service_ ? 0 : id); }
   /// Answers this errand as `canceled`, if it has not begun. Any thread may call it.
   void drop_if_waiting(JobId id);
   /// Has the next step answer the deferred and paused errands that were told to stop. Any thread
