@@ -6,7 +6,7 @@
 
 #include <string>
 
-#include "offstage/detail/settlement.hpp"
+#include "offstage/detail/web/settlement.hpp"
 #include "offstage/log.hpp"
 #include "offstage/registry.hpp"
 #include "offstage/workers.hpp"

@@ -2,8 +2,8 @@
 
 #include <emscripten/em_macros.h>
 
-#include "offstage/detail/settlement.hpp"
 #include "offstage/detail/web/js_object.hpp"
+#include "offstage/detail/web/settlement.hpp"
 
 extern "C" {
 emscripten::EM_VAL offstage_promise_watch(emscripten::EM_VAL promise, void* settlement);
