@@ -25,6 +25,17 @@ tidy() {
     xargs -r -d '\n' -n 1 -P "$jobs" clang-tidy -p "build/$1" --quiet "${flags[@]/#/--extra-arg=}"
 }
 
+# No preset here builds these, so they are checked against MinGW's headers.
+tidy_for_windows() {
+  local source mingw=x86_64-w64-mingw32
+  while read -r source; do
+    has $mingw-g++-posix || debian g++-mingw-w64-x86-64-posix </dev/null || return 1
+    clang-tidy --quiet "$source" -- --target=$mingw -std=c++20 -Ilibs/core/{src,include} \
+      -isystem.env/borrowed/include \
+      $($mingw-g++-posix -E -xc++ -v /dev/null 2>&1 | sed -nE 's#^ (/\S*(c\+\+\S*|mingw32/include))$#-isystem\1#p')
+  done
+}
+
 lint() {
   local files scripts web_only='(^|/)web/'
   files=$(if (($#)); then printf '%s\n' "$@"; else sources; fi)
@@ -37,7 +48,9 @@ lint() {
     only "$web_only.*\.cpp$" <<<"$files" | tidy web $(em++ --cflags -fwasm-exceptions)
   fi
   build release build.ninja
-  only '\.cpp$' <<<"$files" | only -v "$web_only" | tidy release "-isystem$prefix/include"
+  only '\.cpp$' <<<"$files" | only -v "$web_only|_windows\.cpp$" |
+    tidy release "-isystem$prefix/include" "-I$PWD/libs/core/src"
+  only '_windows\.cpp$' <<<"$files" | tidy_for_windows
   echo "lint: $(wc -l <<<"$files") files are clean"
 }
 

@@ -19,6 +19,7 @@ using namespace offstage;
 class Plugin {
  public:
   Plugin() : library_(dlopen(PLUGIN, RTLD_NOW | RTLD_LOCAL)) {
+    // NOLINTNEXTLINE(concurrency-mt-unsafe): glibc keeps the text for each thread
     if (library_ == nullptr) throw std::runtime_error(dlerror());
     api_ = reinterpret_cast<decltype(&plugin_api)>(dlsym(library_, "plugin_api"))();
   }

@@ -112,6 +112,7 @@ TEST_P(ServiceJobs, ABatchIsAllThatWaitInARowLessTheCancelled) {
   jobs[1].cancel();
   go.raise();
   std::vector<int> answers;
+  answers.reserve(jobs.size());
   for (auto& job : jobs) answers.push_back(job.get().value_or(0));
   EXPECT_THAT(answers, ElementsAre(300, 0, 300, 300, 200, 200));
 }

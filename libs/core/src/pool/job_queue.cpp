@@ -11,7 +11,8 @@ using std::memory_order_relaxed;
 
 void JobQueue::push(JobRecord& job) {
   const std::uint32_t push = pushed_.load(memory_order_relaxed);
-  if (push - known_head_ == ring_size && push - (known_head_ = cursor_.load().head) == ring_size) {
+  if (push - known_head_ == ring_size) known_head_ = cursor_.load().head;
+  if (push - known_head_ == ring_size) {
     const BriefLock::Guard guard(lock_);
     sort_ring();
     known_head_ = push;
@@ -79,7 +80,8 @@ JobRecord* JobQueue::take(std::int64_t floor) {
   for (Cursor seen = cursor_.load();;) {
     if (seen.sorted == 0 && !is_filled(seen.head)) {
       const std::uint32_t head = seen.head;
-      if ((seen = cursor_.load()).head == head && seen.sorted == 0) return nullptr;
+      seen = cursor_.load();
+      if (seen.head == head && seen.sorted == 0) return nullptr;
       continue;
     }
     if (seen.sorted != 0 || floor != any || !is_in_order_from(seen.head)) return take_sorted(floor);

@@ -4,6 +4,7 @@
 #include <memory>
 #include <mutex>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "job/settle.hpp"
@@ -38,7 +39,9 @@ class WorkerThread : public Worker {
   /// Returns once the scheduler has closed.
   virtual void serve() = 0;
 
-  bool is_for_blocking_jobs() const { return seat.lane.index >= seat.options.workers; }
+  bool is_for_blocking_jobs() const {
+    return std::cmp_greater_equal(seat.lane.index, seat.options.workers);
+  }
   /// What is to run the job.
   const Result<const TaskInfo*>& handler_for(const JobRecord& job) {
     if (catalog_is_stale_.load() && catalog_is_stale_.exchange(false)) catalog_.forget();

@@ -153,7 +153,8 @@ TEST_P(EveryPort, SurvivesCancelsThatRaceWithAChain) {
   Pool pool = make_pool({.workers = 3});
   std::vector<Job<int>> chains;
   for (int i = 0; i < 600; ++i) {
-    chains.push_back(triangle_of(pool, triangle_of(pool, triangle(pool, 2))).then(outcomes.note()));
+    chains.push_back(triangle_of(pool, triangle_of(pool, triangle(pool, 2))));
+    chains.back().then(outcomes.note());
     chains[i - i % 7 / 2].cancel();
     if (i % 50 == 0) pool.pump();
   }

@@ -61,9 +61,9 @@ TEST_P(EveryPort, GivesAJobThatOvertakesItsOwnLocals) {
 
 TEST_P(EveryPort, EndsACancelledJobThatHasGivenWayWhileTheOtherGoesOn) {
   Pool pool = make_pool();
-  std::vector<Job<Empty>> holds;
+  std::vector<Job<Empty>> holds(3);
   for (int priority = 0; priority < 3; ++priority) {
-    holds.push_back(started(pool, pool.submit<Hold>({}, {.priority = priority})));
+    holds[priority] = started(pool, pool.submit<Hold>({}, {.priority = priority}));
   }
   EXPECT_EQ(pool.stats().active, 3);
   holds[1].cancel();

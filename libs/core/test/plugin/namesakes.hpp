@@ -17,7 +17,7 @@ struct Hidden {};
 /// Handles to one of each such type, and whether `other` holds any of those types.
 static bool namesakes(std::vector<offstage::Handle>& own, const offstage::Handle& other = {}) {
   bool holds = false;
-  const auto add = [&]<class T>(T value) {
+  const auto add = [&]<class T>(const T& value) {
     own.emplace_back(std::make_shared<T>(value));
     holds = holds || other.get<T>() != nullptr;
   };

@@ -28,8 +28,8 @@ class Scratch {
 
   /// True if it has an object that some other library made, whose code may be unloaded.
   bool has_guests_of(const void* library) const {
-    return std::any_of(entries_.begin(), entries_.end(),
-                       [&](const Entry& entry) { return entry.type.library != library; });
+    return std::ranges::any_of(entries_,
+                               [&](const Entry& entry) { return entry.type.library != library; });
   }
 
   /// Destroys the others, newest first.
