@@ -19,8 +19,7 @@ unsigned __stdcall enter_thread(void* given) {
 
 Result<void> set_up_this_thread(std::string_view name, ThreadPriority priority) {
   std::array<wchar_t, 256> wide{};
-  MultiByteToWideChar(CP_UTF8, 0, name.data(), static_cast<int>(name.substr(0, 255).size()),
-                      wide.data(), 255);
+  MultiByteToWideChar(CP_UTF8, 0, std::string(name.substr(0, 255)).c_str(), -1, wide.data(), 256);
   // MinGW's headers lack it.
   using Describe = HRESULT(WINAPI*)(HANDLE, PCWSTR);
   const auto describe = reinterpret_cast<Describe>(reinterpret_cast<void (*)()>(
@@ -37,6 +36,7 @@ Result<void> set_up_this_thread(std::string_view name, ThreadPriority priority) 
 
 detail::Thread detail::start_thread(std::size_t stack_bytes, std::function<void()> body) {
   auto owned = std::make_unique<std::function<void()>>(std::move(body));
+  // NOLINTNEXTLINE(performance-no-int-to-ptr): that is how it gives the handle
   const auto thread = reinterpret_cast<HANDLE>(
       _beginthreadex(nullptr, static_cast<unsigned>(stack_bytes), enter_thread, owned.get(),
                      STACK_SIZE_PARAM_IS_A_RESERVATION, nullptr));
