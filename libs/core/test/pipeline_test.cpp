@@ -1,6 +1,7 @@
 // What a pipeline is built from: blocking jobs, `after`, `transform` and ready jobs.
 
 #include <stdexcept>
+#include <thread>
 
 #include "conformance/suite.hpp"
 
