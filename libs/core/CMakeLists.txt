@@ -48,8 +48,9 @@ offstage_library(core
   src/task/run.cpp)
 
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 16)
-  # It does not see that Scope::clear unlinks each job before it returns.
-  target_compile_options(offstage_core PRIVATE -Wno-dangling-pointer)
+  # It does not see that Scope::clear unlinks each job before it returns, and g++ 12 finds an
+  # overlap in a literal plus a string.
+  target_compile_options(offstage_core PRIVATE -Wno-dangling-pointer -Wno-restrict)
 endif()
 
 if(CMAKE_CXX_COMPILER_ID MATCHES "Clang")
