@@ -63,7 +63,7 @@ class FailingWindow : public OnScreen {
   }
 
   bool shows_next_shade() {
-    shade += 50;
+    shade += 25;
     color->write<float>()[2] = static_cast<float>(shade) / 255;
     renderer->publish();
     return eventually([&] { return screen_at(8, 8) == shade; });
@@ -116,6 +116,19 @@ INSTANTIATE_TEST_SUITE_P(Render, FailingCall,
                                            Failure{"vkQueuePresentKHR", Error::surface_lost},
                                            Failure{"vkQueuePresentKHR", Error::out_of_date},
                                            Failure{"vkCreateSwapchainKHR", Error::surface_lost}));
+
+// Two frames that are never reported as done would stop all later ones.
+TEST_F(FailingWindow, AFrameInFlightIsNotForgottenWhenASwapChainCannotBeMade) {
+  ASSERT_NO_FATAL_FAILURE(start());
+  for (int round = 0; round < 6; ++round) {
+    failing_driver::fail_next("vkCreateSwapchainKHR", Error::surface_lost);
+    ASSERT_TRUE(renderer->resize({15, 16}).get());
+    ASSERT_FALSE(failing_driver::is_armed());
+    ASSERT_TRUE(renderer->resize({16, 16}).get());
+    ASSERT_TRUE(shows_next_shade()) << "in round " << round;
+  }
+  EXPECT_THAT(losses, IsEmpty());
+}
 
 TEST_F(FailingWindow, TheFastestAdapterThatCanPresentIsChosen) {
   ASSERT_NO_FATAL_FAILURE(start());

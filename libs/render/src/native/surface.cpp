@@ -1,3 +1,5 @@
+#include <wgpu.h>
+
 #include <algorithm>
 #include <optional>
 #include <span>
@@ -104,7 +106,17 @@ class WindowSurface final : public Surface {
     surface_ = std::visit(SurfaceMaker{instance}, window_);
   }
 
+  /// wgpu waits for the GPU when it configures a surface. If it then fails, it drops the callbacks
+  /// of the work that it waited for, so a frame or a read would never end. This runs them first.
+  void finish_work() const {
+    if (device_->lost()) return;
+    if (!gpu::survives([&] { wgpuDevicePoll(device_->raw(), true, nullptr); })) {
+      device_->lose("the driver failed during a poll");
+    }
+  }
+
   Result<WGPUTextureFormat> make_swap_chain(Size size, std::uint64_t usage) {
+    finish_work();
     if (device_->lost()) return failure("the device was lost");
     if (!surface_) return failure("the window's handle is null, or of a kind that no driver knows");
     const std::optional<WGPUTextureFormat> format = choose_format(usage);
