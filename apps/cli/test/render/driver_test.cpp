@@ -97,7 +97,8 @@ TEST_P(FailingCall, IsFollowedByMoreFrames) {
     }
     ASSERT_TRUE(eventually([] { return !failing_driver::is_armed(); }));
     ASSERT_TRUE(shows_next_shade());
-    EXPECT_EQ(failing_driver::swap_chains(), 1);
+    // There are two for a moment whenever one that is out of date is replaced.
+    EXPECT_TRUE(eventually([] { return failing_driver::swap_chains() == 1; }));
     if (error == Error::device_lost) {
       EXPECT_THAT(losses, ElementsAre(true, false));
     } else {
