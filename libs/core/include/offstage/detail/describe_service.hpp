@@ -91,7 +91,7 @@ inline constexpr TaskInfo handler_info = describe_named<RequestTask<R>>(&start_h
 
 template <class S, class... Arguments>
 ServiceInfo describe_service(Arguments... arguments) {
-  ServiceInfo info{[arguments...] { return std::make_shared<S>(arguments...); }};
+  ServiceInfo info{[... kept = std::move(arguments)] { return std::make_shared<S>(kept...); }};
   if constexpr (requires(S& service, ServiceContext& context) { service.tick(context); }) {
     info.tick = [](void* object, ServiceContext& context) -> Milliseconds {
       return static_cast<S*>(object)->tick(context);
