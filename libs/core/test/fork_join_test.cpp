@@ -235,7 +235,7 @@ TEST_F(ForkingOnThreads, AWaiterHelpsWithWhatItsFunctionStartedOnAnotherThread) 
 
 TEST_F(ForkingOnThreads, AFreeWorkerTakesForkedWorkBeforeAJob) {
   Pool one{threads(tasks()), {.workers = 1}};
-  auto hold = started(one, one.submit<Hold>({}));
+  auto hold = started(one, one.submit<Block>({}));
   std::vector<std::string> order;
   auto job = one.submit([&] { order.emplace_back("job"); }, {.priority = 1000});
   TaskGroup group(one);

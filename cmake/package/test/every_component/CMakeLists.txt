@@ -9,7 +9,7 @@ list(REMOVE_ITEM libraries offstage::sqlite offstage::wgpu)
 
 cmake_path(SET include NORMALIZE "${offstage_DIR}/../../../include")
 file(GLOB_RECURSE headers RELATIVE "${include}" "${include}/*.hpp")
-list(FILTER headers EXCLUDE REGEX "/offstage/(web.hpp|detail/web/)") # Those are for Emscripten.
+list(FILTER headers EXCLUDE REGEX "offstage/(web.hpp|detail/web/)") # Those are for Emscripten.
 list(TRANSFORM headers REPLACE ".+" "#include <\\0>\n")
 file(WRITE ${PROJECT_BINARY_DIR}/main.cpp ${headers} "int main() {}\n")
 
