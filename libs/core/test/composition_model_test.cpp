@@ -460,6 +460,11 @@ TEST(CompositionModel, HoldsInShuffledOrders) {
   run_worlds(60, [](unsigned seed) { return test_kit::shuffled(tasks(), seed); });
 }
 
+TEST(CompositionModel, HoldsWhenAJobThatADeepPumpFoundOverdueGetsACallback) {
+  constexpr unsigned seed = 1641406;
+  World(seed, test_kit::shuffled(tasks(), seed)).run();
+}
+
 TEST(CompositionModel, HoldsOnThreads) {
   run_worlds(40, [](unsigned /*seed*/) { return threads(tasks()); });
 }

@@ -133,10 +133,11 @@ void callback_was_set(JobRecord& job) {
   if (job.silenced || job.home->inbox().closed()) return silence(job);
   job.home->inbox().note_callback(job);
   if (!job.settled()) return;
-  if (!job.returned()) return job.home->inbox().post_from_owner(extras_of(job).overdue_notice);
-  if (ParcelList::is_linked(job)) return;
-  ++job.references;
-  job.home->inbox().post_from_owner(job);
+  // A deep callback's pump settles jobs, and leaves their parcels in the inbox.
+  Parcel& parcel = job.returned() ? static_cast<Parcel&>(job) : extras_of(job).overdue_notice;
+  if (ParcelList::is_linked(parcel)) return;
+  if (job.returned()) ++job.references;
+  job.home->inbox().post_from_owner(parcel);
 }
 
 void watch_progress(JobRecord& job, std::function<void(Progress)> callback) {
