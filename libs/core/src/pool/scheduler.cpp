@@ -67,7 +67,7 @@ void Scheduler::mark_blocking(JobRecord& job) const {
 void Scheduler::push(JobRecord& job) {
   Crew& crew = crew_of(job);
   crew.queue.push(job);
-  // A fence is a third of a submit's cost. Without it, only a worker that is falling asleep at
+  // A fence waits for the worker's cache line. Without it, only a worker that is falling asleep at
   // this moment can miss the job.
   if (!workers_look_twice || crew.sleepers.has_any()) crew.queue.fence_push();
   attend(crew);

@@ -32,8 +32,8 @@ void Errand::replied() {
   // Otherwise its handler is still running, and may yet throw.
   if (!place_) return;
   auto& unwound = runner_.batch_.unwound;
-  unwound&& std::uncaught_exceptions() != 0 ? unwound -> push_back(*place_.value())
-                                            : Runner::answer(*this);
+  if (unwound && std::uncaught_exceptions() != 0) return unwound->push_back(**place_);
+  Runner::answer(*this);
 }
 
 Scratch& Errand::gather(Flush flush) {

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "engine.hpp"
+#include "native/poll.hpp"
 
 namespace offstage::render::detail {
 namespace {
@@ -36,9 +37,7 @@ Loop::~Loop() { release(references_); }
 
 bool Loop::gpu_is_behind(const gpu::Device& device) {
   if (device.raw() != counted_on_ || *references_ <= max_frames_in_flight) return false;
-  if (!gpu::survives([&] { wgpuDevicePoll(device.raw(), false, nullptr); })) {
-    device.lose("the driver failed during a poll");
-  }
+  poll_device(device, false);
   return *references_ > max_frames_in_flight;
 }
 

@@ -1,10 +1,9 @@
-#include <wgpu.h>
-
 #include <algorithm>
 #include <optional>
 #include <span>
 #include <utility>
 
+#include "native/poll.hpp"
 #include "offstage/render/detail/native.hpp"
 
 namespace offstage::render::detail {
@@ -109,10 +108,7 @@ class WindowSurface final : public Surface {
   /// wgpu waits for the GPU when it configures a surface. If it then fails, it drops the callbacks
   /// of the work that it waited for, so a frame or a read would never end. This runs them first.
   void finish_work() const {
-    if (device_->lost()) return;
-    if (!gpu::survives([&] { wgpuDevicePoll(device_->raw(), true, nullptr); })) {
-      device_->lose("the driver failed during a poll");
-    }
+    if (!device_->lost()) poll_device(*device_, true);
   }
 
   Result<WGPUTextureFormat> make_swap_chain(Size size, std::uint64_t usage) {
