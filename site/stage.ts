@@ -49,10 +49,20 @@ function addPage(page: string, markdown: () => string): void {
   writeFileSync(join(stage, page), text.replace(/(?<=<img src=")(?=[\w-]+\/)/g, "./"));
 }
 
+/** Fills in the front page's samples, without the comments that are meant for the formatter. */
+const withSamples = (markdown: string) =>
+  markdown.replace(
+    /^<<< (\S+\.(\w+)) (.*)/gm,
+    (_, path: string, language: string, title: string) => {
+      const code = read(path).replace(/^\/\/ clang-format .*\n/gm, "");
+      return `\`\`\`${language} ${title}\n${code}\`\`\``;
+    },
+  );
+
 rmSync(stage, { recursive: true, force: true });
 cpSync("docs/images", join(stage, "docs/images"), { recursive: true });
 cpSync("docs/images/fly.jpg", join(stage, "public/fly.jpg")); // For the front page.
 addPage("README.md", () => read("README.md"));
 for (const page of ["index.md", "download.md"]) {
-  addPage(page, () => read(`site/${page}`).replaceAll("VERSION", npmPackage.version));
+  addPage(page, () => withSamples(read(`site/${page}`).replaceAll("VERSION", npmPackage.version)));
 }

@@ -1,4 +1,4 @@
-// The smallest whole program. The project in ../installed builds it too.
+// Brightens three pixels on a worker thread, while the main thread goes on drawing.
 
 #include <cstdio>
 #include <offstage/offstage.hpp>
