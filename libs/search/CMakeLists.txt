@@ -23,6 +23,7 @@ offstage_library(search
   src/onnx/tensor.cpp
   src/player.cpp
   src/position.cpp
+  src/quickest_end.cpp
   src/random_games.cpp
   src/session.cpp
   src/thinking.cpp
@@ -77,4 +78,8 @@ if(OFFSTAGE_NATIVE_TESTS AND NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize")
   # So that lint knows how it is compiled.
   add_library(padded_state OBJECT EXCLUDE_FROM_ALL test/padded_state.cpp)
   target_link_libraries(padded_state PRIVATE offstage::search)
+endif()
+
+if(OFFSTAGE_SINGLE_THREADED_TESTS)
+  add_subdirectory(fuzz)
 endif()

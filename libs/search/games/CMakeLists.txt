@@ -44,6 +44,7 @@ offstage_test(games_test
   test/azul_rules_test.cpp
   test/azul_setup_test.cpp
   test/connect4_test.cpp
+  test/quickest_end_test.cpp
   test/shipped_test.cpp
   test/strength_test.cpp
   LINK offstage_shared_data)

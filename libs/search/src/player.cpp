@@ -5,6 +5,8 @@
 #include "choice.hpp"
 #include "fresh_seed.hpp"
 #include "level.hpp"
+#include "offstage/clock.hpp"
+#include "quickest_end.hpp"
 #include "thinking.hpp"
 
 namespace offstage::search::detail {
@@ -29,6 +31,7 @@ int Player::batch() const {
 
 void Player::reset(std::uint64_t seed) {
   random_ = Random(seed);
+  played_win_ = false;
   if (tree_) tree_->reset(random_.bits());
 }
 
@@ -49,6 +52,13 @@ Steps<Work> Player::think(const Position& position, RootGoal goal, Limits limits
   co_return co_await thinking.run(listener);
 }
 
+void Player::correct_distances(std::span<RootMove> moves, const Position& position,
+                               Work& work) const {
+  const double began = steady_milliseconds();
+  find_quickest_ends(moves, position, played_win_);
+  work.elapsedS += (steady_milliseconds() - began) / 1000;
+}
+
 Steps<Choice> Player::choose(Position position, Limits limits, int level, Listener& listener) {
   Choice choice{.moves = unsearched(position)};
   choice.action = choice.moves[0].action;
@@ -60,17 +70,17 @@ Steps<Choice> Player::choose(Position position, Limits limits, int level, Listen
                 .seed = limits.seed ? *limits.seed : fresh_seed()};
     }
     const RootGoal goal{.grades_moves = level != 0, .seeks_margin = seeks_margin};
-    const auto work =
-        co_await think(position, goal, limits, level != 0 ? 1 : settings_.batch, listener);
+    auto work = co_await think(position, goal, limits, level != 0 ? 1 : settings_.batch, listener);
     if (!work) co_return std::unexpected(work.error());
-    const std::vector<RootMove> moves = tree_->root_moves();
+    std::vector<RootMove> moves = tree_->root_moves();
     const bool is_stalled = rules_.stalled != nullptr && rules_.stalled(position.state());
-    const RootMove* chosen = &detail::choose(moves, {tuning_, seeks_margin, is_stalled}, random_);
-    if (level != 0 && !is_stalled) {
-      if (const RootMove* drawn = draw_move(moves, position, level_of(level), random_)) {
-        chosen = drawn;
-      }
+    const RootMove* chosen =
+        level != 0 && !is_stalled ? draw_move(moves, position, level_of(level), random_) : nullptr;
+    if (chosen == nullptr) {
+      correct_distances(moves, position, *work);
+      chosen = &detail::choose(moves, {tuning_, seeks_margin, is_stalled}, random_);
     }
+    played_win_ = chosen->proven && chosen->q == 1;
     choice = {chosen->action, value_of(moves, *chosen), {moves.begin(), moves.end()}, *work};
   }
   choice.backend = evaluator_->name();
@@ -81,9 +91,10 @@ Steps<Choice> Player::choose(Position position, Limits limits, int level, Listen
 Steps<Analysis> Player::analyze(Position position, std::optional<Action> focus, Limits limits,
                                 Listener& listener) {
   const RootGoal goal{.grades_moves = true, .focus = focus};
-  const auto work = co_await think(position, goal, limits, settings_.batch, listener);
+  auto work = co_await think(position, goal, limits, settings_.batch, listener);
   if (!work) co_return std::unexpected(work.error());
-  const std::vector<RootMove> moves = tree_->root_moves();
+  std::vector<RootMove> moves = tree_->root_moves();
+  correct_distances(moves, position, *work);
   Analysis analysis{.moves = {moves.begin(), moves.end()}, .work = *work};
   const Move& best = advise(moves, focus);
   if (best.visits != 0) {

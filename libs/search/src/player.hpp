@@ -32,6 +32,7 @@ class Player {
  private:
   Steps<Work> think(const Position& position, RootGoal goal, Limits limits, int batch,
                     Listener& listener);
+  void correct_distances(std::span<RootMove> moves, const Position& position, Work& work) const;
 
   const Rules& rules_;
   std::unique_ptr<Evaluator> evaluator_;
@@ -39,6 +40,8 @@ class Player {
   const Tuning tuning_;
   Random random_{0};
   std::size_t tree_bytes_;
+  /// The last move was a proven win. The tree may lack the proof, so the next search looks for it.
+  bool played_win_ = false;
   /// Made when it is first needed.
   std::optional<Tree> tree_;
 };

@@ -38,6 +38,15 @@ class BuiltinPlayer {
     search::detail::Listener nobody;
     return finish(session_.search(position(state), {.maxSims = sims, .seed = 1}, nobody));
   }
+  /// With what the last search knew.
+  search::Choice search_on(const G::State& state, std::uint32_t sims) {
+    search::detail::Listener nobody;
+    return finish(session_.search(position(state), {.maxSims = sims}, nobody));
+  }
+  search::Analysis analyze(const G::State& state, std::uint32_t sims) {
+    search::detail::Listener nobody;
+    return finish(session_.analyze(position(state), {.maxSims = sims, .seed = 1}, nobody));
+  }
   search::Hunch policy(const G::State& state) { return finish(session_.policy(position(state))); }
 
  private:
