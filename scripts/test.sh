@@ -6,10 +6,10 @@ has() { command -v "$@" >/dev/null; }
 lacking() {
   [[ $1 != release ]] || has g++-12 || echo g++-12
   [[ $1 != web || -n ${CHROMIUM:-} ]] || has chromium chromium-browser || echo chromium
-  [[ $1 != web ]] || has firefox-esr || echo firefox-esr
-  [[ $1 != web ]] || has WebKitWebDriver || echo webkit2gtk-driver
-  [[ $1 != web ]] || has Xvfb || echo xvfb
-  [[ ! $1 =~ ^(web|windows|clang|aarch64)$ || -d ${GOOGLETEST_SOURCE:-/usr/src/googletest} ]] ||
+  [[ $1 != browsers ]] || has firefox-esr || echo firefox-esr
+  [[ $1 != browsers ]] || has WebKitWebDriver || echo webkit2gtk-driver
+  [[ ! $1 =~ ^(release|browsers)$ ]] || has Xvfb || echo xvfb
+  [[ ! $1 =~ ^(web|browsers|windows|clang|aarch64)$ || -d ${GOOGLETEST_SOURCE:-/usr/src/googletest} ]] ||
     echo googletest
   [[ $1 != windows ]] || has x86_64-w64-mingw32-g++-posix || echo g++-mingw-w64-x86-64-posix
   [[ $1 != windows ]] || has wine || echo wine wine64
@@ -17,11 +17,13 @@ lacking() {
 
 # Writes build/PRESET/report.xml.
 test_preset() {
-  local report=$PWD/build/$1/report.xml
-  if [[ $1 == web ]]; then
+  local report=$PWD/build/$1/report.xml files='web/test/*.test.js'
+  mkdir -p "build/$1"
+  if [[ $1 == web || $1 == browsers ]]; then
+    [[ $1 == web ]] || files=web/test/other_browsers.js
     node --test --test-concurrency=1 --test-timeout=600000 --test-reporter=dot \
       --test-reporter-destination=stdout --test-reporter=junit \
-      --test-reporter-destination="$report" 'web/test/*.test.js'
+      --test-reporter-destination="$report" "$files"
   elif [[ $1 == train ]]; then
     (set_up_train && "$OFFSTAGE_PYTHON" -m pytest --quiet -p no:cacheprovider trainer/test \
       -o faulthandler_timeout=600 -o faulthandler_exit_on_timeout=true --junit-xml "$report")
@@ -31,23 +33,29 @@ test_preset() {
   fi
 }
 
-# The learner's tests run the release build's programs.
-build_for() { if [[ $1 == train ]]; then build release offstage tiny_games; else build "$1"; fi; }
+build_for() {
+  case $1 in
+    train) build release offstage tiny_games ;; # The learner's tests run these.
+    browsers) build web ;;
+    *) build "$1" ;;
+  esac
+}
 
 # The browser's tests leave the cores half idle. An error here is met again when its turn comes.
 build_meanwhile() {
   renice 19 $BASHPID
-  for preset; do [[ $preset == web ]] || build_for "$preset"; done
+  for preset; do [[ $preset == web || $preset == browsers ]] || build_for "$preset"; done
 }
 
 run_tests() {
   local presets=("$@") reports=() status=0
-  (($#)) || presets=(web release train tsan asan)
+  (($#)) || presets=(web release train)
+  [[ $* != more ]] || presets=(browsers tsan asan clang aarch64)
   debian $(for preset in "${presets[@]}"; do lacking "$preset"; done) || true
   for preset in "${presets[@]}"; do
     build_for "$preset"
-    if [[ $preset == web ]]; then
-      build release offstage # WebAssembly's tiles are compared with its.
+    [[ $preset != web ]] || build release offstage # WebAssembly's tiles are compared with its.
+    if [[ $preset == web || $preset == browsers ]]; then
       build_meanwhile "${presets[@]}" >/dev/null 2>&1 &
     fi
     reports+=("build/$preset/report.xml")
