@@ -20,27 +20,33 @@ export function hintText(q: number): string {
   return Number(size) === 0 ? size : (q > 0 ? "+" : "−") + size;
 }
 
-function gradeOf(rating: Rating, wording: Wording): [grade: string, remark: string] {
+function gradeOf(
+  rating: Rating,
+  wasHinted: boolean,
+  wording: Wording,
+): [grade: string, remark: string] {
   if (rating.unrated) return ["unrated", rating.reason];
   if (rating.forced) return ["forced", "the only move"];
   const best = wording.moveName(rating.best_text);
   if (rating.outdone)
     return ["slip", `${best} ${rating.your_q > 0 ? wording.betterWin : wording.betterLoss}`];
-  if (rating.delta >= -0.005) return ["best", ""];
+  const slip = 0.05;
+  // The grade comes from a second search, in which close moves may change places.
+  if (rating.delta >= (wasHinted ? -slip : -0.005)) return ["best", ""];
   const remark = `${(-rating.delta).toFixed(2)} behind ${best}`;
-  return [rating.delta >= -0.05 ? "slip" : "blunder", remark];
+  return [rating.delta >= -slip ? "slip" : "blunder", remark];
 }
 
 /** Lists the moves that have a rating, the latest first. */
 export function showGrades(
-  turns: { position: { text?: string }; rating?: Rating }[],
+  turns: { position: { text?: string }; rating?: Rating; wasHinted?: boolean }[],
   wording: Wording,
 ): void {
   const list = find("#grades");
   list.replaceChildren();
-  for (const { position, rating } of turns.toReversed()) {
+  for (const { position, rating, wasHinted = false } of turns.toReversed()) {
     if (!position.text || !rating) continue;
-    const [grade, remark] = gradeOf(rating, wording);
+    const [grade, remark] = gradeOf(rating, wasHinted, wording);
     const name = wording.moveName(position.text);
     const item = add(list, "li");
     add(item, "span", "", name.charAt(0).toUpperCase() + name.slice(1));

@@ -11,6 +11,8 @@ export interface Turn<Setup> {
   move?: { action: number; from: Position<Setup> };
   /** The coach's grade for that move, if it was yours. */
   rating?: Rating;
+  /** That move was the coach's own hint. */
+  wasHinted?: boolean;
   /** That move ended a round, and play waits while you read its scores. */
   isBetweenRounds?: boolean;
   /** On the clock as it began. */

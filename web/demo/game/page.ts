@@ -78,6 +78,7 @@ async function play(worker: SearchClient, signal: AbortSignal): Promise<void> {
   async function yourMove(position: Position<unknown>): Promise<void> {
     const { setup, legal } = position;
     let hasChosen = false;
+    let hint: number | null | undefined;
     const choice = game.choose(legal).finally(() => {
       hasChosen = true;
       worker.interrupt();
@@ -86,9 +87,11 @@ async function play(worker: SearchClient, signal: AbortSignal): Promise<void> {
       const { analysis } = await ask("analyze", { setup, budgetS });
       if (hasChosen) break;
       game.showHints(analysis);
+      hint = analysis.best_action;
     }
     const actionId = await unlessAborted(choice);
     const turn = await move(position, actionId);
+    turn.wasHinted = actionId === hint;
     turn.rating = (await ask("rate", { setup, actionId, budgetS: gradeBudgetS })).coach;
     showGrades(turns, game.wording);
   }
