@@ -17,7 +17,8 @@ auto refusal(const std::string& source, const std::string& cause) {
 
 std::string cause_of(const Error& error, const std::string& source) {
   std::string cause = error.message;
-  if (cause.starts_with(source + ": ")) cause.erase(0, source.size() + 2);
+  const std::string prefix = elevation::name_of(source) + ": ";
+  if (cause.starts_with(prefix)) cause.erase(0, prefix.size());
   if (error.detail == elevation::needs_range) cause += ". Give --elevation-range=BLACK,WHITE";
   if (error.detail == elevation::needs_near) cause += ", with --at, --probe or --bounds";
   return cause;

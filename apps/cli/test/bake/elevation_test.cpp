@@ -96,6 +96,7 @@ TEST_F(BakeElevation, NamesOnlyTheHostOfAnAddress) {
   const Outcome refused = bake("--level 0 --elevation 'http://me:secret@localhost/secret?secret'");
   EXPECT_THAT(refused.err,
               AllOf(HasSubstr("http://localhost"), ::testing::Not(HasSubstr("secret"))));
+  EXPECT_EQ(refused.err.find("localhost"), refused.err.rfind("localhost")) << refused.err;
 }
 
 TEST_F(BakeElevation, SaysWhatACommandWithNoReaderLacks) {
