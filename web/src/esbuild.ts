@@ -1,6 +1,7 @@
 /**
  * An esbuild plug-in that follows `new URL("./file", import.meta.url)`, as Vite and webpack do. It
  * bundles a file that is given to `new Worker`, and copies any other.
+ * @experimental
  * @module offstage/esbuild
  */
 

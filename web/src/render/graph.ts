@@ -11,7 +11,9 @@ export interface Graph {
   };
   pipelines?: { render?: List<RenderPipeline>; compute?: List<ComputePipeline> };
   passes: List<Pass>;
+  /** @experimental */
   renderScale?: number;
+  /** @experimental */
   dynamicResolution?: { budgetMilliseconds?: number; minScale?: number };
 }
 

@@ -15,7 +15,10 @@ export interface RendererOptions {
   onDemand?: boolean;
   /** Copies each frame, so that `readPicture` gives the one that was last shown. */
   keepPicture?: boolean;
-  /** Asks for a canvas that holds values above 1, for a display with high dynamic range. */
+  /**
+   * Asks for a canvas that holds values above 1, for a display with high dynamic range.
+   * @experimental
+   */
   extendedRange?: boolean;
   /** Keeps to what every GPU has, so that a graph which needs more is refused on this one too. */
   baseline?: boolean;

@@ -1,5 +1,6 @@
 /**
  * Defines TypeScript tasks, and serves them. It loads no WebAssembly.
+ * @experimental
  * @module offstage/worker
  */
 

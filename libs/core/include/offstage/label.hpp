@@ -1,5 +1,8 @@
 #pragma once
 
+/// @file
+/// Experimental: this may change in the next release.
+
 namespace offstage {
 
 /// A job's name in statistics, traces and hooks: `{.label = "bake"}`. It is not copied, so it takes

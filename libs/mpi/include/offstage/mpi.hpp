@@ -1,5 +1,8 @@
 #pragma once
 
+/// @file
+/// Experimental: this may change in the next release.
+
 #include <memory>
 
 #include "offstage/log.hpp"

@@ -36,7 +36,7 @@ struct AirRecipe {
 /// The tables of Bruneton and Neyret (2008) and Hillaire (2020). It does not poll for cancellation.
 struct BakeAtmosphere {
   static constexpr std::string_view name = "render.bakeAtmosphere";
-  static constexpr int version = 1;
+  static constexpr int version = 2;
 
   static constexpr int transmittance_width = 512;
   static constexpr int transmittance_height = 64;

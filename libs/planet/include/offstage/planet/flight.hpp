@@ -68,8 +68,8 @@ struct FlightOptions {
   universe::Seed seed{};
   /// Four samples a pixel. Leave it off on a software adapter.
   bool multisample = true;
-  /// The rest are a `Streamer`'s. A slot takes 68 KiB on the GPU, and as much again in the render
-  /// worker. At most 4,096.
+  /// The rest are a `Streamer`'s. A slot takes 72 KiB on the GPU, and the render worker keeps a
+  /// smaller copy. At most 4,096.
   int slots = 2048;
   /// Near the ground. From high up, cells are up to five times finer.
   double cell_pixels = universe::Detail().cell_pixels;

@@ -447,7 +447,7 @@ struct Pipelines {
   bool operator==(const Pipelines&) const = default;
 };
 
-/// Lowers the scale of frames that the GPU would take too long over.
+/// Lowers the scale of frames that the GPU would take too long over. Experimental.
 struct DynamicResolution {
   float budget_milliseconds = 14;
   float min_scale = 0.5F;

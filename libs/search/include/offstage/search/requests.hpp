@@ -55,7 +55,7 @@ struct Backend {
 };
 
 /// How to read an ONNX net, where its shapes do not say. An empty field is left to the loader,
-/// whose error names any that it needs. docs/onnx.md has the details.
+/// whose error names any that it needs. docs/onnx.md has the details. Experimental.
 struct NetForm {
   /// The names of these outputs.
   std::string policy{};
@@ -154,7 +154,7 @@ struct Init {
 /// Loads the net that advises in place of the main one, or with no URL drops it.
 struct Coach {
   static constexpr std::string_view name = "search.coach";
-  static constexpr int version = 1;
+  static constexpr int version = 2;
   /// Empty for a drop.
   using Response = Ready;
 

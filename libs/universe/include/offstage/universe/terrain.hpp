@@ -1,5 +1,8 @@
 #pragma once
 
+/// @file
+/// Experimental: this may change in the next release.
+
 #include <functional>
 #include <optional>
 #include <string>
