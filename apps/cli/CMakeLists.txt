@@ -21,7 +21,7 @@ if(OFFSTAGE_NATIVE_TESTS)
     test/command_test.cpp
     test/serve_search_test.cpp
     test/trace_test.cpp
-    LINK offstage::cli nlohmann_json::nlohmann_json)
+    LINK test_files offstage::cli nlohmann_json::nlohmann_json)
   target_include_directories(cli_test PRIVATE ${PROJECT_SOURCE_DIR}/libs/search/test)
   target_compile_definitions(cli_test PRIVATE
     OFFSTAGE_COMMAND="$<TARGET_FILE:offstage>"

@@ -54,7 +54,7 @@ offstage_test(elevation_test
   test/pyramid_test.cpp
   test/sampling_test.cpp
   test/tile_server.cpp
-  LINK offstage::elevation offstage::gdal offstage::process shared_folder)
+  LINK offstage::elevation offstage::gdal offstage::process test_files)
 if(TARGET elevation_test)
   target_compile_definitions(elevation_test PRIVATE READER="$<TARGET_FILE:offstage_elevation_reader>")
   add_dependencies(elevation_test offstage_elevation_reader)

@@ -22,7 +22,7 @@ offstage_library(planet
   src/flight/site.cpp
   src/flight/worlds.cpp
   src/scene/graph.cpp
-  src/scene/look.cpp
+  src/scene/palette.cpp
   src/scene/scene.cpp)
 target_include_directories(offstage_planet PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(offstage_planet

@@ -38,7 +38,7 @@ offstage_library(render
   src/stage/profiler.cpp
   src/stage/recipe.cpp
   src/stage/resource_set.cpp
-  src/stage/squeezed.cpp
+  src/stage/compact_texels.cpp
   src/stage/stage.cpp
   src/stage/step_list.cpp
   src/stage/texture_cache.cpp

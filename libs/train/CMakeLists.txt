@@ -3,7 +3,7 @@ offstage_library(train
   src/folder.cpp
   src/ladder.cpp
   src/learner.cpp
-  src/leg.cpp
+  src/train_call.cpp
   src/learning_schedule.cpp
   src/posix/child.cpp
   src/posix/files.cpp
@@ -14,7 +14,7 @@ offstage_library(train
   src/self_play_feed.cpp
   src/symmetries.cpp
   src/train.cpp
-  src/trial.cpp)
+  src/rating_round.cpp)
 target_link_libraries(offstage_train PUBLIC offstage::search PRIVATE offstage::json)
 
 offstage_test(train_test
@@ -22,7 +22,7 @@ offstage_test(train_test
   test/ladder_test.cpp
   test/self_play_test.cpp
   test/symmetries_test.cpp
-  LINK offstage::train offstage::games offstage_net_testing)
+  LINK test_files offstage::train offstage::games offstage_net_testing)
 
 if(COMMAND offstage_mpi_test)
   offstage_ranks_program(train_ranks_test test/ranks_test.cpp)

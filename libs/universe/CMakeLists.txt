@@ -100,4 +100,4 @@ offstage_test(universe_test
   test/tile_cache_test.cpp
   test/holes_test.cpp
   test/layers_test.cpp
-  LINK offstage::tile_store offstage_universe_flags)
+  LINK test_files offstage::tile_store offstage_universe_flags)

@@ -20,7 +20,6 @@ inline constexpr std::size_t screen_side = 128;
 class OnScreen : public ::testing::Test {
  protected:
   void SetUp() override {
-    fs::create_directory(folder);
     std::array<int, 2> ends{};
     ASSERT_EQ(pipe(ends.data()), 0);
     // It picks a free display, and writes its number once it is ready.
@@ -41,7 +40,6 @@ class OnScreen : public ::testing::Test {
 
   void TearDown() override {
     if (server > 0 && kill(server, SIGTERM) == 0) waitpid(server, nullptr, 0);
-    fs::remove_all(folder);
   }
 
   /// The screen is a file that ends with its pixels.
@@ -52,7 +50,8 @@ class OnScreen : public ::testing::Test {
     return pixel & 0xFFFFFFU;
   }
 
-  fs::path folder = fs::temp_directory_path() / ("offstage-screen-" + std::to_string(getpid()));
+  const ::test::TemporaryFolder temporary;
+  const fs::path folder = temporary.path;
   pid_t server = 0;
 };
 

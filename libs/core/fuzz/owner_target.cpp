@@ -44,7 +44,7 @@ std::vector<Bytes> seeds() {
 
 bool check(Input input) {
   Mouthpiece* worker = nullptr;
-  const auto make = [&](const WorkerSeat& /*seat*/) {
+  const auto make = [&](const WorkerResources& /*resources*/) {
     auto port = std::make_unique<Mouthpiece>();
     worker = port.get();
     return port;

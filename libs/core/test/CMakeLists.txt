@@ -83,10 +83,10 @@ add_library(counted_allocations OBJECT support/allocations.cpp)
 target_include_directories(counted_allocations PUBLIC .)
 offstage_test(allocation_test allocation_test.cpp LINK core_test_support counted_allocations)
 
-# For support/shared_folder.hpp.
-add_library(shared_folder INTERFACE)
-target_include_directories(shared_folder INTERFACE .)
-target_compile_definitions(shared_folder INTERFACE
+# For support/files.hpp and support/shared_folder.hpp.
+add_library(test_files INTERFACE)
+target_include_directories(test_files INTERFACE .)
+target_compile_definitions(test_files INTERFACE
   OFFSTAGE_DEFAULT_SHARED="${PROJECT_SOURCE_DIR}/../shared")
 
 add_executable(bare_headers bare_headers.cpp)

@@ -1,15 +1,15 @@
 #pragma once
 
 #include <gmock/gmock.h>
-#include <unistd.h>
 
 #include <cmath>
 #include <filesystem>
-#include <stdexcept>
 
 #include "made_files.hpp"
+#include "offstage/detail/or_throw.hpp"
 #include "offstage/elevation/open.hpp"
 #include "offstage/elevation/tasks.hpp"
+#include "support/files.hpp"
 
 namespace test {
 
@@ -31,9 +31,7 @@ struct Ground {
 
 template <class T>
 T value_of(Job<T> job) {
-  Result<T> result = job.get();
-  if (!result) throw std::runtime_error(result.error().message);
-  return std::move(*result);
+  return offstage::detail::or_throw(job.get());
 }
 
 /// At the nearest vertex, which at level 18 is within half a metre.
@@ -48,9 +46,6 @@ inline Ground ground_at(const Layer& layer, LatLon place, int level = 18) {
 /// A folder for the test's files, and readers on a thread.
 class Reading : public testing::Test {
  protected:
-  Reading() { create_directories(folder); }
-  ~Reading() override { remove_all(folder); }
-
   OpenedLayer opened(const std::string& source, const Options& options = {}) {
     return value_of(open(readers, source, options));
   }
@@ -61,8 +56,8 @@ class Reading : public testing::Test {
     return open(readers, source, options).get().error_or(Error{.message = "it opened"});
   }
 
-  const std::filesystem::path folder =
-      std::filesystem::temp_directory_path() / ("offstage-höhe [" + std::to_string(getpid()) + "]");
+  const TemporaryFolder temporary{"offstage [höhe] "};
+  const std::filesystem::path folder = temporary.path;
   int files = 0;
   Pool readers{threads(tasks()), {.workers = 1, .log = nullptr}};
 };

@@ -75,8 +75,8 @@ class Backend {
 
   Job<void> idle();
   /// A buffer that is kept stays mapped.
-  enum class Afterwards : std::uint8_t { discard, keep };
-  void map(const Buffer& staging, std::size_t size, Afterwards afterwards, Mapped then);
+  enum class AfterRead : std::uint8_t { discard, keep };
+  void map(const Buffer& staging, std::size_t size, AfterRead afterwards, Mapped then);
   Sampler sampler(const WGPUSamplerDescriptor& descriptor);
   /// After a loss that the program has decided on.
   void give_up();

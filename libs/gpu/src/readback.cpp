@@ -35,7 +35,7 @@ Job<T> read(const Device& device, std::uint64_t size,
     copy(commands.raw(), staging);
     commands.submit();
     device.detail_state().backend.map(
-        staging, size, detail::Backend::Afterwards::discard,
+        staging, size, detail::Backend::AfterRead::discard,
         [promise, unpack = std::move(unpack)](const Result<Bytes>& bytes) {
           if (!promise->canceled()) promise->settle(bytes.transform(unpack));
         });
@@ -123,7 +123,7 @@ Job<LentBytes> Reader::read(Commands& commands, const Buffer& buffer, std::uint6
     wgpuCommandEncoderCopyBufferToBuffer(commands.raw(), buffer, 0, staging->buffer, 0, size);
     commands.submit();
     device_.detail_state().backend.map(
-        staging->buffer, size, detail::Backend::Afterwards::keep,
+        staging->buffer, size, detail::Backend::AfterRead::keep,
         [promise, loan](const Result<Bytes>& bytes) {
           loan->is_mapped = bytes.has_value();
           promise->settle(bytes.transform([&](Bytes each) { return LentBytes{each, loan}; }));

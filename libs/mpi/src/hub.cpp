@@ -19,7 +19,7 @@ constexpr std::chrono::seconds dismissal_limit{30};
 }  // namespace
 
 Hub::Hub(const OpenMpi& mpi, Communicator communicator, int size)
-    : mpi_(mpi), size_(size), link_(mpi, communicator), seats_(size + 1) {
+    : mpi_(mpi), size_(size), link_(mpi, communicator), ports_(size + 1) {
   for (int rank = 1; rank <= size; ++rank) free_ranks_.insert(rank);
   start_without_signals([this] { thread_ = std::thread([this] { run(); }); });
 }
@@ -37,21 +37,21 @@ Hub::~Hub() {
 void Hub::give(const Order& order) {
   {
     const std::scoped_lock lock(mutex_);
-    if (order.seat->is_terminating_) return;
-    order.seat->is_terminating_ = order.what == Order::terminate;
+    if (order.port->is_terminating_) return;
+    order.port->is_terminating_ = order.what == Order::terminate;
     orders_.push_back(order);
   }
   bell_.ring();
 }
 
-void Hub::notify(Seat& seat) {
-  if (!seat.is_notified_.exchange(true)) give({Order::send, &seat});
+void Hub::notify(PortState& port) {
+  if (!port.is_notified_.exchange(true)) give({Order::send, &port});
 }
 
-void Hub::terminate(Seat& seat, Milliseconds grace) {
-  give({.what = Order::terminate, .seat = &seat, .grace = grace});
+void Hub::terminate(PortState& port, Milliseconds grace) {
+  give({.what = Order::terminate, .port = &port, .grace = grace});
   std::unique_lock lock(mutex_);
-  terminated_.wait(lock, [&] { return seat.is_terminated_; });
+  terminated_.wait(lock, [&] { return port.is_terminated_; });
 }
 
 void Hub::run() {
@@ -65,8 +65,8 @@ void Hub::run() {
     for (const Order& order : orders) obey(order);
     for (Packet& packet : link_.exchange()) hear(std::move(packet));
     lend_ranks();
-    for (Seat* seat : std::vector(closing_)) {
-      if (steady_milliseconds() >= seat->wait_until_) finish_terminating(*seat);
+    for (PortState* port : std::vector(closing_)) {
+      if (steady_milliseconds() >= port->wait_until_) finish_terminating(*port);
     }
     const bool is_unused = std::ssize(free_ranks_) == size_ && !link_.is_sending();
     bell_.wait(is_unused ? forever : link_.next_sleep());
@@ -74,72 +74,72 @@ void Hub::run() {
 }
 
 void Hub::obey(const Order& order) {
-  Seat& seat = *order.seat;
+  PortState& port = *order.port;
   switch (order.what) {
     case Order::start:
-      seat.owner_ = order.owner;
-      seat.wait_until_ = steady_milliseconds() + wait_for_rank_ms;
-      return starting_.push_back(&seat);
+      port.owner_ = order.owner;
+      port.wait_until_ = steady_milliseconds() + wait_for_rank_ms;
+      return starting_.push_back(&port);
     case Order::send:
       // An exchange, so that what came before a notify that gave no order is seen.
-      seat.is_notified_.exchange(false);
-      return send_messages(seat);
+      port.is_notified_.exchange(false);
+      return send_messages(port);
     case Order::kill:
       // It may have crossed the report of a shortage.
-      if (std::erase(starting_, &seat) == 0 && seat.rank_ == 0) return;
-      if (const int rank = std::exchange(seat.rank_, 0)) {
-        seats_[rank] = nullptr;
+      if (std::erase(starting_, &port) == 0 && port.rank_ == 0) return;
+      if (const int rank = std::exchange(port.rank_, 0)) {
+        ports_[rank] = nullptr;
         link_.send({rank, Kind::abandon});
       }
-      return seat.owner_->on_death("its rank was abandoned");
+      return port.owner_->on_death("its rank was abandoned");
     case Order::terminate:
-      std::erase(starting_, &seat);
-      if (seat.rank_ == 0) return finish_terminating(seat);
-      send_messages(seat);  // The last cancels.
-      link_.send({seat.rank_, Kind::close});
-      seat.wait_until_ = steady_milliseconds() + order.grace.count();
-      return closing_.push_back(&seat);
+      std::erase(starting_, &port);
+      if (port.rank_ == 0) return finish_terminating(port);
+      send_messages(port);  // The last cancels.
+      link_.send({port.rank_, Kind::close});
+      port.wait_until_ = steady_milliseconds() + order.grace.count();
+      return closing_.push_back(&port);
   }
 }
 
 void Hub::hear(Packet packet) {
-  Seat* const seat = seats_[packet.rank];
+  PortState* const port = ports_[packet.rank];
   if (packet.kind == Kind::closed) {
     free_ranks_.insert(packet.rank);
-    if (seat != nullptr) finish_terminating(*seat);
-  } else if (seat != nullptr) {
-    seat->owner_->on_message(std::move(packet.message));
-    if (!std::ranges::contains(closing_, seat)) send_messages(*seat);
+    if (port != nullptr) finish_terminating(*port);
+  } else if (port != nullptr) {
+    port->owner_->on_message(std::move(packet.message));
+    if (!std::ranges::contains(closing_, port)) send_messages(*port);
   }
 }
 
-void Hub::send_messages(Seat& seat) {
-  if (seat.rank_ == 0) return;
-  while (auto message = seat.owner_->next_message()) {
-    link_.send({seat.rank_, Kind::message, *std::move(message)});
+void Hub::send_messages(PortState& port) {
+  if (port.rank_ == 0) return;
+  while (auto message = port.owner_->next_message()) {
+    link_.send({port.rank_, Kind::message, *std::move(message)});
   }
 }
 
 void Hub::lend_ranks() {
-  std::erase_if(starting_, [this](Seat* seat) {
+  std::erase_if(starting_, [this](PortState* port) {
     if (!free_ranks_.empty()) {
-      seat->rank_ = free_ranks_.extract(free_ranks_.begin()).value();
-      seats_[seat->rank_] = seat;
-      link_.send({seat->rank_, Kind::open});
+      port->rank_ = free_ranks_.extract(free_ranks_.begin()).value();
+      ports_[port->rank_] = port;
+      link_.send({port->rank_, Kind::open});
       return true;
     }
-    if (steady_milliseconds() < seat->wait_until_) return false;
-    seat->owner_->on_shortage("each MPI rank has a pool already, or a task that will not stop");
+    if (steady_milliseconds() < port->wait_until_) return false;
+    port->owner_->on_shortage("each MPI rank has a pool already, or a task that will not stop");
     return true;
   });
 }
 
-void Hub::finish_terminating(Seat& seat) {
-  std::erase(closing_, &seat);
-  seats_[seat.rank_] = nullptr;
+void Hub::finish_terminating(PortState& port) {
+  std::erase(closing_, &port);
+  ports_[port.rank_] = nullptr;
   {
     const std::scoped_lock lock(mutex_);
-    seat.is_terminated_ = true;
+    port.is_terminated_ = true;
   }
   terminated_.notify_all();
 }

@@ -17,7 +17,7 @@ namespace offstage::mpi {
 class Hub {
  public:
   /// What the hub knows of one port.
-  class Seat {
+  class PortState {
     friend Hub;
     /// An order to send is on its way to the thread.
     std::atomic<bool> is_notified_ = false;
@@ -38,19 +38,19 @@ class Hub {
   Hub(const OpenMpi& mpi, Communicator communicator, int size);
   Hub(const Hub&) = delete;
   Hub& operator=(const Hub&) = delete;
-  /// Dismisses the ranks, and blocks until they have answered. Every seat must be terminated.
+  /// Dismisses the ranks, and blocks until they have answered. Every port must be terminated.
   ~Hub();
 
   /// These mean what they do in Port.
-  void start(Seat& seat, PortOwner& owner) { give({Order::start, &seat, &owner}); }
-  void notify(Seat& seat);
-  void kill(Seat& seat) { give({Order::kill, &seat}); }
-  void terminate(Seat& seat, Milliseconds grace);
+  void start(PortState& port, PortOwner& owner) { give({Order::start, &port, &owner}); }
+  void notify(PortState& port);
+  void kill(PortState& port) { give({Order::kill, &port}); }
+  void terminate(PortState& port, Milliseconds grace);
 
  private:
   struct Order {
     enum What : std::uint8_t { start, send, kill, terminate } what;
-    Seat* seat;
+    PortState* port;
     PortOwner* owner = nullptr;
     Milliseconds grace{};
   };
@@ -59,9 +59,9 @@ class Hub {
   void run();
   void obey(const Order& order);
   void hear(Packet packet);
-  void send_messages(Seat& seat);
+  void send_messages(PortState& port);
   void lend_ranks();
-  void finish_terminating(Seat& seat);
+  void finish_terminating(PortState& port);
   void dismiss_ranks();
 
   const OpenMpi mpi_;
@@ -75,11 +75,11 @@ class Hub {
 
   // The thread's alone.
   Link link_;
-  /// By rank. A rank that has no seat and is not free has yet to say `closed`.
-  std::vector<Seat*> seats_;
+  /// By rank. A rank that has no port and is not free has yet to say `closed`.
+  std::vector<PortState*> ports_;
   std::set<int> free_ranks_;
-  std::vector<Seat*> starting_;
-  std::vector<Seat*> closing_;
+  std::vector<PortState*> starting_;
+  std::vector<PortState*> closing_;
 
   std::thread thread_;
 };

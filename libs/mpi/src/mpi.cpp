@@ -21,14 +21,14 @@ class RankPort final : public Port {
   RankPort& operator=(const RankPort&) = delete;
   ~RankPort() override { terminate(Milliseconds(0)); }
 
-  void start(PortOwner& owner) override { hub_->start(seat_, owner); }
-  void notify() override { hub_->notify(seat_); }
-  void kill() override { hub_->kill(seat_); }
-  void terminate(Milliseconds grace) override { hub_->terminate(seat_, grace); }
+  void start(PortOwner& owner) override { hub_->start(port_, owner); }
+  void notify() override { hub_->notify(port_); }
+  void kill() override { hub_->kill(port_); }
+  void terminate(Milliseconds grace) override { hub_->terminate(port_, grace); }
 
  private:
   const std::shared_ptr<Hub> hub_;
-  Hub::Seat seat_;
+  Hub::PortState port_;
 };
 
 /// As `mpirun`, or Slurm's `srun`, tells it to each process.

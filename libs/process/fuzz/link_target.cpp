@@ -18,7 +18,7 @@ using namespace offstage::detail::memory;
 
 /// The input is a list of these, as the four bytes that they are.
 struct Move {
-  enum class Kind : std::uint8_t { lend, note, reply, raw, scribble, file, receive, count };
+  enum class Kind : std::uint8_t { lend, handover, reply, raw, scribble, file, receive, count };
   Kind kind;
   std::uint8_t a;
   std::uint8_t b;
@@ -31,14 +31,14 @@ class Game {
  public:
   Game() {
     Stream far_end;
-    Courier courier = Courier::open(far_end);
-    workers_courier_ = Courier(std::move(far_end));
+    FileChannel files = FileChannel::open(far_end);
+    workers_files_ = FileChannel(std::move(far_end));
     const Stream file = make_file(2 * sizeof(RingHalf));
     view_ = {file, 2 * sizeof(RingHalf), Mapping::Use::write};
     auto* const halves = reinterpret_cast<RingHalf*>(view_.bytes().data());
     for (const int index : {0, 1}) Ring::prepare(halves[index]);
     worker_ = std::make_unique<Ring>(halves[1], halves[0]);
-    owner_ = std::make_unique<OwnerLink>(std::move(courier),
+    owner_ = std::make_unique<OwnerLink>(std::move(files),
                                          Mapping(file, 2 * sizeof(RingHalf), Mapping::Use::write));
   }
 
@@ -48,9 +48,9 @@ class Game {
     const auto kind =
         static_cast<Move::Kind>(static_cast<int>(move.kind) % static_cast<int>(count));
     if (kind == lend) owner_->add({{std::byte{0x80}}, {attachment(move)}});
-    if (kind == note) {
-      const Note said{static_cast<Note::Kind>(move.a % 10), move.a / 64U, move.b,
-                      size_from(move.c)};
+    if (kind == handover) {
+      const Handover said{static_cast<Handover::Kind>(move.a % 10), move.a / 64U, move.b,
+                          size_from(move.c)};
       say(manifest_of({&said, 1}));
     }
     if (kind == reply) say({{std::byte{0x80}}, std::vector(move.a % 4, Attachment(Bytes(move.b)))});
@@ -61,7 +61,7 @@ class Game {
     if (kind == scribble)
       view_.bytes()[sizeof(RingHalf) + (move.a % 4 * std::size_t{256}) + move.b] =
           std::byte{move.c};
-    if (kind == file) workers_courier_.send(make_file(size_from(move.b)), move.a);
+    if (kind == file) workers_files_.send(make_file(size_from(move.b)), move.a);
     owner_->send(0);
     return kind != receive || take();
   }
@@ -99,7 +99,7 @@ class Game {
   }
 
   stock::Use use_;
-  Courier workers_courier_;
+  FileChannel workers_files_;
   Mapping view_;
   std::unique_ptr<Ring> worker_;
   std::unique_ptr<OwnerLink> owner_;
@@ -115,11 +115,11 @@ Bytes bytes_of(const std::vector<Move>& moves) {
 
 std::vector<Bytes> seeds() {
   using enum Move::Kind;
-  const auto back = static_cast<std::uint8_t>(Note::Kind::back);
-  const auto made = static_cast<std::uint8_t>(Note::Kind::made);
-  return {bytes_of({{lend, 4, 0}, {note, back, 1, 4}, {reply, 1}, {receive}}),
-          bytes_of({{lend, 5, 1}, {note, back, 1, 5}, {reply, 2, 9}, {receive}}),
-          bytes_of({{file, 7, 6}, {note, made, 7, 4}, {reply, 1}, {receive}})};
+  const auto back = static_cast<std::uint8_t>(Handover::Kind::back);
+  const auto made = static_cast<std::uint8_t>(Handover::Kind::made);
+  return {bytes_of({{lend, 4, 0}, {handover, back, 1, 4}, {reply, 1}, {receive}}),
+          bytes_of({{lend, 5, 1}, {handover, back, 1, 5}, {reply, 2, 9}, {receive}}),
+          bytes_of({{file, 7, 6}, {handover, made, 7, 4}, {reply, 1}, {receive}})};
 }
 
 bool check(Input input) {

@@ -17,10 +17,10 @@ constexpr double exit_wait_ms = 1000;
 Conversation::Conversation(const Command& command, PortOwner& owner, Orders& orders)
     : owner_(owner), orders_(orders), pulse_at_(steady_milliseconds() + pulse_ms) {
   Stream far_end;
-  memory::Courier courier = memory::Courier::open(far_end);
+  memory::FileChannel files = memory::FileChannel::open(far_end);
   child_.emplace(command, far_end);
   far_end = {};
-  link_ = memory::OwnerLink::offer(std::move(courier), child_->input, child_->output);
+  link_ = memory::OwnerLink::offer(std::move(files), child_->input, child_->output);
 }
 
 Conversation::Ending Conversation::run() {

@@ -1,11 +1,10 @@
 #pragma once
 
-#include <fstream>
 #include <offstage/process.hpp>
-#include <sstream>
 
 #include "conformance/suite.hpp"
 #include "support/census.hpp"
+#include "support/files.hpp"
 #include "support/mishaps.hpp"
 #include "support/system.hpp"
 
@@ -17,12 +16,6 @@
 #endif
 
 namespace test {
-
-inline std::string text_of(const Flag& file) {
-  std::ostringstream text;
-  text << std::ifstream(file.path).rdbuf();
-  return text.str();
-}
 
 inline void expect_to_end(int process) {
   EXPECT_NO_THROW(wait_until([&] { return !is_running(process); })) << process;

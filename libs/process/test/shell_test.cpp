@@ -37,7 +37,7 @@ TEST_F(Processes, GetTheirArgumentsAsTheyAre) {
   Pool pool = make_pool(
       processes({"sh", "-c", R"(printf %s "$1" >"$2"; exec "$0")", WORKER, odd, file.path}));
   worker_of(pool);
-  EXPECT_EQ(text_of(file), odd);
+  EXPECT_EQ(contents_of(file.path), odd);
 }
 
 TEST_F(Processes, LoseNoJobToAFailedStart) {
@@ -96,7 +96,7 @@ TEST_F(Processes, EndByThemselvesWhenTheirPoolDoes) {
   // A service that always has a tick due must not wait to be idle.
   started(service, service.submit<Desk::Metronome>({.count = 1'000'000'000, .every_ms = 0}));
   service.terminate();
-  EXPECT_EQ(text_of(status), "0\n");
+  EXPECT_EQ(contents_of(status.path), "0\n");
 }
 
 TEST_F(Processes, RaiseNoSigpipe) {
@@ -125,7 +125,7 @@ TEST_F(Processes, DieBehindAShellWhenTheOwnerIsKilled) {
   expect_to_end(std::stoi(
       output_of(R"(exec "$POSIX_WORKER" own sh -c 'sleep 100 & echo $! >"$1"; "$0"' "$WORKER" )" +
                 file.path)));
-  expect_to_end(std::stoi(text_of(file)));
+  expect_to_end(std::stoi(contents_of(file.path)));
 }
 
 }  // namespace

@@ -89,8 +89,8 @@ TEST_F(Processes, NameTheExceptionThatEndedThem) {
 TEST_F(Processes, OfAProgramWithNoConsoleWorkAndShowNoWindow) {
   const Flag file;
   run_program({GUI_PROBE, "own", file.path, CONSOLE_PROBE});
-  EXPECT_EQ(text_of(file), "no console\n0 bytes of input\ntest.mishap: its worker died: " +
-                               causes.abort + "\na console with no window\n");
+  EXPECT_EQ(contents_of(file.path), "no console\n0 bytes of input\ntest.mishap: its worker died: " +
+                                        causes.abort + "\na console with no window\n");
 }
 
 TEST(WindowsErrors, OfAShortageHaveTheCodesThatAPortWaitsOut) {

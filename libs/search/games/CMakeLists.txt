@@ -36,7 +36,7 @@ if(OFFSTAGE_NATIVE_TESTS)
   add_library(offstage_shared_data INTERFACE)
   target_include_directories(offstage_shared_data INTERFACE ../test)
   target_link_libraries(offstage_shared_data
-    INTERFACE offstage::games nlohmann_json::nlohmann_json shared_folder ZLIB::ZLIB)
+    INTERFACE offstage::games nlohmann_json::nlohmann_json test_files ZLIB::ZLIB)
 endif()
 
 offstage_test(games_test

@@ -1,12 +1,11 @@
 #pragma once
 
-#include <unistd.h>
-
 #include <filesystem>
 #include <fstream>
 
 #include "offstage/games/connect4.hpp"
 #include "protocol_client.hpp"
+#include "support/files.hpp"
 #include "tiny_onnx.hpp"
 
 namespace offstage::search::detail {
@@ -23,12 +22,9 @@ inline const Json two_stones = {
 
 /// A folder for models, and a client that plays Connect Four.
 struct NetFiles : ::testing::Test {
-  std::string folder =
-      std::filesystem::temp_directory_path() / ("offstage-nets-" + std::to_string(getpid()));
+  const ::test::TemporaryFolder temporary;
+  std::string folder = temporary.path;
   Client client{{&rules_of<games::ConnectFour>}};
-
-  NetFiles() { std::filesystem::create_directory(folder); }
-  ~NetFiles() override { std::filesystem::remove_all(folder); }
 
   std::string file(const std::string& bytes, const std::string& name = "net.onnx") const {
     const std::filesystem::path path = folder + "/" + name;

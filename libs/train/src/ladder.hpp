@@ -2,30 +2,30 @@
 
 #include <optional>
 
-#include "leg.hpp"
 #include "offstage/scope.hpp"
-#include "trial.hpp"
+#include "rating_round.hpp"
+#include "train_call.hpp"
 
 namespace offstage::train::detail {
 
 /// Rates the latest net now and then, within a share of the workers' time, and keeps the best.
 class Ladder {
  public:
-  explicit Ladder(Leg& leg);
+  explicit Ladder(TrainCall& call);
 
-  /// Ends a trial that is over, and begins one that is due.
+  /// Ends a rating round that is over, and begins one that is due.
   void tend(bool newer_net_comes);
   /// False if there is nothing to play.
   bool submit_one();
   /// The latest net has been rated.
-  bool is_done() const { return !trial_ && rated_ == leg_.latest; }
+  bool is_done() const { return !round_ && rated_ == call_.latest; }
 
  private:
-  void begin_trial();
-  void conclude_trial();
+  void begin_round();
+  void conclude_round();
 
-  Leg& leg_;
-  std::optional<Trial> trial_;
+  TrainCall& call_;
+  std::optional<RatingRound> round_;
   NetBytes rated_;
   double began_at_ = 0;
   double next_at_ = 0;

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "learner.hpp"
-#include "leg.hpp"
+#include "train_call.hpp"
 
 namespace offstage::train::detail {
 
@@ -15,7 +15,7 @@ std::size_t window_of(const Run& run);
 class LearningSchedule {
  public:
   /// Starts the learner.
-  LearningSchedule(Leg& leg, std::vector<search::Symmetry> symmetries);
+  LearningSchedule(TrainCall& call, std::vector<search::Symmetry> symmetries);
 
   /// Waits that long at most for the learner, and gives it its next request if it is free.
   void tend(Milliseconds timeout);
@@ -24,15 +24,15 @@ class LearningSchedule {
   bool is_learning() const { return is_learning_; }
   /// Those that self-play should leave to it now.
   int cores_in_use() const {
-    return is_learning_ && !has_gpu_ ? std::min(threads_, leg_.setup.workers_here) : 0;
+    return is_learning_ && !has_gpu_ ? std::min(threads_, call_.setup.workers_here) : 0;
   }
-  bool is_done() const { return !learner_.is_busy() && !leg_.best_is_new && leg_.is_ending(); }
+  bool is_done() const { return !learner_.is_busy() && !call_.best_is_new && call_.is_ending(); }
 
  private:
   void hear(const Reply& reply);
   void learn_if_due();
 
-  Leg& leg_;
+  TrainCall& call_;
   const int threads_;
   Learner learner_;
   bool has_gpu_ = false;
@@ -43,7 +43,7 @@ class LearningSchedule {
   double next_at_ = 0;
   /// How many it may draw, for the first `counted_samples_` of the run.
   double credit_ = 0;
-  std::uint64_t counted_samples_ = leg_.run.samples;
+  std::uint64_t counted_samples_ = call_.run.samples;
 };
 
 }  // namespace offstage::train::detail

@@ -5,7 +5,7 @@
 #include <format>
 #include <vector>
 
-#include "trial.hpp"
+#include "rating_round.hpp"
 
 namespace offstage::train::detail {
 namespace {

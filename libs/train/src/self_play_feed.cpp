@@ -17,22 +17,22 @@ constexpr std::size_t most_games_in_a_job = 128;
 
 bool SelfPlayFeed::submit_one() {
   // Waiting for a learner that has a whole window to read is what bounds the disk.
-  if (leg_.is_ending() || leg_.folder.untaken_samples() >= leg_.capacity) return false;
-  const int sims = leg_.options.sims;
+  if (call_.is_ending() || call_.folder.untaken_samples() >= call_.capacity) return false;
+  const int sims = call_.options.sims;
   const int games =
-      std::min(games_in_a_job_, static_cast<int>(Forest::most_trees(leg_.rules, sims)));
-  SelfPlay request{leg_.run.game,
-                   {leg_.run.plays_itself ? leg_.latest : NetBytes(), sims},
+      std::min(games_in_a_job_, static_cast<int>(Forest::most_trees(call_.rules, sims)));
+  SelfPlay request{call_.run.game,
+                   {call_.run.plays_itself ? call_.latest : NetBytes(), sims},
                    games,
-                   leg_.options.foresight,
-                   leg_.random.bits()};
+                   call_.options.foresight,
+                   call_.random.bits()};
   ++jobs_;
-  ++leg_.jobs;
-  scope_.add(leg_.setup.tasks.self_play(leg_.setup.pool, std::move(request)))
+  ++call_.jobs;
+  scope_.add(call_.setup.tasks.self_play(call_.setup.pool, std::move(request)))
       .then([this, games](Result<Played> played) {
         --jobs_;
-        --leg_.jobs;
-        if (!played && !leg_.failure) leg_.failure = played.error();
+        --call_.jobs;
+        if (!played && !call_.failure) call_.failure = played.error();
         if (played) arrived_.emplace_back(*std::move(played), games);
       });
   return true;
@@ -40,20 +40,20 @@ bool SelfPlayFeed::submit_one() {
 
 void SelfPlayFeed::tend() {
   for (const auto& [played, games] : std::exchange(arrived_, {})) store(played, games);
-  if (!leg_.is_ending()) return;
+  if (!call_.is_ending()) return;
   scope_.clear();
-  leg_.jobs -= std::exchange(jobs_, 0);
+  call_.jobs -= std::exchange(jobs_, 0);
 }
 
 void SelfPlayFeed::store(const Played& played, int games) {
-  leg_.folder.add_samples(played.samples);
-  leg_.run.games += games;
-  leg_.run.sims += played.sims;
-  leg_.run.samples += played.samples.size() / row_size(search::detail::signature_of(leg_.rules));
-  if (!leg_.run.plays_itself) leg_.run.taught = leg_.run.samples;
+  call_.folder.add_samples(played.samples);
+  call_.run.games += games;
+  call_.run.sims += played.sims;
+  call_.run.samples += played.samples.size() / row_size(search::detail::signature_of(call_.rules));
+  if (!call_.run.plays_itself) call_.run.taught = call_.run.samples;
 
   const double seconds = std::max(played.seconds, 1e-6);
-  leg_.game_seconds = seconds / games;
+  call_.game_seconds = seconds / games;
   const auto bytes = static_cast<double>(sizeof(std::uint16_t) * played.samples.size());
   const double fitting = games * std::min(job_seconds / seconds, job_bytes / bytes);
   // A slow game still fills its batches, at the price of longer jobs.

@@ -1,24 +1,24 @@
 #pragma once
 
-#include "leg.hpp"
 #include "offstage/scope.hpp"
+#include "train_call.hpp"
 
 namespace offstage::train::detail {
 
 /// Submits self-play with the latest net, and stores its samples.
 class SelfPlayFeed {
  public:
-  explicit SelfPlayFeed(Leg& leg) : leg_(leg) {}
+  explicit SelfPlayFeed(TrainCall& call) : call_(call) {}
 
   /// False if no more is wanted now.
   bool submit_one();
-  /// Stores what has come. Once the leg is ending, it cancels the rest.
+  /// Stores what has come. Once the call is ending, it cancels the rest.
   void tend();
 
  private:
   void store(const Played& played, int games);
 
-  Leg& leg_;
+  TrainCall& call_;
   int games_in_a_job_ = 4;
   int jobs_ = 0;
   std::vector<std::pair<Played, int>> arrived_;

@@ -9,6 +9,7 @@
 #include "offstage/games/connect4.hpp"
 #include "refusal.hpp"
 #include "report.hpp"
+#include "support/files.hpp"
 #include "tiny_games.hpp"
 
 namespace offstage::train::detail {
@@ -22,14 +23,13 @@ constexpr const Rules& nim = search::detail::rules_of<tiny::Nim>;
 
 class RunFolder : public testing::Test {
  protected:
-  ~RunFolder() override { fs::remove_all(path); }
-
   auto is_refused_for(const std::string& cause) { return ThrowsMessage<Refusal>(HasSubstr(cause)); }
   auto opening(const Rules& rules = nim) {
     return [this, &rules] { const Folder folder(path, rules); };
   }
 
-  const fs::path path = fs::temp_directory_path() / std::format("offstage-run-{}", getpid());
+  const ::test::TemporaryFolder temporary;
+  const fs::path path = temporary.path / "run";
 };
 
 TEST_F(RunFolder, OpensARunOfVersion1) {

@@ -2,8 +2,8 @@
 
 #include "jobs.hpp"
 #include "offstage/games/connect4.hpp"
+#include "rating_round.hpp"
 #include "tiny_games.hpp"
-#include "trial.hpp"
 
 namespace offstage::train::detail {
 namespace {
@@ -27,27 +27,27 @@ TEST(RatedGames, PlayersOfAPuzzleOrOfOneTeamAreComparedGameByGame) {
   EXPECT_LT(score_of<tiny::SharedLock>(2, 400), 0.1);
 }
 
-/// Concludes a trial in which player a wins so many of every ten pairs, which take a second each
-/// against the first rung.
+/// Concludes a rating round in which player a wins so many of every ten pairs, which take a second
+/// each against the first rung.
 Rating rate(Run& run, const NetBytes& best, const std::function<int(const RatedGames&)>& tenths_won,
             double seconds = 1e6) {
-  Trial trial(search::detail::rules_of<tiny::Nim>, run, untrained_net<tiny::Nim>(), best,
-              {160, seconds}, 1);
+  RatingRound round(search::detail::rules_of<tiny::Nim>, run, untrained_net<tiny::Nim>(), best,
+                    {160, seconds}, 1);
   std::array<int, 3> played{};
-  while (const auto order = trial.take_order()) {
-    EXPECT_FALSE(trial.is_over());
+  while (const auto order = round.take_order()) {
+    EXPECT_FALSE(round.is_over());
     Rated rated{.seconds = order->games.pairs * order->games.b.sims / 64.0};
     for (int pair = 0; pair < order->games.pairs; ++pair) {
       const int result = played[order->rival]++ % 10 < tenths_won(order->games) ? 1 : -1;
       rated.games.insert(rated.games.end(), 2, {.result = result});
     }
-    trial.record(order->rival, rated);
+    round.record(order->rival, rated);
   }
-  EXPECT_TRUE(trial.is_over());
-  return trial.conclude(run);
+  EXPECT_TRUE(round.is_over());
+  return round.conclude(run);
 }
 
-TEST(Trial, ANetBecomesTheBestUnlessItLosesToIt) {
+TEST(RatingRound, ANetBecomesTheBestUnlessItLosesToIt) {
   detail::Run run;
   const NetBytes best = untrained_net<tiny::Nim>(2);
   EXPECT_TRUE(rate(run, {}, [](const RatedGames&) { return 1; }).became_best);
@@ -58,7 +58,7 @@ TEST(Trial, ANetBecomesTheBestUnlessItLosesToIt) {
   EXPECT_EQ(best_rating(run), &run.ratings[1]);
 }
 
-TEST(Trial, ARungIsRatedAgainstTheOneBelowThoughTheNetSweepsThemBoth) {
+TEST(RatingRound, ARungIsRatedAgainstTheOneBelowThoughTheNetSweepsThemBoth) {
   detail::Run run;
   const auto wins = [](const RatedGames& games) { return games.a.net ? 10 : 9; };
   rate(run, {}, wins);
@@ -67,7 +67,7 @@ TEST(Trial, ARungIsRatedAgainstTheOneBelowThoughTheNetSweepsThemBoth) {
   EXPECT_THAT(run.rungs, testing::ElementsAre(0, testing::DoubleNear(381.7, 0.1)));
 }
 
-TEST(Trial, ANetPlaysTheNearestRungThatThereIsTimeFor) {
+TEST(RatingRound, ANetPlaysTheNearestRungThatThereIsTimeFor) {
   const auto elo = [](double before, double seconds) {
     detail::Run run{.rungs = {0, 300, 500}, .rung_seconds = 1, .ratings = {{.elo = before}}};
     const double rating = rate(run, {}, [](const RatedGames&) { return 5; }, seconds).elo;
@@ -80,7 +80,7 @@ TEST(Trial, ANetPlaysTheNearestRungThatThereIsTimeFor) {
   EXPECT_EQ(elo(900, 100), 300);
 }
 
-TEST(Trial, ACleanSweepHasAFiniteRating) {
+TEST(RatingRound, ACleanSweepHasAFiniteRating) {
   detail::Run run;
   EXPECT_NEAR(rate(run, {}, [](const RatedGames&) { return 0; }).elo, -1'123, 1);
 }

@@ -10,11 +10,11 @@
 #include <fstream>
 #include <map>
 #include <set>
-#include <sstream>
 #include <tuple>
 
 #include "cache/row.hpp"
 #include "offstage/promise.hpp"
+#include "support/files.hpp"
 #include "tiles.hpp"
 
 namespace offstage::universe {
@@ -113,11 +113,9 @@ class HangingStore final : public TileStore {
 };
 
 struct Cache : testing::Test {
-  void SetUp() override { fs::create_directory(folder); }
   void TearDown() override {
     let_go();
     cache.reset();
-    fs::remove_all(folder);
   }
 
   void open(const Registry& store, TileCacheOptions options = {1024, forever, forever}) {
@@ -163,10 +161,8 @@ struct Cache : testing::Test {
   std::map<std::string, std::string> files() const {
     std::map<std::string, std::string> found;
     for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
-      std::ostringstream bytes;
-      if (entry.is_symlink()) bytes << fs::read_symlink(entry);
-      if (!entry.is_symlink()) bytes << std::ifstream(entry.path(), std::ios::binary).rdbuf();
-      found[entry.path().filename()] = bytes.str();
+      found[entry.path().filename()] =
+          entry.is_symlink() ? fs::read_symlink(entry).string() : ::test::contents_of(entry);
     }
     return found;
   }
@@ -190,7 +186,8 @@ struct Cache : testing::Test {
     fs::create_directory(folder);
   }
 
-  const fs::path folder = fs::temp_directory_path() / ("tiles é?" + std::to_string(getpid()));
+  const ::test::TemporaryFolder temporary{"tiles é?"};
+  const fs::path folder = temporary.path;
   const std::string file = folder / "tiles.db";
   Hangs hangs;
   std::vector<std::string> warnings;

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <map>
 #include <offstage/coroutine.hpp>
+#include <offstage/detail/web/view.hpp>
 #include <offstage/elevation/open.hpp>
 #include <offstage/planet/flight.hpp>
 #include <offstage/planet/gpu_tiles.hpp>
@@ -19,10 +20,7 @@ namespace {
 using namespace offstage;
 using emscripten::val;
 
-val view_of(std::span<const std::byte> bytes) {
-  return val(emscripten::typed_memory_view(bytes.size(),
-                                           reinterpret_cast<const std::uint8_t*>(bytes.data())));
-}
+using offstage::detail::view_of;
 
 /// The other half is link.ts, which answers each ticket through `settle`.
 class PageLink : public planet::RenderLink {

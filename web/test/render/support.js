@@ -1,19 +1,7 @@
 // Runs in the page.
 
 export { assert } from "../../../node_modules/chai/index.js";
-
-export const sleep = (milliseconds) => new Promise((wake) => setTimeout(wake, milliseconds));
-
-/** Tries a check again until it holds. After `seconds` its failure stands. */
-export async function eventually(check, seconds = 30) {
-  for (const end = performance.now() + 1000 * seconds; ; await sleep(10)) {
-    try {
-      return await check();
-    } catch (error) {
-      if (performance.now() > end) throw error;
-    }
-  }
-}
+export { eventually, sleep } from "../support/eventually.js";
 
 /** It takes the place of the one before. */
 export function addCanvas(width, height) {

@@ -2,17 +2,16 @@
 
 import assert from "node:assert/strict";
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
-import { setTimeout as sleep } from "node:timers/promises";
 
 import { vec3 } from "gl-matrix";
 
 import { openPage } from "../support/browser.js";
 import { webgpuFlags } from "../support/chromium.js";
+import { eventually } from "../support/eventually.js";
 import { isolation, root } from "../support/server.js";
 import { png } from "./png.js";
 import { Sheet } from "./sheet.js";
 
-const patience = 60_000;
 const side = 256;
 
 /**
@@ -44,17 +43,6 @@ async function readPixels([size, file]) {
   return new Uint8Array(context.getImageData(0, 0, size, size).data.buffer).toBase64();
 }
 
-/** Tries `check` until it passes, since a frame follows a change by an unknown time. */
-export async function eventually(check) {
-  for (const end = Date.now() + patience; ; await sleep(50)) {
-    try {
-      return await check();
-    } catch (error) {
-      if (Date.now() > end) throw error;
-    }
-  }
-}
-
 export const isNear = (a, b, tolerance = 3) =>
   a.every((channel, at) => Math.abs(channel - b[at]) <= tolerance);
 
@@ -67,7 +55,7 @@ export class Viewer {
     const serving = { folder: `${root}build/web/demo`, base: "/sub/", headers: isolation };
     const options = { path: "/sub/viewer/", before: watchWorker, flags: webgpuFlags };
     const { page } = Object.assign(viewer, await openPage(test, { ...serving, ...options }));
-    page.setDefaultTimeout(2 * patience);
+    page.setDefaultTimeout(120_000);
     await page.emulateMedia({ reducedMotion: "reduce" });
     await page.addStyleTag({ content: `#view { width: ${side}px; height: ${side}px }` });
     await page.locator("[data-state=running], [data-state=failed]").waitFor();

@@ -170,10 +170,10 @@ Result<Exit> run(const Registry& registry, const Flags& flags) {
   std::string summary = as_summary(report, order->probes);
   if (flags.world.out) {
     if (cube) cube->join_faces();
-    const Sheet sheet = cube ? sheet_of(*cube, flags.level) : sheet_of(*area);
+    const LatLonGrid grid = cube ? grid_of(*cube, flags.level) : grid_of(*area);
     detail::or_throw(flags.world.write_out(
-        draw_relief_map(sheet, flags.world.kind(), sea, parallel_workers(flags.pool))));
-    summary += std::format("map     {} ({} by {})\n", *flags.world.out, sheet.width, sheet.height);
+        draw_relief_map(grid, flags.world.kind(), sea, parallel_workers(flags.pool))));
+    summary += std::format("map     {} ({} by {})\n", *flags.world.out, grid.width, grid.height);
   }
   print(flags.json ? as_json(report, order->probes) : summary);
   return Exit::success;

@@ -53,33 +53,33 @@ std::vector<float> shaded_heights(const Rows& rows, int y, float detail) {
 
 class Painter {
  public:
-  Painter(const Sheet& sheet, universe::BodyKind kind, std::optional<double> sea)
-      : sheet_(sheet), kind_(kind), sea_(sea) {}
+  Painter(const LatLonGrid& grid, universe::BodyKind kind, std::optional<double> sea)
+      : grid_(grid), kind_(kind), sea_(sea) {}
 
   /// The band of rows from `top`. Any thread may call this.
   Pixels paint(int top) const {
-    const universe::Bounds& bounds = sheet_.bounds;
-    const double row_degrees = (bounds.north - bounds.south) / sheet_.height;
-    const double gain = drawn_slope / std::max(sheet_.survey.slope, least_slope) / degree / 2;
+    const universe::Bounds& bounds = grid_.bounds;
+    const double row_degrees = (bounds.north - bounds.south) / grid_.height;
+    const double gain = drawn_slope / std::max(grid_.survey.slope, least_slope) / degree / 2;
     const auto north_gain = static_cast<float>(gain / row_degrees);
-    const int count = std::min(band_rows, sheet_.height - top);
-    Pixels pixels(std::size_t{3} * sheet_.width * count);
+    const int count = std::min(band_rows, grid_.height - top);
+    Pixels pixels(std::size_t{3} * grid_.width * count);
     auto out = pixels.begin();
     Rows rows;
     for (int y = top - margin; y < top + count + margin; ++y) rows.push_back(sample_row(y));
-    std::vector<float> above = shaded_heights(rows, margin - 1, sheet_.detail);
-    std::vector<float> here = shaded_heights(rows, margin, sheet_.detail);
+    std::vector<float> above = shaded_heights(rows, margin - 1, grid_.detail);
+    std::vector<float> here = shaded_heights(rows, margin, grid_.detail);
     for (int y = margin; y < margin + count; ++y) {
-      std::vector<float> below = shaded_heights(rows, y + 1, sheet_.detail);
+      std::vector<float> below = shaded_heights(rows, y + 1, grid_.detail);
       const double column_degrees =
           std::cos((bounds.north - (top + y - margin + 0.5) * row_degrees) * degree) *
-          bounds.width() / sheet_.width;
+          bounds.width() / grid_.width;
       const auto east_gain = static_cast<float>(gain / column_degrees);
       // Where a pixel is under half as wide as it is high, the shading fades. Or a hill at a pole
       // would be a streak across the map.
       const float fade = std::min(1.0F, std::sqrt(2 * north_gain / east_gain));
       const std::vector<Ground>& row = rows[y];
-      for (int x = margin; x < margin + sheet_.width; ++x) {
+      for (int x = margin; x < margin + grid_.width; ++x) {
         const float rise = std::abs(row[x + 1].metres - row[x - 1].metres) +
                            std::abs(rows[y - 1][x].metres - rows[y + 1][x].metres);
         const float land = sea_ ? land_share(row[x], rise / 2) : 1;
@@ -100,26 +100,26 @@ class Painter {
   /// With its margins. Heights are above the sea.
   std::vector<Ground> sample_row(int y) const {
     std::vector<Ground> row;
-    row.reserve(sheet_.width + 2 * margin);
-    for (int x = -margin; x < sheet_.width + margin; ++x) {
-      row.push_back(sheet_.at(x, y));
+    row.reserve(grid_.width + 2 * margin);
+    for (int x = -margin; x < grid_.width + margin; ++x) {
+      row.push_back(grid_.at(x, y));
       row.back().metres -= static_cast<float>(sea_.value_or(0));
     }
     return row;
   }
 
   Colour colour_of(const Ground& ground, float land) const {
-    return sea_ ? shore_colour(ground, land) : dry_colour(kind_, ground, sheet_.survey);
+    return sea_ ? shore_colour(ground, land) : dry_colour(kind_, ground, grid_.survey);
   }
 
-  const Sheet& sheet_;
+  const LatLonGrid& grid_;
   universe::BodyKind kind_;
   std::optional<double> sea_;
 };
 
 }  // namespace
 
-Sheet sheet_of(const CubeMap& cube, int level) {
+LatLonGrid grid_of(const CubeMap& cube, int level) {
   const int width = 256 << std::clamp(level, 2, 4);
   std::vector<Vec3> equator;
   std::vector<Vec3> meridian;
@@ -138,21 +138,21 @@ Sheet sheet_of(const CubeMap& cube, int level) {
   return {{}, width, width / 2, cube.survey(), 0.5F * texels * texels, at};
 }
 
-Sheet sheet_of(const AreaMap& area) {
+LatLonGrid grid_of(const AreaMap& area) {
   return {area.bounds(), area.width(), area.height(),
           area.survey(), 1.5F,         [&area](int x, int y) { return area.at(x, y); }};
 }
 
-std::string draw_relief_map(const Sheet& sheet, universe::BodyKind kind, std::optional<double> sea,
-                            int workers) {
-  const int height = sheet.height;
-  const Painter painter(sheet, kind, sea);
+std::string draw_relief_map(const LatLonGrid& grid, universe::BodyKind kind,
+                            std::optional<double> sea, int workers) {
+  const int height = grid.height;
+  const Painter painter(grid, kind, sea);
   Pool pool(threads(Registry()), {.workers = workers});
   // Bands are painted a little ahead of the encoder, so the whole picture is never in memory.
   std::deque<Job<Pixels>> ahead;
   int next_top = 0;
   Result<Pixels> band;
-  return encode_png(sheet.width, height, [&] {
+  return encode_png(grid.width, height, [&] {
     for (; next_top < height && std::ssize(ahead) <= workers; next_top += band_rows) {
       ahead.push_back(pool.submit([&painter, top = next_top] { return painter.paint(top); }));
     }

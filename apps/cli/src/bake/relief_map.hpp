@@ -11,7 +11,7 @@
 namespace offstage::cli::bake {
 
 /// Ground on a grid of latitude and longitude, with north on top.
-struct Sheet {
+struct LatLonGrid {
   universe::Bounds bounds;
   int width;
   int height;
@@ -24,12 +24,12 @@ struct Sheet {
 
 /// These refer to their maps. The globe has about a pixel for each of the level's vertices on the
 /// equator, from 1,024 to 4,096.
-Sheet sheet_of(const CubeMap& cube, int level);
-Sheet sheet_of(const AreaMap& area);
+LatLonGrid grid_of(const CubeMap& cube, int level);
+LatLonGrid grid_of(const AreaMap& area);
 
 /// A coloured shaded-relief map as the bytes of a PNG. `sea` is the level of the sea. Blocks while
 /// `workers` threads paint.
-std::string draw_relief_map(const Sheet& sheet, universe::BodyKind kind, std::optional<double> sea,
-                            int workers);
+std::string draw_relief_map(const LatLonGrid& grid, universe::BodyKind kind,
+                            std::optional<double> sea, int workers);
 
 }  // namespace offstage::cli::bake

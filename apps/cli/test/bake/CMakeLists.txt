@@ -4,7 +4,7 @@ offstage_test(bake_test
   elevation_test.cpp
   parts_test.cpp
   sidecars_test.cpp
-  LINK shared_folder offstage_bake PNG::PNG nlohmann_json::nlohmann_json)
+  LINK test_files offstage_bake PNG::PNG nlohmann_json::nlohmann_json)
 target_include_directories(bake_test PRIVATE ..)
 target_compile_definitions(bake_test PRIVATE
   OFFSTAGE_COMMAND="$<TARGET_FILE:offstage>"

@@ -2,7 +2,6 @@
 
 #include <gmock/gmock.h>
 #include <png.h>
-#include <unistd.h>
 
 #include <cstdio>
 #include <filesystem>
@@ -12,6 +11,8 @@
 #include <string_view>
 #include <vector>
 
+#include "support/files.hpp"
+
 namespace offstage::cli::testing {
 
 namespace fs = std::filesystem;
@@ -19,9 +20,6 @@ namespace fs = std::filesystem;
 /// Gives each test an empty folder, with a space and an accent in its name.
 class InFolder : public ::testing::Test {
  protected:
-  void SetUp() override { fs::create_directory(folder); }
-  void TearDown() override { fs::remove_all(folder); }
-
   fs::path save(const std::string& name, std::string_view bytes) const {
     std::ofstream(folder / name, std::ios::binary) << bytes;
     return folder / name;
@@ -34,7 +32,8 @@ class InFolder : public ::testing::Test {
     return found;
   }
 
-  const fs::path folder = fs::temp_directory_path() / ("relief café " + std::to_string(getpid()));
+  const ::test::TemporaryFolder temporary{"relief café "};
+  const fs::path folder = temporary.path;
 };
 
 struct PngFormat {

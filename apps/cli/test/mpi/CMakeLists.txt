@@ -3,7 +3,7 @@ if(NOT COMMAND offstage_mpi_test)
 endif()
 
 find_package(PNG REQUIRED)
-offstage_test(mpi_commands_test commands_test.cpp LINK PNG::PNG nlohmann_json::nlohmann_json)
+offstage_test(mpi_commands_test commands_test.cpp LINK test_files PNG::PNG nlohmann_json::nlohmann_json)
 target_include_directories(mpi_commands_test PRIVATE ..)
 target_compile_definitions(mpi_commands_test PRIVATE
   MPIRUN="${PROJECT_SOURCE_DIR}/libs/mpi/test/mpirun.sh"

@@ -32,13 +32,13 @@ class InboxCore::Budget {
 
 class InboxCore::Delivering {
  public:
-  Delivering(InboxCore& inbox, ParcelList& from)
+  Delivering(InboxCore& inbox, ItemList& from)
       : inbox_(inbox), outer_(std::exchange(inbox.delivering_, &from)) {}
   ~Delivering() { inbox_.delivering_ = outer_; }
 
  private:
   InboxCore& inbox_;
-  ParcelList* outer_;
+  ItemList* outer_;
 };
 
 /// The jobs that one `flush` has yet to deliver. A callback of theirs may wait for the others, so
@@ -56,16 +56,16 @@ class InboxCore::Flush {
     inbox_.waiting_.append(jobs);
   }
 
-  Parcel* take_next() {
-    Parcel* const parcel = jobs.empty() ? sifted.pop_front() : jobs.pop_front();
-    if (parcel != nullptr && home_.is_closed) silence(job_of(*parcel));
-    return parcel;
+  QueueItem* take_next() {
+    QueueItem* const item = jobs.empty() ? sifted.pop_front() : jobs.pop_front();
+    if (item != nullptr && home_.is_closed) silence(job_of(*item));
+    return item;
   }
 
   Flush* const outer;
-  ParcelList jobs;
+  ItemList jobs;
   /// Those that a `get` has passed over, since they call the user.
-  ParcelList sifted;
+  ItemList sifted;
 
  private:
   InboxCore& inbox_;
@@ -76,11 +76,11 @@ InboxCore::InboxCore(InboxOptions options)
     : options_{std::move(options.wake),
                options.clock ? std::move(options.clock) : Clock(steady_milliseconds)} {}
 
-bool InboxCore::push(Parcel& parcel) {
-  Parcel* newest = incoming_.load(std::memory_order_relaxed);
+bool InboxCore::push(QueueItem& item) {
+  QueueItem* newest = incoming_.load(std::memory_order_relaxed);
   do {
-    parcel.next = newest;
-  } while (!incoming_.compare_exchange_weak(newest, &parcel));
+    item.next = newest;
+  } while (!incoming_.compare_exchange_weak(newest, &item));
   return newest == nullptr;
 }
 
@@ -94,14 +94,14 @@ void InboxCore::request_turn() {
   signal();
 }
 
-void InboxCore::post_from_owner(Parcel& parcel) {
-  waiting_.push_back(parcel);
+void InboxCore::post_from_owner(QueueItem& item) {
+  waiting_.push_back(item);
   if (options_.wake) signal();
 }
 
-void InboxCore::post_next(Parcel& parcel) {
-  if (delivering_ == nullptr) return post_from_owner(parcel);
-  delivering_->push_front(parcel);
+void InboxCore::post_next(QueueItem& item) {
+  if (delivering_ == nullptr) return post_from_owner(item);
+  delivering_->push_front(item);
   if (delivering_ != &batch_) return;
   batch_is_sifted_ = false;
   has_follower_ = true;
@@ -109,11 +109,11 @@ void InboxCore::post_next(Parcel& parcel) {
 
 void InboxCore::collect() {
   if (incoming_.load() == nullptr) return;
-  ParcelList oldest_first;
-  for (Parcel* parcel = incoming_.exchange(nullptr); parcel != nullptr;) {
-    prefetch_job(*parcel);
-    if (nesting_.is_tracking()) nesting_.note_arrival(*parcel);
-    oldest_first.push_front(*std::exchange(parcel, parcel->next));
+  ItemList oldest_first;
+  for (QueueItem* item = incoming_.exchange(nullptr); item != nullptr;) {
+    prefetch_job(*item);
+    if (nesting_.is_tracking()) nesting_.note_arrival(*item);
+    oldest_first.push_front(*std::exchange(item, item->next));
   }
   waiting_.append(oldest_first);
 }
@@ -137,16 +137,16 @@ bool InboxCore::give_turns_within(Budget& budget) {
   return worked;
 }
 
-bool InboxCore::run(Parcel& parcel) {
+bool InboxCore::run(QueueItem& item) {
   const Nesting::Level level(nesting_);
-  return deliver(parcel);
+  return deliver(item);
 }
 
-Parcel* InboxCore::take_next() {
-  if (Parcel* parcel = batch_.pop_front()) return parcel;
-  if (Parcel* parcel = ranked_.first()) return ranked_.remove(*parcel), parcel;
+QueueItem* InboxCore::take_next() {
+  if (QueueItem* item = batch_.pop_front()) return item;
+  if (QueueItem* item = ranked_.first()) return ranked_.remove(*item), item;
   for (Flush* flush = flush_; flush != nullptr; flush = flush->outer) {
-    if (Parcel* parcel = flush->take_next()) return parcel;
+    if (QueueItem* item = flush->take_next()) return item;
   }
   return nullptr;
 }
@@ -163,9 +163,9 @@ std::size_t InboxCore::deliver_own(bool internal_only) {
   unrank();
   if (!nesting_.is_tracking()) {
     nesting_.start_tracking();
-    for (const ParcelList* list : {&batch_, &waiting_}) {
-      for (Parcel* parcel = list->first(); parcel != nullptr; parcel = list->after(*parcel)) {
-        nesting_.note_arrival(*parcel);
+    for (const ItemList* list : {&batch_, &waiting_}) {
+      for (QueueItem* item = list->first(); item != nullptr; item = list->after(*item)) {
+        nesting_.note_arrival(*item);
       }
     }
   }
@@ -174,12 +174,12 @@ std::size_t InboxCore::deliver_own(bool internal_only) {
   std::size_t delivered = 0;
   // Counted, so that a pump ends though each callback sets another.
   for (std::size_t left = nesting_.own_count(); left != 0;) {
-    Parcel* const parcel = nesting_.find_own(internal_only);
-    if (parcel == nullptr) break;
-    const bool is_event = job_of(*parcel).id == 0;
+    QueueItem* const item = nesting_.find_own(internal_only);
+    if (item == nullptr) break;
+    const bool is_event = job_of(*item).id == 0;
     if (!is_event) --left;
-    ParcelList::unlink(*parcel);
-    if (run(*parcel)) ++delivered;
+    ItemList::unlink(*item);
+    if (run(*item)) ++delivered;
     nesting_.renew_patience();
   }
   return delivered;
@@ -191,15 +191,15 @@ std::size_t InboxCore::deliver_within(Budget& budget, Delivery order) {
   if (std::exchange(is_misranked_, false) || order != Delivery::by_priority) unrank();
   batch_.append(waiting_);
   while (order == Delivery::by_priority && !batch_.empty()) {
-    Parcel& parcel = *batch_.pop_front();
-    ranked_.at(job_of(parcel).priority.load(std::memory_order_relaxed)).push_back(parcel);
+    QueueItem& item = *batch_.pop_front();
+    ranked_.at(job_of(item).priority.load(std::memory_order_relaxed)).push_back(item);
   }
   batch_is_sifted_ = false;
   const Delivering delivering(*this, batch_);
   std::size_t delivered = 0;
-  while (Parcel* parcel = take_next()) {
+  while (QueueItem* item = take_next()) {
     has_follower_ = false;
-    if (run(*parcel)) ++delivered;
+    if (run(*item)) ++delivered;
     budget.charge();
     // A follower has already settled, so before the next pump no cancel could stop its callback.
     if (budget.spent() && !has_follower_) break;
@@ -269,13 +269,13 @@ void InboxCore::deliver_internal() {
   } while (!batch_is_sifted_);
 }
 
-void InboxCore::sift(ParcelList& from, ParcelList& for_user) {
+void InboxCore::sift(ItemList& from, ItemList& for_user) {
   const Delivering delivering(*this, from);
-  while (Parcel* parcel = from.pop_front()) {
-    if (calls_user(*parcel)) {
-      for_user.push_back(*parcel);
+  while (QueueItem* item = from.pop_front()) {
+    if (calls_user(*item)) {
+      for_user.push_back(*item);
     } else {
-      run(*parcel);
+      run(*item);
     }
   }
 }
@@ -292,18 +292,18 @@ void InboxCore::flush(const JobHome& home) {
   drop_handed_back();
   collect();
   unrank();
-  std::vector<ParcelList*> lists{&batch_, &waiting_};
+  std::vector<ItemList*> lists{&batch_, &waiting_};
   // A job that follows one of another pool may be in that pool's flush, where it would still run.
   for (Flush* outer = flush_; outer != nullptr && home.is_closed; outer = outer->outer) {
     lists.insert(lists.end(), {&outer->jobs, &outer->sifted});
   }
   Flush flush(*this, home);
   std::vector<JobHandle> jobs;
-  for (ParcelList* list : lists) {
-    for (Parcel* parcel = list->first(); parcel != nullptr;) {
-      Parcel& seen = *std::exchange(parcel, list->after(*parcel));
+  for (ItemList* list : lists) {
+    for (QueueItem* item = list->first(); item != nullptr;) {
+      QueueItem& seen = *std::exchange(item, list->after(*item));
       if (!is_job(seen) || job_of(seen).home != &home) continue;
-      ParcelList::unlink(seen);
+      ItemList::unlink(seen);
       flush.jobs.push_back(seen);
       jobs.push_back(share(job_of(seen)));
     }
@@ -312,7 +312,7 @@ void InboxCore::flush(const JobHome& home) {
   // All settle first, so that each callback finds the others final.
   for (const JobHandle& job : std::exchange(jobs, {})) mark_returned(*job);
   const Delivering delivering(*this, flush.jobs);
-  while (Parcel* parcel = flush.take_next()) run(*parcel);
+  while (QueueItem* item = flush.take_next()) run(*item);
 }
 
 }  // namespace offstage::detail

@@ -41,11 +41,11 @@ class InboxCore {
 
   // Any thread may call these. None waits, but all except `push` may call the wake-up hook.
 
-  void post(Parcel& parcel) {
-    if (push(parcel)) signal();
+  void post(QueueItem& item) {
+    if (push(item)) signal();
   }
   /// `post`, for a caller that holds a lock. If it returns true, `signal` after unlocking.
-  [[nodiscard]] bool push(Parcel& parcel);
+  [[nodiscard]] bool push(QueueItem& item);
   void signal();
   bool has_news() const { return incoming_.load() != nullptr || turn_requested_.load(); }
   /// Asks for a pump, for a turn-taker's sake.
@@ -60,9 +60,9 @@ class InboxCore {
 
   // The rest is for the owning thread.
 
-  void post_from_owner(Parcel& parcel);
-  /// If a delivery is the cause, the parcel follows it at once, even if the budget is spent.
-  void post_next(Parcel& parcel);
+  void post_from_owner(QueueItem& item);
+  /// If a delivery is the cause, the item follows it at once, even if the budget is spent.
+  void post_next(QueueItem& item);
   /// Links in what other threads have posted.
   void collect();
   std::size_t pump(Milliseconds budget, Delivery order = Delivery::oldest_first);
@@ -73,7 +73,7 @@ class InboxCore {
   void wait_for(const JobRecord& job);
   /// Settles and delivers what `home` has posted, ahead of its turn.
   void flush(const JobHome& home);
-  /// True if `pump` would deliver a parcel that has been collected, or was posted by the owner.
+  /// True if `pump` would deliver an item that has been collected, or was posted by the owner.
   bool has_backlog();
   void note_new_priority() { is_misranked_ = true; }
   void note_callback(JobRecord& job) { nesting_.note_callback(job); }
@@ -134,9 +134,9 @@ class InboxCore {
   bool wait_for_news(Milliseconds timeout);
   Polled give_turns();
   bool give_turns_within(Budget& budget);
-  /// Delivers a parcel that is in no list. True if it was a job's result.
-  bool run(Parcel& parcel);
-  Parcel* take_next();
+  /// Delivers an item that is in no list. True if it was a job's result.
+  bool run(QueueItem& item);
+  QueueItem* take_next();
   std::size_t deliver_within(Budget& budget, Delivery order);
   /// Moves what is `ranked_` back into the batch, for all but a pump by priority.
   void unrank() { ranked_.move_to(batch_); }
@@ -144,14 +144,14 @@ class InboxCore {
   std::size_t deliver_own(bool internal_only);
   void deliver_internal();
   /// Delivers what calls no callback of the user's, and moves the rest.
-  void sift(ParcelList& from, ParcelList& for_user);
+  void sift(ItemList& from, ItemList& for_user);
   void drop_handed_back();
   void drop_open_jobs();
   void desert();
 
   // Workers write the first line and read the second, so the owner's own state starts on a third.
   /// A stack, newest first.
-  alignas(slot_alignment) std::atomic<Parcel*> incoming_ = nullptr;
+  alignas(slot_alignment) std::atomic<QueueItem*> incoming_ = nullptr;
   alignas(slot_alignment) std::atomic<bool> wake_sent_ = false;
   std::atomic<bool> turn_requested_ = false;
   Doorbell doorbell_;
@@ -159,10 +159,10 @@ class InboxCore {
 
   /// What this pump is to deliver, or the last one left. What callbacks cause joins `waiting_`
   /// instead, so that a pump ends.
-  alignas(slot_alignment) ParcelList batch_;
+  alignas(slot_alignment) ItemList batch_;
   /// The same for a pump by priority. It comes after `batch_`.
   PriorityList ranked_;
-  ParcelList waiting_;
+  ItemList waiting_;
   /// A job in `ranked_` may have a new priority.
   bool is_misranked_ = false;
   /// Everything in `batch_` would call the user, so `wait_for` need not look again.
@@ -170,7 +170,7 @@ class InboxCore {
   /// The latest delivery put something at the head of `batch_`.
   bool has_follower_ = false;
   /// The list that deliveries are being made from, if any.
-  ParcelList* delivering_ = nullptr;
+  ItemList* delivering_ = nullptr;
   /// The innermost that is running.
   Flush* flush_ = nullptr;
   Nesting nesting_;

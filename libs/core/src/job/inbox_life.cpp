@@ -30,9 +30,9 @@ void InboxCore::drop_open_jobs() {
   collect();
   unrank();
   batch_.append(waiting_);
-  while (Parcel* parcel = batch_.pop_front()) {
-    silence(job_of(*parcel));
-    deliver(*parcel);
+  while (QueueItem* item = batch_.pop_front()) {
+    silence(job_of(*item));
+    deliver(*item);
     batch_.append(waiting_);
   }
   drop_handed_back();

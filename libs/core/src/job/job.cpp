@@ -133,11 +133,11 @@ void callback_was_set(JobRecord& job) {
   if (job.silenced || job.home->inbox().closed()) return silence(job);
   job.home->inbox().note_callback(job);
   if (!job.settled()) return;
-  // A deep callback's pump settles jobs, and leaves their parcels in the inbox.
-  Parcel& parcel = job.returned() ? static_cast<Parcel&>(job) : extras_of(job).overdue_notice;
-  if (ParcelList::is_linked(parcel)) return;
+  // A deep callback's pump settles jobs, and leaves their items in the inbox.
+  QueueItem& item = job.returned() ? static_cast<QueueItem&>(job) : extras_of(job).overdue_notice;
+  if (ItemList::is_linked(item)) return;
   if (job.returned()) ++job.references;
-  job.home->inbox().post_from_owner(parcel);
+  job.home->inbox().post_from_owner(item);
 }
 
 void watch_progress(JobRecord& job, std::function<void(Progress)> callback) {

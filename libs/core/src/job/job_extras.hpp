@@ -19,7 +19,7 @@ class Keys;
 class Relay;
 
 /// News of a job that its worker still holds. It always reaches the inbox before the job does.
-struct Notice : Parcel {
+struct Notice : QueueItem {
   JobRecord& job;
 };
 

@@ -1,25 +1,25 @@
 #include "job/nesting.hpp"
 
+#include "job/item_list.hpp"
 #include "job/job_home.hpp"
-#include "job/parcel_list.hpp"
 #include "job/settle.hpp"
 
 namespace offstage::detail {
 namespace {
 
 /// What would run the job's callback, if that waits in the inbox.
-Parcel* waiting_parcel(JobRecord& job) {
-  if (job.returned()) return ParcelList::is_linked(job) ? &job : nullptr;
+QueueItem* waiting_item(JobRecord& job) {
+  if (job.returned()) return ItemList::is_linked(job) ? &job : nullptr;
   JobExtras* const extras = extras_if_any(job);
-  const bool is_overdue = extras != nullptr && ParcelList::is_linked(extras->overdue_notice);
+  const bool is_overdue = extras != nullptr && ItemList::is_linked(extras->overdue_notice);
   return is_overdue ? &extras->overdue_notice : nullptr;
 }
 
 /// The first event since the service's last reply, or else this one.
-Parcel* first_event_before(Parcel& reply) {
+QueueItem* first_event_before(QueueItem& reply) {
   const JobHome* const service = job_of(reply).home;
-  Parcel* first = &reply;
-  for (Parcel* each = reply.previous; !ParcelList::is_end(*each); each = each->previous) {
+  QueueItem* first = &reply;
+  for (QueueItem* each = reply.previous; !ItemList::is_end(*each); each = each->previous) {
     if (!is_job(*each) || as_job(each)->home != service) continue;
     if (as_job(each)->id != 0) break;
     first = each;
@@ -57,7 +57,7 @@ void Nesting::note_wait(const JobRecord& job) {
   for (add_parts_of(job); next != own_.size(); ++next) add_parts_of(*own_[next]);
 }
 
-Parcel* Nesting::find_own(bool internal_only) {
+QueueItem* Nesting::find_own(bool internal_only) {
   for (std::size_t index = now_.first_own; index < own_.size();) {
     JobRecord& job = *own_[index];
     if (job.callback.consume == nullptr) {
@@ -68,16 +68,16 @@ Parcel* Nesting::find_own(bool internal_only) {
     }
     // A pool's destructor may be about to drop the callback.
     const bool may_run = !job.home->is_closed && (job.internal || !internal_only);
-    if (Parcel* parcel = may_run ? waiting_parcel(job) : nullptr) {
-      return job.home->has_events && !internal_only ? first_event_before(*parcel) : parcel;
+    if (QueueItem* item = may_run ? waiting_item(job) : nullptr) {
+      return job.home->has_events && !internal_only ? first_event_before(*item) : item;
     }
     ++index;
   }
   return nullptr;
 }
 
-void Nesting::note_arrival(Parcel& parcel) {
-  if (!is_progress(parcel)) arrivals_.push_back({share(job_of(parcel)), is_job(parcel)});
+void Nesting::note_arrival(QueueItem& item) {
+  if (!is_progress(item)) arrivals_.push_back({share(job_of(item)), is_job(item)});
 }
 
 void Nesting::settle_arrivals() {

@@ -56,14 +56,14 @@ class Nesting {
   /// The running callback waits for this job, so the callbacks of all its parts count as its own.
   void note_wait(const JobRecord& job);
   std::size_t own_count() const { return own_.size() - now_.first_own; }
-  /// The next parcel in the inbox that is for one of the own callbacks, or an event that its
+  /// The next item in the inbox that is for one of the own callbacks, or an event that its
   /// service sent before that. Null if there is none.
-  Parcel* find_own(bool internal_only);
+  QueueItem* find_own(bool internal_only);
 
   /// From `start_tracking` until the outermost callback returns, tell this of each arrival.
   bool is_tracking() const { return is_tracking_; }
   void start_tracking() { is_tracking_ = true; }
-  void note_arrival(Parcel& parcel);
+  void note_arrival(QueueItem& item);
   /// Settles the jobs of the arrivals so far. They stay in the inbox.
   void settle_arrivals();
 

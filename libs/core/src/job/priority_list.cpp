@@ -2,7 +2,7 @@
 
 namespace offstage::detail {
 
-ParcelList& PriorityList::at(int priority) {
+ItemList& PriorityList::at(int priority) {
   auto position = levels_.lower_bound(priority);
   if (position != levels_.end() && position->first == priority) return position->second;
   if (spare_levels_.empty()) {
@@ -16,13 +16,13 @@ ParcelList& PriorityList::at(int priority) {
   return position->second;
 }
 
-Parcel* PriorityList::first() {
-  // `ParcelList::unlink` may have emptied a level.
+QueueItem* PriorityList::first() {
+  // `ItemList::unlink` may have emptied a level.
   while (!levels_.empty() && levels_.begin()->second.empty()) retire(levels_.begin()->second);
   return levels_.empty() ? nullptr : levels_.begin()->second.first();
 }
 
-void PriorityList::move_to(ParcelList& list) {
+void PriorityList::move_to(ItemList& list) {
   while (first() != nullptr) list.append(levels_.begin()->second);
 }
 

@@ -4,33 +4,33 @@
 #include <map>
 #include <vector>
 
-#include "job/parcel_list.hpp"
+#include "job/item_list.hpp"
 
 namespace offstage::detail {
 
-/// Parcels by priority, then by age. Taking one out takes constant time, wherever it stands.
+/// Items by priority, then by age. Taking one out takes constant time, wherever it stands.
 /// Putting one in takes the logarithm of the number of different priorities. Once warm it never
 /// allocates.
 class PriorityList {
  public:
-  /// The parcels of that priority, to add one to.
-  ParcelList& at(int priority);
+  /// The items of that priority, to add one to.
+  ItemList& at(int priority);
 
   /// Null if there is none.
-  Parcel* first();
-  /// Of the parcel that `first` has just given.
+  QueueItem* first();
+  /// Of the item that `first` has just given.
   int first_priority() const { return levels_.begin()->first; }
 
-  void remove(Parcel& parcel) {
-    if (ParcelList* emptied = ParcelList::unlink(parcel)) retire(*static_cast<Level*>(emptied));
+  void remove(QueueItem& item) {
+    if (ItemList* emptied = ItemList::unlink(item)) retire(*static_cast<Level*>(emptied));
   }
   /// Moves all to the back of `list`, in order.
-  void move_to(ParcelList& list);
+  void move_to(ItemList& list);
 
  private:
   struct Level;
   using Levels = std::map<int, Level, std::greater<>>;
-  struct Level : ParcelList {
+  struct Level : ItemList {
     Levels::iterator position;
   };
 

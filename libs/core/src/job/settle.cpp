@@ -40,7 +40,7 @@ void retire(JobRecord& job, JobExtras& extras) {
   // A cancel, a blocking `get` or a `terminate` can take a job ahead of its notices.
   job.home->inbox().collect();
   for (Notice* notice : {&extras.progress_notice, &extras.overdue_notice}) {
-    if (ParcelList::is_linked(*notice)) ParcelList::unlink(*notice);
+    if (ItemList::is_linked(*notice)) ItemList::unlink(*notice);
   }
   Keys::give_back(job);
   extras.encoded.reset();
@@ -86,13 +86,13 @@ void return_now(JobRecord& job) {
   }
 }
 
-bool deliver(Parcel& parcel) {
-  JobRecord& job = job_of(parcel);
-  if (is_progress(parcel)) {
+bool deliver(QueueItem& item) {
+  JobRecord& job = job_of(item);
+  if (is_progress(item)) {
     deliver_progress(job);
     return false;
   }
-  const bool is_passage = is_job(parcel);
+  const bool is_passage = is_job(item);
   const JobHandle reference = is_passage ? JobHandle(job) : share(job);
   const bool is_news = !job.settled() || job.callback.consume != nullptr;
   if (is_passage) {
@@ -104,9 +104,9 @@ bool deliver(Parcel& parcel) {
   return is_news;
 }
 
-bool calls_user(Parcel& parcel) {
-  JobRecord& job = job_of(parcel);
-  if (!is_progress(parcel)) {
+bool calls_user(QueueItem& item) {
+  JobRecord& job = job_of(item);
+  if (!is_progress(item)) {
     return job.callback.consume != nullptr && !job.internal;
   }
   return extras_of(job).on_progress && !extras_of(job).progress_is_relayed;

@@ -42,17 +42,17 @@ void mark_returned(JobRecord& job);
 /// Ends the passage of a job that is in no list and with no worker: now, or if it has a callback,
 /// in the next pump.
 void return_now(JobRecord& job);
-/// Runs a parcel's callback. True if it was a job's result.
-bool deliver(Parcel& parcel);
-/// True if delivering the parcel would run a callback of the user's.
-bool calls_user(Parcel& parcel);
-inline bool is_job(const Parcel& parcel) { return parcel.task != nullptr; }
+/// Runs an item's callback. True if it was a job's result.
+bool deliver(QueueItem& item);
+/// True if delivering the item would run a callback of the user's.
+bool calls_user(QueueItem& item);
+inline bool is_job(const QueueItem& item) { return item.task != nullptr; }
 /// The job itself, or the one that a notice is about.
-inline JobRecord& job_of(Parcel& parcel) {
-  return is_job(parcel) ? *as_job(&parcel) : static_cast<Notice&>(parcel).job;
+inline JobRecord& job_of(QueueItem& item) {
+  return is_job(item) ? *as_job(&item) : static_cast<Notice&>(item).job;
 }
-inline bool is_progress(Parcel& parcel) {
-  return !is_job(parcel) && &parcel == &extras_of(job_of(parcel)).progress_notice;
+inline bool is_progress(QueueItem& item) {
+  return !is_job(item) && &item == &extras_of(job_of(item)).progress_notice;
 }
 /// Destroys the job's callbacks, and any that it is given later.
 void silence(JobRecord& job);

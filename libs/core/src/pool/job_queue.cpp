@@ -117,7 +117,7 @@ bool JobQueue::has_job_above(std::int64_t floor) {
 
 bool JobQueue::is_sorted(const JobRecord& job) const {
   // One that has just been taken is still marked as queued.
-  return job.state.load() == JobState::queued && ParcelList::is_linked(job);
+  return job.state.load() == JobState::queued && ItemList::is_linked(job);
 }
 
 bool JobQueue::remove(JobRecord& job) {

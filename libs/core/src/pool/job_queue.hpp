@@ -21,7 +21,7 @@ class JobQueue {
   static constexpr std::size_t unbounded = std::numeric_limits<std::size_t>::max();
 
   enum class Inserted : std::uint8_t { yes, is_stopped, is_full };
-  using End = void (ParcelList::*)(Parcel&);
+  using End = void (ItemList::*)(QueueItem&);
 
   /// Only for the owner, and a job that nobody else can have told to stop.
   void push(JobRecord& job);

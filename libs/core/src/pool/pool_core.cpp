@@ -12,7 +12,7 @@ constexpr double shutdown_grace_ms = 500;
 /// How long an overdue job may take to stop, when the pool has no `cancel_grace`.
 constexpr double default_grace_ms = 100;
 
-TimeLimits::Grace grace_for(const PoolOptions& options, PoolRules rules) {
+TimeLimits::GracePeriod grace_for(const PoolOptions& options, PoolRules rules) {
   if (!rules.replaces_workers) return {};
   const double given = options.cancel_grace.count();
   return {given, options.cancel_grace < forever ? given : default_grace_ms};

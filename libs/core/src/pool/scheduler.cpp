@@ -104,13 +104,13 @@ JobRecord* Scheduler::give(Lane& lane, JobRecord* job) {
   return job;
 }
 
-JobRecord* Scheduler::take(Lane& lane, double now, Otherwise otherwise) {
+JobRecord* Scheduler::take(Lane& lane, double now, WhenIdle when_idle) {
   limits_.expire(now);
   WorkerGroup& group = group_of(lane);
   const bool is_busy = lane.held.load(std::memory_order_relaxed) != 0;
   JobRecord* const job =
       is_busy && group.sleepers.someone_is_free() ? nullptr : give(lane, group.queue.take());
-  const auto idle = otherwise == Otherwise::search ? Lane::State::searching : Lane::State::asleep;
+  const auto idle = when_idle == WhenIdle::search ? Lane::State::searching : Lane::State::asleep;
   set_state(lane, job != nullptr ? Lane::State::busy : is_busy ? Lane::State::has_room : idle);
   return job;
 }
@@ -191,7 +191,7 @@ JobRecord* Scheduler::finish_and_take(Lane& lane, JobRecord& job, double now) {
     WaitingJobs::feed(job);
     return post(job), nullptr;
   }
-  JobRecord* const next = take(lane, now, Otherwise::search);
+  JobRecord* const next = take(lane, now, WhenIdle::search);
   post(job);
   return next;
 }
@@ -201,7 +201,7 @@ void Scheduler::requeue(Lane& lane, JobRecord& job) {
   job.started_at = JobRecord::never;
   pause(job, JobRecord::never);
   extras_of(job).paused_ms = 0;
-  insert(job, JobQueue::unbounded, &ParcelList::push_front);
+  insert(job, JobQueue::unbounded, &ItemList::push_front);
 }
 
 void Scheduler::set_state(Lane& lane, Lane::State state) {

@@ -38,7 +38,7 @@ class Scheduler {
   void push(JobRecord& job);
   /// False if that many jobs are queued. One that has been told to stop goes to the inbox.
   bool insert(JobRecord& job, std::size_t capacity = JobQueue::unbounded,
-              JobQueue::End end = &ParcelList::push_back);
+              JobQueue::End end = &ItemList::push_back);
   /// Of a job that has been told to stop. True if it had not reached a worker, and now never will.
   bool withdraw(JobRecord& job);
   /// Of a job that is running.
@@ -50,10 +50,10 @@ class Scheduler {
   // For workers. `now` is a fresh reading of the pool's clock.
 
   /// What a worker does when it gets no job: ask again soon, or wait for `Worker::wake`.
-  enum class Otherwise : std::uint8_t { search, sleep };
+  enum class WhenIdle : std::uint8_t { search, sleep };
 
   bool has_job_for(const Lane& lane) { return group_of(lane).queue.has_job(); }
-  JobRecord* take(Lane& lane, double now, Otherwise otherwise);
+  JobRecord* take(Lane& lane, double now, WhenIdle when_idle);
   /// True if a job above that priority is queued, and no worker is free for it.
   bool has_urgent_job(const Lane& lane, std::int64_t above);
   JobRecord* take_urgent(Lane& lane, double now, std::int64_t above);

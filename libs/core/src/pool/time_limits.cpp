@@ -21,7 +21,7 @@ struct TimeLimits::Aftermath {
 };
 
 TimeLimits::TimeLimits(Scheduler& scheduler, InboxCore& inbox, const Environment& environment,
-                       Grace grace, std::size_t lanes, bool has_alarm)
+                       GracePeriod grace, std::size_t lanes, bool has_alarm)
     : scheduler_(scheduler),
       inbox_(inbox),
       environment_(environment),

@@ -21,14 +21,14 @@ class Scheduler;
 class TimeLimits {
  public:
   /// How long a job that has been told to stop may keep its worker.
-  struct Grace {
+  struct GracePeriod {
     double after_cancel_ms = forever.count();
     double after_limit_ms = forever.count();
   };
 
   /// Without an alarm, limits are checked by `pump` alone.
-  TimeLimits(Scheduler& scheduler, InboxCore& inbox, const Environment& environment, Grace grace,
-             std::size_t lanes, bool has_alarm);
+  TimeLimits(Scheduler& scheduler, InboxCore& inbox, const Environment& environment,
+             GracePeriod grace, std::size_t lanes, bool has_alarm);
 
   /// Before the job is submitted, when it has its id and `queued_at`.
   void watch(JobRecord& job, const JobOptions& options);
@@ -77,7 +77,7 @@ class TimeLimits {
   Scheduler& scheduler_;
   InboxCore& inbox_;
   const Environment& environment_;
-  const Grace grace_;
+  const GracePeriod grace_;
   const std::unique_ptr<Alarm> alarm_;
   std::atomic<double> next_due_ = forever.count();
   /// Where replies come by the owner's event loop, one may be waiting there. So a running job is

@@ -48,7 +48,7 @@ class Worker {
   /// See `TimeLimits::remind`. Also called when its running job has been marked `overstayed`. It
   /// may wait for the worker's own lock.
   virtual void on_reminder() {}
-  /// On the owning thread, after the worker has asked through `WorkerSeat::poll_at`.
+  /// On the owning thread, after the worker has asked through `WorkerResources::poll_at`.
   virtual Polled poll() { return Polled::idle; }
   /// See `Port::help`.
   virtual void help(const std::function<bool()>& /*is_over*/) {}
@@ -59,7 +59,7 @@ class Worker {
 };
 
 /// What a pool lends each worker.
-struct WorkerSeat {
+struct WorkerResources {
   Lane& lane;
   Scheduler& scheduler;
   TimeLimits& limits;
@@ -77,7 +77,7 @@ struct WorkerSeat {
 class WorkerFactory {
  public:
   virtual ~WorkerFactory() = default;
-  virtual std::unique_ptr<Worker> make(const WorkerSeat& seat) const = 0;
+  virtual std::unique_ptr<Worker> make(const WorkerResources& resources) const = 0;
   /// If so, time limits are checked by `pump` alone, and the pool does nothing on another thread.
   virtual bool runs_in_pump() const { return false; }
   /// How many more it is to make, for blocking jobs.

@@ -91,10 +91,10 @@ class InlinePort final : public Port, private Waker {
 
 Workers inline_workers(Registry registry, std::function<SkipsTurn(int index)> make_skips_turn) {
   auto make = [registry = std::move(registry),
-               make_skips_turn = std::move(make_skips_turn)](const WorkerSeat& seat) {
+               make_skips_turn = std::move(make_skips_turn)](const WorkerResources& resources) {
     return std::make_unique<InlinePort>(
-        registry, Environment{seat.options.clock, seat.options.log},
-        make_skips_turn ? make_skips_turn(seat.lane.index) : nullptr);
+        registry, Environment{resources.options.clock, resources.options.log},
+        make_skips_turn ? make_skips_turn(resources.lane.index) : nullptr);
   };
   return port_workers(std::move(make), {.runs_in_pump = true});
 }

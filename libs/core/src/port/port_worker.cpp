@@ -12,20 +12,21 @@
 
 namespace offstage::detail {
 
-PortWorker::PortWorker(const WorkerSeat& seat, std::unique_ptr<Port> port, PortTraits traits)
-    : seat_(seat),
+PortWorker::PortWorker(const WorkerResources& resources, std::unique_ptr<Port> port,
+                       PortTraits traits)
+    : resources_(resources),
       port_(std::move(port)),
       traits_(traits),
-      ledger_(seat.options.shared_cache_bytes) {}
+      ledger_(resources.options.shared_cache_bytes) {}
 
 void PortWorker::request_poll(Milliseconds delay) {
   if (delay == forever) return;
   const bool at_once = delay.count() <= 0;
-  const double at = at_once ? -forever.count() : seat_.environment.now() + delay.count();
-  double before = seat_.poll_at.load();
-  while (at < before && !seat_.poll_at.compare_exchange_weak(before, at)) {
+  const double at = at_once ? -forever.count() : resources_.environment.now() + delay.count();
+  double before = resources_.poll_at.load();
+  while (at < before && !resources_.poll_at.compare_exchange_weak(before, at)) {
   }
-  if (at_once) seat_.inbox.request_turn();
+  if (at_once) resources_.inbox.request_turn();
 }
 
 void PortWorker::on_stop() {
@@ -55,7 +56,7 @@ std::optional<Message> PortWorker::next_message() {
   const auto lock = lock_for_port();
   if (state_ != State::ready) return std::nullopt;
   if (stops_pending_.load() && stops_pending_.exchange(false)) queue_cancels();
-  if (const JobId through = seat_.link.interrupted_through.load(); through > interrupt_sent_) {
+  if (const JobId through = resources_.link.interrupted_through.load(); through > interrupt_sent_) {
     outgoing_.push_back({envelope::write(envelope::Interrupt{interrupt_sent_ = through})});
   }
   while (!queue_hurry() && outgoing_.empty() && queue_request()) {
@@ -68,7 +69,7 @@ std::optional<Message> PortWorker::next_message() {
 
 void PortWorker::queue_cancels() {
   for (Flight& flight : flights_) {
-    if (!seat_.scheduler.must_stop(*flight.job)) continue;
+    if (!resources_.scheduler.must_stop(*flight.job)) continue;
     if (std::exchange(flight.cancel_sent, true)) continue;
     outgoing_.push_back({envelope::write(envelope::Cancel{flight.id})});
   }
@@ -106,12 +107,13 @@ bool PortWorker::queue_hurry() {
 }
 
 JobRecord* PortWorker::take_urgent_job() {
-  Scheduler& scheduler = seat_.scheduler;
+  Scheduler& scheduler = resources_.scheduler;
   for (const int above = floor();;) {
-    scheduler.give_way_above(seat_.lane, above);
-    if (above == Lane::never_gives_way || !scheduler.has_urgent_job(seat_.lane, above)) break;
-    scheduler.give_way_above(seat_.lane, Lane::never_gives_way);
-    if (auto* job = scheduler.take_urgent(seat_.lane, seat_.environment.now(), above)) return job;
+    scheduler.give_way_above(resources_.lane, above);
+    if (above == Lane::never_gives_way || !scheduler.has_urgent_job(resources_.lane, above)) break;
+    scheduler.give_way_above(resources_.lane, Lane::never_gives_way);
+    if (auto* job = scheduler.take_urgent(resources_.lane, resources_.environment.now(), above))
+      return job;
   }
   return nullptr;
 }
@@ -126,14 +128,14 @@ PortWorker::Known& PortWorker::known(const TaskInfo& task) {
 bool PortWorker::queue_request() {
   if (overtaker_ != nullptr) return false;
   JobRecord* job = take_urgent_job();
-  const double now = seat_.environment.now();
+  const double now = resources_.environment.now();
   const bool is_ahead = job == nullptr && !flights_.empty();
   if (job == nullptr) job = take_job(now);
   if (job == nullptr) return false;
   const TaskInfo& task = *job->task;
   Flight& flight = flights_.emplace_back(Flight{job, job->id, {}, &known(task), now});
-  if (seat_.scheduler.must_stop(*job)) return finish(flights_.end() - 1, std::nullopt), true;
-  if (flights_.size() == 1 || seat_.rules.overlaps_jobs) seat_.scheduler.begin(*job, now);
+  if (resources_.scheduler.must_stop(*job)) return finish(flights_.end() - 1, std::nullopt), true;
+  if (flights_.size() == 1 || resources_.rules.overlaps_jobs) resources_.scheduler.begin(*job, now);
 
   auto payload = encode_request(*job);
   if (payload) {
@@ -149,7 +151,7 @@ bool PortWorker::queue_request() {
   }
   if (!payload) {
     const Error error = in_payload_of(job->task->name, payload.error());
-    seat_.environment.warn(describe_failure(job->task->name, error));
+    resources_.environment.warn(describe_failure(job->task->name, error));
     finish(flights_.end() - 1, error);
     return true;
   }
@@ -180,8 +182,8 @@ JobRecord& PortWorker::land(const Flights::iterator& flight, double now) {
   set_weight(*flight, 0);
   was_running ? flights_.pop_front() : static_cast<void>(flights_.erase(flight));
   if (overtaker_ == &job) overtaker_ = nullptr;
-  if (was_running && !flights_.empty() && !seat_.rules.overlaps_jobs) {
-    seat_.scheduler.begin(*flights_.front().job, now);
+  if (was_running && !flights_.empty() && !resources_.rules.overlaps_jobs) {
+    resources_.scheduler.begin(*flights_.front().job, now);
   }
   return job;
 }
@@ -190,7 +192,7 @@ double PortWorker::time_run(const Flight& flight, std::optional<double> run_ms, 
   if (&flight != &flights_.front()) return now;
   // Replies to jobs that were sent ahead come in batches, so their arrival says little of each run.
   const bool is_in_a_row = flights_.size() > 1 || flight.sent_at < last_ended_at_;
-  if (!is_in_a_row || flight.task->has_steps || seat_.rules.overlaps_jobs)
+  if (!is_in_a_row || flight.task->has_steps || resources_.rules.overlaps_jobs)
     return last_ended_at_ = now;
   const double started_at = std::max({flight.sent_at, last_ended_at_, flight.job->queued_at});
   if (run_ms >= 0) {
@@ -204,36 +206,36 @@ double PortWorker::time_run(const Flight& flight, std::optional<double> run_ms, 
 
 void PortWorker::finish(const Flights::iterator& flight, std::optional<Error> error,
                         std::optional<double> run_ms) {
-  const double now = seat_.environment.now();
+  const double now = resources_.environment.now();
   const double ended_at = time_run(*flight, run_ms, now);
   JobRecord& job = land(flight, now);
   if (error) {
     job.slot().clear();
     set_error(job, std::move(*error));
   }
-  owes_signal_ |= seat_.scheduler.finish_quietly(seat_.lane, job, now, ended_at);
+  owes_signal_ |= resources_.scheduler.finish_quietly(resources_.lane, job, now, ended_at);
   if (!is_in_a_batch_) signal();
 }
 
 void PortWorker::signal() {
-  if (std::exchange(owes_signal_, false)) seat_.inbox.signal();
+  if (std::exchange(owes_signal_, false)) resources_.inbox.signal();
 }
 
 void PortWorker::requeue(const Flights::iterator& flight) {
   extras_of(*flight->job).encoded = std::move(flight->request);
-  seat_.scheduler.requeue(seat_.lane, land(flight, seat_.environment.now()));
+  resources_.scheduler.requeue(resources_.lane, land(flight, resources_.environment.now()));
 }
 
 void PortWorker::on_begun(const Flights::iterator& flight) {
   if (flight == flights_.end() || flight->job != overtaker_) return;
   overtaker_ = nullptr;
   if (flight == flights_.begin()) return;
-  const double now = seat_.environment.now();
-  seat_.scheduler.pause(*flights_.front().job, now);
+  const double now = resources_.environment.now();
+  resources_.scheduler.pause(*flights_.front().job, now);
   flights_.front().is_recalled = false;
   flights_.front().recall_at = forever.count();
   std::rotate(flights_.begin(), flight, flight + 1);
-  seat_.scheduler.begin(*flights_.front().job, now);
+  resources_.scheduler.begin(*flights_.front().job, now);
 }
 
 void PortWorker::on_messages(std::span<Message> messages) {
@@ -277,7 +279,7 @@ void PortWorker::hear(Message& message) {
     const auto flight = flight_of(returned->job);
     if (flight != flights_.end() && flight->is_recalled) requeue(flight);
   } else if (std::holds_alternative<envelope::Event>(*read)) {
-    seat_.link.post_encoded_event(std::move(message));
+    resources_.link.post_encoded_event(std::move(message));
   } else {
     condemn("it sent a message that no ready worker sends");
   }
@@ -296,7 +298,7 @@ void PortWorker::on_failure(envelope::Failure failed) {
   const auto flight = flight_of(failed.job);
   if (flight == flights_.end()) return;
   // A task whose long runs are all cancelled is still long.
-  const double took_ms = seat_.environment.now() - flight->job->started_at;
+  const double took_ms = resources_.environment.now() - flight->job->started_at;
   if (flight == flights_.begin() && took_ms > weight::longest_wait_ms)
     flight->task->estimate.add(took_ms, 0);
   finish(flight, std::move(failed.error));
@@ -309,7 +311,7 @@ std::optional<Error> PortWorker::decode_response(JobRecord& job, envelope::Encod
   const auto decoded = decode(response.type(), payload, attachments, nullptr, job.room());
   if (decoded) return std::nullopt;
   Error error = in_payload_of(job.task->name, decoded.error());
-  seat_.environment.warn(describe_failure(job.task->name, error));
+  resources_.environment.warn(describe_failure(job.task->name, error));
   return error;
 }
 

@@ -35,7 +35,7 @@ struct PortTraits {
 /// and replaces a worker that dies. That work is done on the port's threads, not the owner's.
 class PortWorker final : public Worker, PortOwner {
  public:
-  PortWorker(const WorkerSeat& seat, std::unique_ptr<Port> port, PortTraits traits);
+  PortWorker(const WorkerResources& resources, std::unique_ptr<Port> port, PortTraits traits);
 
   void start() override;
   void wake() override { port_->notify(); }
@@ -143,7 +143,7 @@ class PortWorker final : public Worker, PortOwner {
   void watch_for_silence(bool is_due);
   void requeue_recalled();
 
-  const WorkerSeat seat_;
+  const WorkerResources resources_;
   const std::unique_ptr<Port> port_;
   const PortTraits traits_;
   std::atomic<bool> stops_pending_ = false;
@@ -192,7 +192,7 @@ class PortWorker final : public Worker, PortOwner {
 };
 
 /// Workers behind the ports that `make` returns.
-Workers port_workers(std::function<std::unique_ptr<Port>(const WorkerSeat&)> make,
+Workers port_workers(std::function<std::unique_ptr<Port>(const WorkerResources&)> make,
                      PortTraits traits);
 
 }  // namespace offstage::detail

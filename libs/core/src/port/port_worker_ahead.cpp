@@ -30,31 +30,31 @@ bool PortWorker::may_follow(int weight) const {
 }
 
 JobRecord* PortWorker::take_job(double now) {
-  Scheduler& scheduler = seat_.scheduler;
+  Scheduler& scheduler = resources_.scheduler;
   if (flights_.empty()) {
     is_draining_ = false;
-    return scheduler.take(seat_.lane, now, Scheduler::Otherwise::sleep);
+    return scheduler.take(resources_.lane, now, Scheduler::WhenIdle::sleep);
   }
   // The next job is most likely to weigh what the last did.
   const bool has_room =
       send_ahead_ ? std::ssize(flights_) <= *send_ahead_ : may_follow(flights_.back().weight);
   if (is_draining_ || !has_room || is_suspect(*flights_.front().job)) {
     // It may have said that it had room, and must not be woken in place of one that has.
-    if (seat_.lane.state.load() != Lane::State::busy)
-      scheduler.set_state(seat_.lane, Lane::State::busy);
+    if (resources_.lane.state.load() != Lane::State::busy)
+      scheduler.set_state(resources_.lane, Lane::State::busy);
     return nullptr;
   }
-  JobRecord* const job = scheduler.take(seat_.lane, now, Scheduler::Otherwise::sleep);
+  JobRecord* const job = scheduler.take(resources_.lane, now, Scheduler::WhenIdle::sleep);
   if (job == nullptr || (may_follow(known(*job->task).estimate.get()) && !is_suspect(*job)))
     return job;
   // The queue cannot be looked into without taking from it.
   is_draining_ = true;
-  scheduler.requeue(seat_.lane, *job);
+  scheduler.requeue(resources_.lane, *job);
   return nullptr;
 }
 
 bool PortWorker::must_keep(const Flight& flight, const Payload& request) const {
-  if (!seat_.rules.replaces_workers) return false;
+  if (!resources_.rules.replaces_workers) return false;
   const JobExtras* const extras = extras_if_any(*flight.job);
   if (flights_.size() > 1 || (extras != nullptr && extras->retries > 0)) return true;
   // A copy of a JavaScript object would be a clone.
@@ -76,7 +76,7 @@ void PortWorker::recall_late_jobs() {
   if (flights_.size() < 2) return;
   const auto waiting = flights_ | std::views::drop(1);
   const double first_at = std::ranges::min_element(waiting, {}, &Flight::recall_at)->recall_at;
-  const double delay = first_at - seat_.environment.now();
+  const double delay = first_at - resources_.environment.now();
   if (first_at == forever.count()) return;
   if (delay > 0) return remind_in(delay);
 

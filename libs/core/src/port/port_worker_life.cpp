@@ -24,7 +24,7 @@ double back_off_ms(int deaths_in_a_row) {
 
 }  // namespace
 
-std::string PortWorker::name() const { return "worker " + std::to_string(seat_.lane.index); }
+std::string PortWorker::name() const { return "worker " + std::to_string(resources_.lane.index); }
 
 void PortWorker::start() {
   const std::scoped_lock lock(mutex_);
@@ -32,17 +32,17 @@ void PortWorker::start() {
 }
 
 void PortWorker::remind_in(double delay_ms) {
-  reminder_at_ = seat_.environment.now() + delay_ms;
-  seat_.limits.remind(seat_.lane, reminder_at_);
+  reminder_at_ = resources_.environment.now() + delay_ms;
+  resources_.limits.remind(resources_.lane, reminder_at_);
 }
 
 void PortWorker::start_port() {
   state_ = State::starting;
   was_ready_ = false;
-  ledger_ = SharedLedger(seat_.options.shared_cache_bytes);
-  const double now = seat_.environment.now();
+  ledger_ = SharedLedger(resources_.options.shared_cache_bytes);
+  const double now = resources_.environment.now();
   if (failed_starts_ == 0 || !traits_.downloads_workers)
-    start_by_ = now + seat_.options.start_limit.count();
+    start_by_ = now + resources_.options.start_limit.count();
   remind_in(start_by_ - now);
   starting_thread_.store(std::this_thread::get_id());
   port_->start(*this);
@@ -59,21 +59,21 @@ void PortWorker::on_ready(const envelope::Ready& ready) {
   known_.clear();
   last_task_ = nullptr;
   for (const std::string& task : ready.stepped)
-    known_[task].has_steps = seat_.rules.follows_priorities;
-  send_ahead_ = seat_.options.send_ahead;
+    known_[task].has_steps = resources_.rules.follows_priorities;
+  send_ahead_ = resources_.options.send_ahead;
   // A job is sent ahead unasked only if it can be got back in time.
   if (!send_ahead_ && !ready.recalls) send_ahead_ = 0;
   failed_starts_ = 0;
   short_since_.reset();
-  if (std::exchange(is_given_up_, false)) seat_.scheduler.take_back(seat_.lane);
+  if (std::exchange(is_given_up_, false)) resources_.scheduler.take_back(resources_.lane);
   remind_in(forever.count());
-  seat_.environment.info(describe_ready(seat_.lane.index, ready.tasks));
+  resources_.environment.info(describe_ready(resources_.lane.index, ready.tasks));
 }
 
 void PortWorker::on_reminder() {
   const std::scoped_lock lock(mutex_);
   // Things may have moved on while the reminder was on its way.
-  const bool is_due = seat_.environment.now() >= reminder_at_;
+  const bool is_due = resources_.environment.now() >= reminder_at_;
   if (state_ == State::ready && !flights_.empty() && extras_of(*flights_.front().job).overstayed) {
     deaths_since_reply_ = 0;
     condemn("it was killed, since the job would not stop");
@@ -89,8 +89,8 @@ void PortWorker::on_reminder() {
 }
 
 void PortWorker::stand_down() {
-  seat_.scheduler.give_way_above(seat_.lane, Lane::never_gives_way);
-  seat_.scheduler.set_state(seat_.lane, Lane::State::busy);
+  resources_.scheduler.give_way_above(resources_.lane, Lane::never_gives_way);
+  resources_.scheduler.set_state(resources_.lane, Lane::State::busy);
 }
 
 void PortWorker::condemn(std::string reason) {
@@ -126,15 +126,15 @@ void PortWorker::on_death(std::string reason) {
     reason = condemned_for_;
   outgoing_.clear();
   taken_ = 0;
-  if (seat_.scheduler.closed()) return;
+  if (resources_.scheduler.closed()) return;
   if (std::exchange(has_reported_shortage_, false)) return wait_out_shortage(reason);
 
   const std::string during = flights_.empty() || (is_blame_unknown_ && flights_.size() > 1)
                                  ? ""
                                  : " in " + std::string(flights_.front().job->task->name);
-  seat_.environment.warn(name() + (was_ready_ ? " died" + during : " did not start") + ": " +
-                         reason);
-  const bool has_lost_state = was_ready_ && !seat_.rules.replaces_workers;
+  resources_.environment.warn(name() + (was_ready_ ? " died" + during : " did not start") + ": " +
+                              reason);
+  const bool has_lost_state = was_ready_ && !resources_.rules.replaces_workers;
   if (has_lost_state || (!was_ready_ && ++failed_starts_ == most_failed_starts)) {
     remind_in(forever.count());
     give_up((has_lost_state ? "the service died: " : "no worker could start: ") + reason);
@@ -161,29 +161,29 @@ void PortWorker::on_lost_replies(std::string reason) {
 }
 
 void PortWorker::wait_out_shortage(const std::string& reason) {
-  const double now = seat_.environment.now();
+  const double now = resources_.environment.now();
   if (!short_since_) {
     short_since_ = now;
-    seat_.environment.warn(name() + " cannot start yet: " + reason);
+    resources_.environment.warn(name() + " cannot start yet: " + reason);
   }
   // Jobs wait for as long as they would for a slow start. Then they fail, until it can start.
-  if (now - *short_since_ >= seat_.options.start_limit.count()) {
+  if (now - *short_since_ >= resources_.options.start_limit.count()) {
     give_up("no worker could start: " + reason);
   }
   remind_in(shortage_retry_ms);
 }
 
 void PortWorker::give_up(const std::string& reason) {
-  if (!std::exchange(is_given_up_, true)) seat_.environment.warn(name() + " is given up");
-  seat_.scheduler.give_up(seat_.lane, reason);
+  if (!std::exchange(is_given_up_, true)) resources_.environment.warn(name() + " is given up");
+  resources_.scheduler.give_up(resources_.lane, reason);
 }
 
 void PortWorker::terminate(Milliseconds grace) {
   port_->terminate(grace);
   const std::scoped_lock lock(mutex_);
   if (state_ != State::dead && !flights_.empty()) {
-    seat_.environment.warn(name() + " was ended by force in " +
-                           std::string(flights_.front().job->task->name));
+    resources_.environment.warn(name() + " was ended by force in " +
+                                std::string(flights_.front().job->task->name));
   }
   while (!flights_.empty()) finish(flights_.end() - 1, std::nullopt);
 }
@@ -192,13 +192,13 @@ namespace {
 
 class PortWorkers final : public WorkerFactory {
  public:
-  using Make = std::function<std::unique_ptr<Port>(const WorkerSeat&)>;
+  using Make = std::function<std::unique_ptr<Port>(const WorkerResources&)>;
   PortWorkers(Make make, PortTraits traits) : make_(std::move(make)), traits_(traits) {}
 
-  std::unique_ptr<Worker> make(const WorkerSeat& seat) const override {
-    std::unique_ptr<Port> port = make_(seat);
+  std::unique_ptr<Worker> make(const WorkerResources& resources) const override {
+    std::unique_ptr<Port> port = make_(resources);
     if (!port) throw std::invalid_argument("offstage::Pool: a worker was given no port");
-    return std::make_unique<PortWorker>(seat, std::move(port), traits_);
+    return std::make_unique<PortWorker>(resources, std::move(port), traits_);
   }
   bool runs_in_pump() const override { return traits_.runs_in_pump; }
 
@@ -217,6 +217,8 @@ Workers port_workers(PortWorkers::Make make, PortTraits traits) {
 
 offstage::Workers offstage::ports(std::function<std::unique_ptr<Port>(int index)> make) {
   return detail::port_workers(
-      [make = std::move(make)](const detail::WorkerSeat& seat) { return make(seat.lane.index); },
+      [make = std::move(make)](const detail::WorkerResources& resources) {
+        return make(resources.lane.index);
+      },
       {});
 }

@@ -30,7 +30,7 @@ class ServiceThread final : public WorkerThread {
           job_(job) {}
 
    private:
-    bool told_to_stop() override { return worker_.seat.scheduler.must_stop(job_); }
+    bool told_to_stop() override { return worker_.resources.scheduler.must_stop(job_); }
     bool advance(Run& run, Waker* waker) override {
       worker_.call_hook(worker_.plan->options.on_job_begin, job_);
       const bool has_ended = run.advance(waker);
@@ -47,18 +47,19 @@ class ServiceThread final : public WorkerThread {
   };
 
   void serve() override {
-    const Environment environment{seat.environment.clock, seat.environment.log, signal.get()};
+    const Environment environment{resources.environment.clock, resources.environment.log,
+                                  signal.get()};
     std::optional<Runner> runner;
     try {
       runner.emplace(
           RegistryAccess::service(plan->registry), environment,
-          [this](Draft event) { seat.link.post_event(std::move(event)); },
-          seat.link.interrupted_through);
+          [this](Draft event) { resources.link.post_event(std::move(event)); },
+          resources.link.interrupted_through);
     } catch (...) {
       return fail_to_start(caught_error().message);
     }
     log_ready();
-    while (!seat.scheduler.closed()) {
+    while (!resources.scheduler.closed()) {
       if (stops_pending_.exchange(false)) runner->on_stop();
       const bool took = !runner->is_busy() && take_request(*runner);
       if (runner->step() == Polled::idle && !took) signal->sleep(runner->idle_time());
@@ -66,16 +67,17 @@ class ServiceThread final : public WorkerThread {
   }
 
   bool take_request(Runner& runner) {
-    const double now = seat.environment.now();
-    JobRecord* const job = seat.scheduler.take(seat.lane, now, Scheduler::Otherwise::sleep);
+    const double now = resources.environment.now();
+    JobRecord* const job =
+        resources.scheduler.take(resources.lane, now, Scheduler::WhenIdle::sleep);
     if (job == nullptr) return false;
-    seat.scheduler.begin(*job, now);
+    resources.scheduler.begin(*job, now);
     if (auto error = admit(*job, runner)) finish(*job, std::move(error));
     return true;
   }
 
   std::optional<Error> admit(JobRecord& job, Runner& runner) {
-    if (seat.scheduler.must_stop(job)) return error_for(Stop::canceled, job);
+    if (resources.scheduler.must_stop(job)) return error_for(Stop::canceled, job);
     const auto& handler = handler_for(job);
     if (!handler) return handler.error();
     auto typed = std::make_shared<TypedJob>(*this, runner, job, **handler);
@@ -86,7 +88,7 @@ class ServiceThread final : public WorkerThread {
 
   void finish(JobRecord& job, std::optional<Error> error) {
     if (error) record_failure(job, std::move(*error));
-    seat.scheduler.finish(seat.lane, job, seat.environment.now());
+    resources.scheduler.finish(resources.lane, job, resources.environment.now());
   }
 
   std::atomic<bool> stops_pending_ = false;
@@ -94,9 +96,9 @@ class ServiceThread final : public WorkerThread {
 
 }  // namespace
 
-std::unique_ptr<Worker> make_service_thread(const WorkerSeat& seat,
+std::unique_ptr<Worker> make_service_thread(const WorkerResources& resources,
                                             std::shared_ptr<const ThreadPlan> plan) {
-  return std::make_unique<ServiceThread>(seat, std::move(plan));
+  return std::make_unique<ServiceThread>(resources, std::move(plan));
 }
 
 }  // namespace offstage::detail

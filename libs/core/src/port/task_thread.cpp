@@ -40,8 +40,8 @@ class Frame final : public Context {
 
 class TaskThread final : public WorkerThread {
  public:
-  TaskThread(const WorkerSeat& its_seat, std::shared_ptr<const ThreadPlan> its_plan)
-      : WorkerThread(its_seat, std::move(its_plan)), board_(*seat.fork_board) {
+  TaskThread(const WorkerResources& its_resources, std::shared_ptr<const ThreadPlan> its_plan)
+      : WorkerThread(its_resources, std::move(its_plan)), board_(*resources.fork_board) {
     if (!is_for_blocking_jobs()) board_.add_helper(signal);
     scheduler_.workers_look_twice = true;
   }
@@ -55,35 +55,35 @@ class TaskThread final : public WorkerThread {
   }
 
  private:
-  using Otherwise = Scheduler::Otherwise;
+  using WhenIdle = Scheduler::WhenIdle;
 
   void serve() override {
     if (!is_for_blocking_jobs()) {
       log_ready();
-      board_.become_helper(seat.lane.index);
+      board_.become_helper(resources.lane.index);
     }
     while (JobRecord* const job = find_job()) work(job);
     frames_.clear();
   }
 
-  void read_clock() { now_ = seat.environment.now(); }
+  void read_clock() { now_ = resources.environment.now(); }
 
-  JobRecord* take(Otherwise otherwise) {
+  JobRecord* take(WhenIdle when_idle) {
     read_clock();
-    return scheduler_.take(seat.lane, now_, otherwise);
+    return scheduler_.take(resources.lane, now_, when_idle);
   }
 
   /// Null once the scheduler has closed.
   JobRecord* find_job() {
     for (bool was_woken = true; !scheduler_.closed();) {
       if (JobRecord* job = was_woken && !is_for_blocking_jobs() ? search() : nullptr) return job;
-      if (JobRecord* job = take(Otherwise::sleep)) return job;
+      if (JobRecord* job = take(WhenIdle::sleep)) return job;
       drop_guests_if_asked();
       // See `Scheduler::workers_look_twice`.
-      const bool looks_again = std::exchange(seat.lane.was_first_asleep, false);
+      const bool looks_again = std::exchange(resources.lane.was_first_asleep, false);
       const Milliseconds at_most = looks_again ? Milliseconds(1) : forever;
-      was_woken =
-          is_for_blocking_jobs() ? signal->sleep(at_most) : board_.sleep(seat.lane.index, at_most);
+      was_woken = is_for_blocking_jobs() ? signal->sleep(at_most)
+                                         : board_.sleep(resources.lane.index, at_most);
     }
     return nullptr;
   }
@@ -91,11 +91,11 @@ class TaskThread final : public WorkerThread {
   /// Helps with fork-join work, until there is a job or it has been idle for a while.
   JobRecord* search() {
     for (Spinner spinner; spinner.spin() && !scheduler_.closed();) {
-      const bool has_job = scheduler_.has_job_for(seat.lane);
+      const bool has_job = scheduler_.has_job_for(resources.lane);
       if (board_.has_work()) {
         // So that a new job wakes another worker, and does not count on this one.
-        if (seat.lane.state.load() != Lane::State::busy) {
-          scheduler_.set_state(seat.lane, Lane::State::busy);
+        if (resources.lane.state.load() != Lane::State::busy) {
+          scheduler_.set_state(resources.lane, Lane::State::busy);
         }
         if (board_.help(has_job)) {
           drop_guests_if_asked();
@@ -103,7 +103,7 @@ class TaskThread final : public WorkerThread {
           continue;
         }
       }
-      if (JobRecord* job = has_job ? take(Otherwise::search) : nullptr) return job;
+      if (JobRecord* job = has_job ? take(WhenIdle::search) : nullptr) return job;
     }
     return nullptr;
   }
@@ -115,9 +115,9 @@ class TaskThread final : public WorkerThread {
       drop_guests_if_asked();
       // Somebody is waiting for fork-join work, so it goes before the next job.
       if (board_.has_work() && !is_for_blocking_jobs()) {
-        return scheduler_.finish(seat.lane, last, now_);
+        return scheduler_.finish(resources.lane, last, now_);
       }
-      job = scheduler_.finish_and_take(seat.lane, last, now_);
+      job = scheduler_.finish_and_take(resources.lane, last, now_);
     }
   }
 
@@ -129,7 +129,7 @@ class TaskThread final : public WorkerThread {
       if (has_ended) close(*frame);
       read_clock();
       if (open_count_ == 0) return job;
-      has_ended ? scheduler_.finish(seat.lane, job, now_) : scheduler_.pause(job, now_);
+      has_ended ? scheduler_.finish(resources.lane, job, now_) : scheduler_.pause(job, now_);
     }
   }
 
@@ -181,7 +181,7 @@ class TaskThread final : public WorkerThread {
   }
 
   bool has_urgent_job(std::int64_t above) {
-    return open_count_ <= most_paused_jobs && scheduler_.has_urgent_job(seat.lane, above);
+    return open_count_ <= most_paused_jobs && scheduler_.has_urgent_job(resources.lane, above);
   }
 
   bool must_give_way(const Frame& frame) {
@@ -193,7 +193,7 @@ class TaskThread final : public WorkerThread {
     Frame& begun = most_urgent_frame();
     const std::int64_t floor = begun.urgency();
     JobRecord* job =
-        has_urgent_job(floor) ? scheduler_.take_urgent(seat.lane, now_, floor) : nullptr;
+        has_urgent_job(floor) ? scheduler_.take_urgent(resources.lane, now_, floor) : nullptr;
     return job != nullptr ? open(*job) : begun;
   }
 
@@ -206,7 +206,7 @@ class TaskThread final : public WorkerThread {
     guests_dropped_.ring();
   }
 
-  Scheduler& scheduler_ = seat.scheduler;
+  Scheduler& scheduler_ = resources.scheduler;
   ForkBoard& board_;
   /// One reading serves as the end of a job and the start of the next.
   double now_ = 0;
@@ -221,10 +221,11 @@ class TaskThread final : public WorkerThread {
 
 }  // namespace
 
-std::unique_ptr<Worker> make_task_thread(const WorkerSeat& seat,
+std::unique_ptr<Worker> make_task_thread(const WorkerResources& resources,
                                          std::shared_ptr<const ThreadPlan> plan) {
-  if (!seat.fork_board) seat.fork_board = std::make_shared<ForkBoard>(seat.options.workers);
-  return std::make_unique<TaskThread>(seat, std::move(plan));
+  if (!resources.fork_board)
+    resources.fork_board = std::make_shared<ForkBoard>(resources.options.workers);
+  return std::make_unique<TaskThread>(resources, std::move(plan));
 }
 
 }  // namespace offstage::detail

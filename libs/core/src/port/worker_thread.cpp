@@ -9,15 +9,16 @@
 namespace offstage {
 namespace detail {
 
-WorkerThread::WorkerThread(const WorkerSeat& its_seat, std::shared_ptr<const ThreadPlan> its_plan)
-    : seat(its_seat),
+WorkerThread::WorkerThread(const WorkerResources& its_resources,
+                           std::shared_ptr<const ThreadPlan> its_plan)
+    : resources(its_resources),
       plan(std::move(its_plan)),
       catalog_(plan->registry),
       cores_(plan->options.cores) {
   // A thread that starts late would inherit the cores of whichever thread woke it.
   const bool is_pinned = plan->options.pin_each && !is_for_blocking_jobs();
   if (cores_.empty() && (is_pinned || is_for_blocking_jobs())) cores_ = cores_of_this_thread();
-  if (is_pinned && !cores_.empty()) cores_ = {cores_[seat.lane.index % cores_.size()]};
+  if (is_pinned && !cores_.empty()) cores_ = {cores_[resources.lane.index % cores_.size()]};
 }
 
 void WorkerThread::start() {
@@ -43,21 +44,21 @@ void WorkerThread::launch() {
     if (!std::exchange(has_failed_, true)) fail_to_start(error.what());
     lock.unlock();
     if (error.code() != std::errc::resource_unavailable_try_again) return;
-    seat.limits.remind(seat.lane, seat.environment.now() + shortage_retry_ms);
+    resources.limits.remind(resources.lane, resources.environment.now() + shortage_retry_ms);
   }
 }
 
 void WorkerThread::live() {
-  seat.scheduler.take_back(seat.lane);
+  resources.scheduler.take_back(resources.lane);
   const ThreadOptions& options = plan->options;
-  const std::string name = options.name + '-' + std::to_string(seat.lane.index);
+  const std::string name = options.name + '-' + std::to_string(resources.lane.index);
   for (const Result<void>& set : {set_up_this_thread(name, options.priority),
                                   cores_.empty() ? Result<void>() : keep_this_thread_on(cores_)}) {
-    if (!set) seat.environment.warn("thread " + name + ": " + set.error().message);
+    if (!set) resources.environment.warn("thread " + name + ": " + set.error().message);
   }
-  if (options.on_start) options.on_start(seat.lane.index);
+  if (options.on_start) options.on_start(resources.lane.index);
   serve();
-  if (options.on_end) options.on_end(seat.lane.index);
+  if (options.on_end) options.on_end(resources.lane.index);
 }
 
 void WorkerThread::terminate(Milliseconds /*grace*/) {
@@ -68,17 +69,17 @@ void WorkerThread::terminate(Milliseconds /*grace*/) {
 }
 
 void WorkerThread::log_ready() const {
-  seat.environment.info(describe_ready(seat.lane.index, catalog_.names()));
+  resources.environment.info(describe_ready(resources.lane.index, catalog_.names()));
 }
 
 void WorkerThread::fail_to_start(const std::string& reason) const {
-  seat.environment.warn("a worker thread did not start: " + reason);
-  seat.scheduler.give_up(seat.lane, "no worker could start: " + reason);
+  resources.environment.warn("a worker thread did not start: " + reason);
+  resources.scheduler.give_up(resources.lane, "no worker could start: " + reason);
 }
 
 void WorkerThread::record_failure(JobRecord& job, Error error) const {
-  if (error.code != ErrorCode::canceled && !seat.scheduler.must_stop(job)) {
-    seat.environment.warn(describe_failure(name_of(job), error));
+  if (error.code != ErrorCode::canceled && !resources.scheduler.must_stop(job)) {
+    resources.environment.warn(describe_failure(name_of(job), error));
   }
   set_error(job, std::move(error));
 }
@@ -89,8 +90,8 @@ class Threads final : public WorkerFactory {
  public:
   explicit Threads(ThreadPlan plan) : plan_(std::make_shared<ThreadPlan>(std::move(plan))) {}
 
-  std::unique_ptr<Worker> make(const WorkerSeat& seat) const override {
-    return (has_service() ? make_service_thread : make_task_thread)(seat, plan_);
+  std::unique_ptr<Worker> make(const WorkerResources& resources) const override {
+    return (has_service() ? make_service_thread : make_task_thread)(resources, plan_);
   }
   int blocking_workers() const override {
     return has_service() ? 0 : plan_->options.blocking_threads;

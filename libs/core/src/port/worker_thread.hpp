@@ -26,7 +26,7 @@ struct ThreadPlan {
 /// lane for blocking jobs starts when it is first woken.
 class WorkerThread : public Worker {
  public:
-  WorkerThread(const WorkerSeat& its_seat, std::shared_ptr<const ThreadPlan> its_plan);
+  WorkerThread(const WorkerResources& its_resources, std::shared_ptr<const ThreadPlan> its_plan);
 
   void start() final;
   void wake() final;
@@ -40,7 +40,7 @@ class WorkerThread : public Worker {
   virtual void serve() = 0;
 
   bool is_for_blocking_jobs() const {
-    return std::cmp_greater_equal(seat.lane.index, seat.options.workers);
+    return std::cmp_greater_equal(resources.lane.index, resources.options.workers);
   }
   /// What is to run the job.
   const Result<const TaskInfo*>& handler_for(const JobRecord& job) {
@@ -48,13 +48,13 @@ class WorkerThread : public Worker {
     return catalog_.match(*job.task);
   }
   void call_hook(const std::function<void(const RunningJob&)>& hook, const JobRecord& job) const {
-    if (hook) hook({name_of(job), job.id, job.priority.load(), seat.lane.index});
+    if (hook) hook({name_of(job), job.id, job.priority.load(), resources.lane.index});
   }
   void log_ready() const;
   void fail_to_start(const std::string& reason) const;
   void record_failure(JobRecord& job, Error error) const;
 
-  const WorkerSeat seat;
+  const WorkerResources resources;
   const std::shared_ptr<const ThreadPlan> plan;
   /// Shared with the fork board, which may outlive this.
   const std::shared_ptr<WakeSignal> signal = std::make_shared<WakeSignal>();
@@ -75,9 +75,9 @@ class WorkerThread : public Worker {
   Thread thread_;
 };
 
-std::unique_ptr<Worker> make_task_thread(const WorkerSeat& seat,
+std::unique_ptr<Worker> make_task_thread(const WorkerResources& resources,
                                          std::shared_ptr<const ThreadPlan> plan);
-std::unique_ptr<Worker> make_service_thread(const WorkerSeat& seat,
+std::unique_ptr<Worker> make_service_thread(const WorkerResources& resources,
                                             std::shared_ptr<const ThreadPlan> plan);
 
 }  // namespace offstage::detail

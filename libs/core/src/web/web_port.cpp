@@ -36,9 +36,9 @@ bool is_small(const Message& message) {
 /// Messages drive it, through `turn`. All that is submitted in one turn goes in one batch.
 class WebPort final : public Port {
  public:
-  WebPort(const WorkerSeat& seat, const val& source, bool keep_alive)
-      : seat_(seat),
-        channel_(offstage_port_open(this, seat.lane.index, source.as_handle(), keep_alive)) {}
+  WebPort(const WorkerResources& resources, const val& source, bool keep_alive)
+      : resources_(resources),
+        channel_(offstage_port_open(this, resources.lane.index, source.as_handle(), keep_alive)) {}
 
   void start(PortOwner& owner) override {
     owner_ = &owner;
@@ -47,7 +47,7 @@ class WebPort final : public Port {
 
   void notify() override {
     // A frame that submits and then pumps need not end before its jobs leave.
-    seat_.poll_at.store(-forever.count());
+    resources_.poll_at.store(-forever.count());
     if (!std::exchange(has_mail_, true)) offstage_port_notify(channel_.js());
   }
 
@@ -82,12 +82,13 @@ class WebPort final : public Port {
   int state_of(JobId id, Signal signal) const {
     const JobRecord* const job = find_sent([id](const JobRecord* sent) { return sent->id == id; });
     if (job == nullptr) return -1;
-    return signal == Signal::cancel ? is_told_to_stop(*job) : id <= seat_.link.interrupted_through;
+    return signal == Signal::cancel ? is_told_to_stop(*job)
+                                    : id <= resources_.link.interrupted_through;
   }
 
  private:
   const JobRecord* find_sent(auto matches) const {
-    return static_cast<PortWorker*>(seat_.lane.worker)->find_sent(matches);
+    return static_cast<PortWorker*>(resources_.lane.worker)->find_sent(matches);
   }
 
   /// A worker may keep a quick job's reply for the next job's batch. If that one then hung, the
@@ -98,8 +99,8 @@ class WebPort final : public Port {
       const JobExtras* extras = extras_if_any(*job);
       return extras != nullptr && extras->is_timed;
     };
-    return seat_.lane.held <= 1 || seat_.rules.overlaps_jobs ||
-           seat_.options.cancel_grace < forever || find_sent(has_limit) != nullptr;
+    return resources_.lane.held <= 1 || resources_.rules.overlaps_jobs ||
+           resources_.options.cancel_grace < forever || find_sent(has_limit) != nullptr;
   }
 
   void send() {
@@ -112,7 +113,7 @@ class WebPort final : public Port {
     offstage_port_post(channel_.js(), wants_prompt_replies());
   }
 
-  const WorkerSeat seat_;
+  const WorkerResources resources_;
   Channel channel_;
   /// Null while there is no worker.
   PortOwner* owner_ = nullptr;
@@ -136,8 +137,8 @@ EMSCRIPTEN_KEEPALIVE int offstage_port_signal(void* port, double job, Signal sig
 
 Workers web_workers_from(val source, bool keep_alive) {
   return port_workers(
-      [source = std::move(source), keep_alive](const WorkerSeat& seat) {
-        return std::make_unique<WebPort>(seat, source, keep_alive);
+      [source = std::move(source), keep_alive](const WorkerResources& resources) {
+        return std::make_unique<WebPort>(resources, source, keep_alive);
       },
       {.is_deaf_in_jobs = true, .downloads_workers = true});
 }

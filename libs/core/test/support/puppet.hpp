@@ -68,7 +68,7 @@ class CustomPort : public testing::Test {
   Pool make_pool(PoolOptions options = {.workers = 1}) {
     options.clock = time.clock();
     options.log = book.log();
-    const auto make = [this](const detail::WorkerSeat&) {
+    const auto make = [this](const detail::WorkerResources&) {
       auto port = std::make_unique<Puppet>();
       puppets.push_back(port.get());
       return port;

@@ -163,7 +163,7 @@ Job<void> Backend::idle() {
 }
 
 // Dropping the last handle discards it.
-void Backend::map(const Buffer& staging, std::size_t size, Afterwards /*afterwards*/, Mapped then) {
+void Backend::map(const Buffer& staging, std::size_t size, AfterRead /*afterwards*/, Mapped then) {
   if (reports_->is_lost()) return then(reports_->lost_failure());
   void* const bell =
       own_->poller.await([this, staging, size, then = std::move(then)](bool succeeded) {

@@ -194,11 +194,11 @@ Job<void> Backend::idle() {
   return job;
 }
 
-void Backend::map(const Buffer& staging, std::size_t size, Afterwards afterwards, Mapped then) {
+void Backend::map(const Buffer& staging, std::size_t size, AfterRead afterwards, Mapped then) {
   struct Mapping {
     Buffer staging;
     std::size_t size;
-    Afterwards afterwards;
+    AfterRead afterwards;
     Mapped then;
   };
   const auto answer = [](WGPUBufferMapAsyncStatus status, void* data) {
@@ -211,7 +211,7 @@ void Backend::map(const Buffer& staging, std::size_t size, Afterwards afterwards
     if (bytes == nullptr)
       return mapping->then(failure(ErrorCode::unavailable, "the device was lost"));
     mapping->then(std::span(static_cast<const std::byte*>(bytes), mapping->size));
-    if (mapping->afterwards == Afterwards::discard) wgpuBufferDestroy(mapping->staging);
+    if (mapping->afterwards == AfterRead::discard) wgpuBufferDestroy(mapping->staging);
   };
   wgpuBufferMapAsync(staging, WGPUMapMode_Read, 0, size, answer,
                      new Mapping{staging, size, afterwards, std::move(then)});

@@ -212,12 +212,12 @@ class Flight::Impl {
             find_landing();
           });
     }
-    const detail::Look look = detail::look_of(destination_->surface);
-    scene_.set_body(destination_->surface, look);
+    const detail::Palette palette = detail::palette_of(destination_->surface);
+    scene_.set_body(destination_->surface, palette);
     if (const auto& terrain = destination_->terrain) scene_.set_sea(terrain->sea);
-    if (!look.air) return;
+    if (!palette.air) return;
     is_air_pending_ = true;
-    visit_.add(pool_.submit<BakeAtmosphere>(*look.air, {.priority = -1}))
+    visit_.add(pool_.submit<BakeAtmosphere>(*palette.air, {.priority = -1}))
         .then([this](Result<BakeAtmosphere::Response> tables) {
           is_air_pending_ = !tables;
           if (!tables) error_ = tables.error();

@@ -60,17 +60,17 @@ void Scene::write_stars(const universe::SurveySky::Response& sky) {
   write<StarRow>("stars", rows);
 }
 
-void Scene::set_body(const universe::SurfaceParameters& surface, const Look& look) {
+void Scene::set_body(const universe::SurfaceParameters& surface, const Palette& palette) {
   const std::optional<double> sea = sea_datum(surface);
   radius_ = surface.grammar.meanRadius;
-  exposure_ = look.exposure;
+  exposure_ = palette.exposure;
   frame_ = {.radius = narrow(radius_),
             .sea = narrow(sea.value_or(universe::recipe::no_water)),
             .is_wet = sea || is_wet(surface) ? 1.0F : 0.0F,
-            .pale_soil = look.pale_soil,
-            .dark_soil = look.dark_soil,
-            .rock = look.rock,
-            .plain = look.plain,
+            .pale_soil = palette.pale_soil,
+            .dark_soil = palette.dark_soil,
+            .rock = palette.rock,
+            .plain = palette.plain,
             .dustiness = narrow(0.5 * (1 - surface.grammar.air))};
 }
 

@@ -8,7 +8,7 @@
 #include "offstage/planet/render_link.hpp"
 #include "offstage/universe/stars.hpp"
 #include "offstage/universe/streamer.hpp"
-#include "scene/look.hpp"
+#include "scene/palette.hpp"
 
 namespace offstage::planet::detail {
 
@@ -22,7 +22,7 @@ class Scene {
   void write_stars(const universe::SurveySky::Response& sky);
 
   /// It has no haze until `set_air`.
-  void set_body(const universe::SurfaceParameters& surface, const Look& look);
+  void set_body(const universe::SurfaceParameters& surface, const Palette& palette);
   /// The streamer's, by which vertices morph.
   void set_relief(double metres) { frame_.relief = static_cast<float>(metres); }
   /// After `set_body`, for a terrain whose tiles may have water whatever the body.

@@ -19,13 +19,13 @@ constexpr int lazy_after = 4;
 class Borrower::Debt final : public Loan {
  public:
   /// Make it when the file has been mapped.
-  Debt(std::shared_ptr<Debts> debts, const Note& note, unsigned forks_before)
-      : debts_(std::move(debts)),
-        id_(note.id),
-        is_input_(note.kind == Note::Kind::lent),
+  Debt(std::shared_ptr<Unreturned> debts, const Handover& handover, unsigned forks_before)
+      : unreturned_(std::move(debts)),
+        id_(handover.id),
+        is_input_(handover.kind == Handover::Kind::lent),
         forks_before_(forks_before),
-        touched_by_(steady_milliseconds() + 0.03 + static_cast<double>(note.size) * 2.5e-9) {
-    debts_->held += int{is_input_};
+        touched_by_(steady_milliseconds() + 0.03 + static_cast<double>(handover.size) * 2.5e-9) {
+    unreturned_->held += int{is_input_};
   }
   Debt(const Debt&) = delete;
   Debt& operator=(const Debt&) = delete;
@@ -33,23 +33,24 @@ class Borrower::Debt final : public Loan {
   ~Debt() override {
     if (id_ == 0) return;
     const std::uint64_t id = Debt::settle();
-    const std::scoped_lock lock(debts_->mutex);
-    debts_->drops.push_back(
-        {.kind = forks_before_ == forks() ? Note::Kind::dropped : Note::Kind::lost, .id = id});
-    debts_->has_drops.store(true);
+    const std::scoped_lock lock(unreturned_->mutex);
+    unreturned_->drops.push_back(
+        {.kind = forks_before_ == forks() ? Handover::Kind::dropped : Handover::Kind::lost,
+         .id = id});
+    unreturned_->has_drops.store(true);
   }
 
   std::uint64_t settle() override {
     if (is_input_) {
-      --debts_->held;
-      const int streak = std::min(debts_->passed_through.load() + 1, lazy_after);
-      debts_->passed_through.store(steady_milliseconds() < touched_by_ ? streak : 0);
+      --unreturned_->held;
+      const int streak = std::min(unreturned_->passed_through.load() + 1, lazy_after);
+      unreturned_->passed_through.store(steady_milliseconds() < touched_by_ ? streak : 0);
     }
     return std::exchange(id_, 0);
   }
 
  private:
-  const std::shared_ptr<Debts> debts_;
+  const std::shared_ptr<Unreturned> unreturned_;
   std::uint64_t id_;
   const bool is_input_;
   const unsigned forks_before_;
@@ -58,76 +59,80 @@ class Borrower::Debt final : public Loan {
 };
 
 void Borrower::send(Message message, FrameWriter& out) {
-  send_large(message, notes_,
-             [this](Attachment& attachment, Note& note) { return give(attachment, note); });
+  send_large(message, handovers_, [this](Attachment& attachment, Handover& handover) {
+    return give(attachment, handover);
+  });
   send_drops(out);
   out.add(std::move(message));
 }
 
 void Borrower::send_drops(FrameWriter& out) {
   if (has_drops()) {
-    const std::scoped_lock lock(debts_->mutex);
-    notes_.insert(notes_.end(), debts_->drops.begin(), debts_->drops.end());
-    debts_->drops.clear();
-    debts_->has_drops.store(false);
+    const std::scoped_lock lock(unreturned_->mutex);
+    handovers_.insert(handovers_.end(), unreturned_->drops.begin(), unreturned_->drops.end());
+    unreturned_->drops.clear();
+    unreturned_->has_drops.store(false);
   }
-  if (!notes_.empty()) out.add(manifest_of(std::exchange(notes_, {})));
+  if (!handovers_.empty()) out.add(manifest_of(std::exchange(handovers_, {})));
 }
 
-bool Borrower::give(Attachment& attachment, Note& note) {
-  if (SegmentPtr* const own = own_segment(attachment)) return give(*own, note);
-  SegmentPtr copy = stock::take_for_sending(note.size, false);
+bool Borrower::give(Attachment& attachment, Handover& handover) {
+  if (SegmentPtr* const own = own_segment(attachment)) return give(*own, handover);
+  SegmentPtr copy = stock::take_for_sending(handover.size, false);
   if (!copy) return false;
-  std::memcpy(copy->mapping.bytes().data(), attachment.bytes().data(), note.size);
-  return !copy->is_shared_with_a_fork() && give(copy, note);
+  std::memcpy(copy->mapping.bytes().data(), attachment.bytes().data(), handover.size);
+  return !copy->is_shared_with_a_fork() && give(copy, handover);
 }
 
-bool Borrower::give(SegmentPtr& segment, Note& note) {
+bool Borrower::give(SegmentPtr& segment, Handover& handover) {
   if (segment->loan) {
-    note.kind = segment->is_reusable ? Note::Kind::filled : Note::Kind::back;
-    note.id = segment->loan->settle();
+    handover.kind = segment->is_reusable ? Handover::Kind::filled : Handover::Kind::back;
+    handover.id = segment->loan->settle();
   } else {
-    note.kind = Note::Kind::made;
-    note.id = ++last_id_;
-    if (!courier_.send(segment->file.stream(), note.id)) return false;
+    handover.kind = Handover::Kind::made;
+    handover.id = ++last_id_;
+    if (!files_.send(segment->file.stream(), handover.id)) return false;
   }
   segment.reset();
   return true;
 }
 
 Result<bool> Borrower::receive(Message& message) {
-  const std::vector<Note> notes = notes_in(message);
-  const bool is_taken =
-      notes.empty() ? arrivals_.fill(message)
-                    : std::ranges::all_of(notes, [this](const Note& note) { return take(note); });
+  const std::vector<Handover> handovers = handovers_in(message);
+  const bool is_taken = handovers.empty()
+                            ? arrivals_.fill(message)
+                            : std::ranges::all_of(handovers, [this](const Handover& handover) {
+                                return take(handover);
+                              });
   if (!is_taken) return failure("memory that it could not map");
-  return notes.empty();
+  return handovers.empty();
 }
 
-Mapping::Use Borrower::use_of(Note::Kind kind) const {
-  if (kind == Note::Kind::shared) return Mapping::Use::read_sealed;
+Mapping::Use Borrower::use_of(Handover::Kind kind) const {
+  if (kind == Handover::Kind::shared) return Mapping::Use::read_sealed;
   // Another job may be running while it is copied.
-  if (kind == Note::Kind::waiting) return Mapping::Use::read;
-  const bool is_lazy = kind == Note::Kind::lent && debts_->passed_through.load() == lazy_after;
+  if (kind == Handover::Kind::waiting) return Mapping::Use::read;
+  const bool is_lazy =
+      kind == Handover::Kind::lent && unreturned_->passed_through.load() == lazy_after;
   return is_lazy ? Mapping::Use::write : Mapping::Use::write_all;
 }
 
-bool Borrower::take(const Note& note) {
-  const bool is_spare = note.kind == Note::Kind::spare;
-  const bool is_shared = note.kind == Note::Kind::shared;
-  const bool must_copy = note.kind == Note::Kind::waiting;
+bool Borrower::take(const Handover& handover) {
+  const bool is_spare = handover.kind == Handover::Kind::spare;
+  const bool is_shared = handover.kind == Handover::Kind::shared;
+  const bool must_copy = handover.kind == Handover::Kind::waiting;
   // An input goes back to the owner when it is dropped, since the owner will need it for the next.
   auto segment = std::make_unique<Segment>(Segment{.is_reusable = is_spare});
-  segment->mapping = {courier_.receive(note.id), note.size, use_of(note.kind)};
-  courier_.restock();
-  segment->loan = std::make_unique<Debt>(debts_, note, segment->forks_before);
+  segment->mapping = {files_.receive(handover.id), handover.size, use_of(handover.kind)};
+  files_.restock();
+  segment->loan = std::make_unique<Debt>(unreturned_, handover, segment->forks_before);
   if (!segment->mapping) return is_spare;
   if (is_spare) {
     stock::put(std::move(segment));
-  } else if (is_shared || (!must_copy && debts_->held.load() <= most_held)) {
-    arrivals_.add(note, to_adopt(std::move(segment), note.size, is_shared));
+  } else if (is_shared || (!must_copy && unreturned_->held.load() <= most_held)) {
+    arrivals_.add(handover, to_adopt(std::move(segment), handover.size, is_shared));
   } else {
-    arrivals_.add(note, to_copy(std::move(segment), note.size));
+    arrivals_.add(handover, to_copy(std::move(segment), handover.size));
   }
   return true;
 }

@@ -16,7 +16,7 @@ namespace offstage::detail::memory {
 /// A worker's dealings in segments. One thread may send while another receives.
 class Borrower {
  public:
-  explicit Borrower(Courier& courier) : courier_(courier) {}
+  explicit Borrower(FileChannel& files) : files_(files) {}
 
   /// Adds the message to `out`, with its large attachments in segments that this process can no
   /// longer reach.
@@ -24,16 +24,16 @@ class Borrower {
   /// Adds word of the segments that have been dropped since the last message.
   void send_drops(FrameWriter& out);
   /// Any thread may call this.
-  bool has_drops() const { return debts_->has_drops.load(std::memory_order_relaxed); }
+  bool has_drops() const { return unreturned_->has_drops.load(std::memory_order_relaxed); }
 
   /// Gives it its attachments. False if it was a manifest.
   Result<bool> receive(Message& message);
 
  private:
   /// A Buffer may be destroyed on any thread, and after this Borrower.
-  struct Debts {
+  struct Unreturned {
     std::mutex mutex;
-    std::vector<Note> drops;
+    std::vector<Handover> drops;
     std::atomic<bool> has_drops = false;
     /// Attachments that are still mapped, and for which the owner keeps a file open.
     std::atomic<int> held = 0;
@@ -42,15 +42,15 @@ class Borrower {
   };
   class Debt;
 
-  bool give(Attachment& attachment, Note& note);
-  bool give(SegmentPtr& segment, Note& note);
-  Mapping::Use use_of(Note::Kind kind) const;
-  bool take(const Note& note);
+  bool give(Attachment& attachment, Handover& handover);
+  bool give(SegmentPtr& segment, Handover& handover);
+  Mapping::Use use_of(Handover::Kind kind) const;
+  bool take(const Handover& handover);
 
-  Courier& courier_;
-  const std::shared_ptr<Debts> debts_ = std::make_shared<Debts>();
+  FileChannel& files_;
+  const std::shared_ptr<Unreturned> unreturned_ = std::make_shared<Unreturned>();
   std::uint64_t last_id_ = 0;
-  std::vector<Note> notes_;
+  std::vector<Handover> handovers_;
   Arrivals arrivals_;
 };
 

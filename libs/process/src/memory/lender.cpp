@@ -35,45 +35,47 @@ std::shared_ptr<const CountedFile> shared_copy(const Attachment& attachment) {
 }  // namespace
 
 void Lender::send(Message message, FrameWriter& out) {
-  send_large(message, notes_, [this](Attachment& attachment, Note& note) {
-    return share(attachment, note) || lend(attachment, note);
+  send_large(message, handovers_, [this](Attachment& attachment, Handover& handover) {
+    return share(attachment, handover) || lend(attachment, handover);
   });
   flush(out);
   out.add(std::move(message));
 }
 
 void Lender::flush(FrameWriter& out) {
-  if (!notes_.empty()) out.add(manifest_of(std::exchange(notes_, {})));
+  if (!handovers_.empty()) out.add(manifest_of(std::exchange(handovers_, {})));
 }
 
-bool Lender::hand_over(const Stream& file, Note& note) {
-  note.id = ++last_id_;
-  return courier_.send(file, note.id);
+bool Lender::hand_over(const Stream& file, Handover& handover) {
+  handover.id = ++last_id_;
+  return files_.send(file, handover.id);
 }
 
-bool Lender::share(const Attachment& attachment, Note& note) {
+bool Lender::share(const Attachment& attachment, Handover& handover) {
   if (AttachmentAccess::shared_id(attachment) == 0) return false;
   auto copy = shared_copy(attachment);
-  if (!copy || !hand_over(copy->stream(), note)) return false;
-  note.kind = Note::Kind::shared;
-  lent_[note.id].shared = std::move(copy);
+  if (!copy || !hand_over(copy->stream(), handover)) return false;
+  handover.kind = Handover::Kind::shared;
+  lent_[handover.id].shared = std::move(copy);
   return true;
 }
 
-bool Lender::lend(Attachment& attachment, Note& note) {
-  note.kind = AttachmentAccess::is_waiting(attachment) ? Note::Kind::waiting : Note::Kind::lent;
+bool Lender::lend(Attachment& attachment, Handover& handover) {
+  handover.kind =
+      AttachmentAccess::is_waiting(attachment) ? Handover::Kind::waiting : Handover::Kind::lent;
   if (SegmentPtr* const own = own_segment(attachment); own != nullptr && (*own)->file.stream()) {
-    if (!hand_over((*own)->file.stream(), note)) return false;
-    lent_[note.id].segment = std::move(*own);
+    if (!hand_over((*own)->file.stream(), handover)) return false;
+    lent_[handover.id].segment = std::move(*own);
     return true;
   }
-  SegmentPtr segment = stock::take_for_sending(note.size, true);
+  SegmentPtr segment = stock::take_for_sending(handover.size, true);
   if (!segment) return false;
-  if (!hand_over(segment->file.stream(), note)) return stock::put(std::move(segment)), false;
-  std::memcpy(segment->mapping.bytes().data(), attachment.bytes().data(), note.size);
-  Lent& lent = lent_[note.id] = {.segment = std::move(segment),
-                                 .was_a_vector = AttachmentAccess::pages(attachment) == nullptr};
-  if (note.kind == Note::Kind::lent && AttachmentAccess::is_own_vector(attachment)) {
+  if (!hand_over(segment->file.stream(), handover)) return stock::put(std::move(segment)), false;
+  std::memcpy(segment->mapping.bytes().data(), attachment.bytes().data(), handover.size);
+  Lent& lent =
+      lent_[handover.id] = {.segment = std::move(segment),
+                            .was_a_vector = AttachmentAccess::pages(attachment) == nullptr};
+  if (handover.kind == Handover::Kind::lent && AttachmentAccess::is_own_vector(attachment)) {
     lent.vector = std::move(attachment);
     lent.lent_at = steady_milliseconds();
     free_vectors_at_ = std::min(free_vectors_at_, lent.lent_at + vector_kept_ms);
@@ -92,69 +94,71 @@ double Lender::free_old_vectors(double now) {
 }
 
 Result<bool> Lender::receive(Message& message, FrameWriter& out) {
-  const std::vector<Note> notes = notes_in(message);
-  const bool is_true =
-      notes.empty() ? arrivals_.fill(message)
-                    : std::ranges::all_of(notes, [this](const Note& note) { return take(note); });
+  const std::vector<Handover> handovers = handovers_in(message);
+  const bool is_true = handovers.empty()
+                           ? arrivals_.fill(message)
+                           : std::ranges::all_of(handovers, [this](const Handover& handover) {
+                               return take(handover);
+                             });
   if (!is_true) return failure("it handed over memory that could not be taken");
   flush(out);
-  return notes.empty();
+  return handovers.empty();
 }
 
-bool Lender::take(const Note& note) {
-  using enum Note::Kind;
-  if (note.kind == made) return take_new(note);
-  auto found = lent_.extract(note.id);
+bool Lender::take(const Handover& handover) {
+  using enum Handover::Kind;
+  if (handover.kind == made) return take_new(handover);
+  auto found = lent_.extract(handover.id);
   if (!found) return false;
   Lent& loan = found.mapped();
-  if (note.kind == dropped) stock::put(std::move(loan.segment));
-  if (note.kind == dropped || note.kind == lost) return true;
-  if (note.kind != back && note.kind != filled) return false;
-  if (!loan.segment || note.size > loan.segment->mapping.bytes().size()) return false;
-  arrive(note, std::move(loan));
+  if (handover.kind == dropped) stock::put(std::move(loan.segment));
+  if (handover.kind == dropped || handover.kind == lost) return true;
+  if (handover.kind != back && handover.kind != filled) return false;
+  if (!loan.segment || handover.size > loan.segment->mapping.bytes().size()) return false;
+  arrive(handover, std::move(loan));
   return true;
 }
 
-bool Lender::take_new(const Note& note) {
-  Stream file = courier_.receive(note.id);
+bool Lender::take_new(const Handover& handover) {
+  Stream file = files_.receive(handover.id);
   const std::size_t size = size_of(file);
-  if (note.size > size || size < least_paged_bytes || size > max_message_bytes) return false;
+  if (handover.size > size || size < least_paged_bytes || size > max_message_bytes) return false;
   const unsigned forks_before = forks();
   Mapping mapping(file, size, Mapping::Use::write_all);
   if (!mapping) return false;
-  const bool may_keep_file = CountedFile::may_open_more() && courier_.restock();
+  const bool may_keep_file = CountedFile::may_open_more() && files_.restock();
   if (!may_keep_file) file = {};
-  courier_.restock();
-  arrive(note, {std::make_unique<Segment>(Segment{.file = CountedFile(std::move(file)),
-                                                  .mapping = std::move(mapping),
-                                                  .is_reusable = may_keep_file,
-                                                  .forks_before = forks_before})});
+  files_.restock();
+  arrive(handover, {std::make_unique<Segment>(Segment{.file = CountedFile(std::move(file)),
+                                                      .mapping = std::move(mapping),
+                                                      .is_reusable = may_keep_file,
+                                                      .forks_before = forks_before})});
   return true;
 }
 
-void Lender::arrive(const Note& note, Lent lent) {
-  if (lent.vector && lent.vector->bytes().size() == note.size) {
+void Lender::arrive(const Handover& handover, Lent lent) {
+  if (lent.vector && lent.vector->bytes().size() == handover.size) {
     std::memcpy(const_cast<std::byte*>(lent.vector->bytes().data()),
-                lent.segment->mapping.bytes().data(), note.size);
-    arrivals_.add(note, std::move(*lent.vector));
+                lent.segment->mapping.bytes().data(), handover.size);
+    arrivals_.add(handover, std::move(*lent.vector));
     stock::put(std::move(lent.segment));
   } else if (!lent.was_a_vector && lent.segment->file.stream() && CountedFile::may_keep_more()) {
-    arrivals_.add(note, to_adopt(std::move(lent.segment), note.size));
+    arrivals_.add(handover, to_adopt(std::move(lent.segment), handover.size));
   } else {
-    arrivals_.add(note, to_copy(std::move(lent.segment), note.size));
+    arrivals_.add(handover, to_copy(std::move(lent.segment), handover.size));
   }
   // A worker that made a Buffer of this size will probably make another.
-  if (note.kind != Note::Kind::back) offer_spare(note.size);
+  if (handover.kind != Handover::Kind::back) offer_spare(handover.size);
 }
 
 void Lender::offer_spare(std::size_t bytes) {
   // Spares that wait with idle workers must not use up the files that other Buffers need.
   SegmentPtr spare = CountedFile::may_keep_more() ? stock::take_spare(bytes, true) : nullptr;
   if (!spare) return;
-  Note note{.kind = Note::Kind::spare, .size = spare->mapping.bytes().size()};
-  if (!hand_over(spare->file.stream(), note)) return;
-  lent_[note.id].segment = std::move(spare);
-  notes_.push_back(note);
+  Handover handover{.kind = Handover::Kind::spare, .size = spare->mapping.bytes().size()};
+  if (!hand_over(spare->file.stream(), handover)) return;
+  lent_[handover.id].segment = std::move(spare);
+  handovers_.push_back(handover);
 }
 
 }  // namespace offstage::detail::memory

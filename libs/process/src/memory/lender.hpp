@@ -18,7 +18,7 @@ namespace offstage::detail::memory {
 /// What is still lent when it is destroyed is never used again. One thread uses it.
 class Lender {
  public:
-  explicit Lender(Courier& courier) : courier_(courier) {}
+  explicit Lender(FileChannel& files) : files_(files) {}
 
   /// Adds the message to `out`, with its large attachments in segments.
   void send(Message message, FrameWriter& out);
@@ -40,21 +40,21 @@ class Lender {
     double lent_at = 0;
   };
 
-  bool lend(Attachment& attachment, Note& note);
-  bool share(const Attachment& attachment, Note& note);
-  bool hand_over(const Stream& file, Note& note);
-  /// False if the note is not true.
-  bool take(const Note& note);
-  bool take_new(const Note& note);
-  void arrive(const Note& note, Lent lent);
+  bool lend(Attachment& attachment, Handover& handover);
+  bool share(const Attachment& attachment, Handover& handover);
+  bool hand_over(const Stream& file, Handover& handover);
+  /// False if the handover is not true.
+  bool take(const Handover& handover);
+  bool take_new(const Handover& handover);
+  void arrive(const Handover& handover, Lent lent);
   void offer_spare(std::size_t bytes);
   void flush(FrameWriter& out);
 
-  Courier& courier_;
+  FileChannel& files_;
   std::map<std::uint64_t, Lent> lent_;
   std::uint64_t last_id_ = 0;
   double free_vectors_at_ = forever.count();
-  std::vector<Note> notes_;
+  std::vector<Handover> handovers_;
   Arrivals arrivals_;
 };
 

@@ -9,8 +9,8 @@
 
 namespace offstage::detail::memory {
 
-/// Says that a segment changes hands. Its file, if it has to travel, is with the Courier by then.
-struct Note {
+/// Says that a segment changes hands. Its file, if it has to travel, is in the FileChannel by then.
+struct Handover {
   enum class Kind : std::uint32_t {
     // To a worker. Each has a file.
     lent,     ///< an attachment, which the worker may change
@@ -35,25 +35,25 @@ struct Note {
 /// Notes go in a message of their own. No MessagePack begins with this byte.
 inline constexpr std::byte manifest_marker{0xC1};
 
-inline Message manifest_of(std::span<const Note> notes) {
-  Message manifest{std::vector<std::byte>(1 + notes.size_bytes(), manifest_marker)};
-  std::memcpy(&manifest.bytes[1], notes.data(), notes.size_bytes());
+inline Message manifest_of(std::span<const Handover> handovers) {
+  Message manifest{std::vector<std::byte>(1 + handovers.size_bytes(), manifest_marker)};
+  std::memcpy(&manifest.bytes[1], handovers.data(), handovers.size_bytes());
   return manifest;
 }
 
 /// None, unless it is a manifest.
-inline std::vector<Note> notes_in(const Message& message) {
-  if (message.bytes.size() <= sizeof(Note) || message.bytes[0] != manifest_marker) return {};
-  std::vector<Note> notes((message.bytes.size() - 1) / sizeof(Note));
-  std::memcpy(notes.data(), &message.bytes[1], notes.size() * sizeof(Note));
-  return notes;
+inline std::vector<Handover> handovers_in(const Message& message) {
+  if (message.bytes.size() <= sizeof(Handover) || message.bytes[0] != manifest_marker) return {};
+  std::vector<Handover> handovers((message.bytes.size() - 1) / sizeof(Handover));
+  std::memcpy(handovers.data(), &message.bytes[1], handovers.size() * sizeof(Handover));
+  return handovers;
 }
 
 /// The attachments that a manifest has brought, until their message comes.
 class Arrivals {
  public:
-  void add(const Note& note, Attachment attachment) {
-    waiting_.emplace_back(note.index, std::move(attachment));
+  void add(const Handover& handover, Attachment attachment) {
+    waiting_.emplace_back(handover.index, std::move(attachment));
   }
 
   /// False if the message has no place for one.
@@ -70,13 +70,13 @@ class Arrivals {
   std::vector<std::pair<std::uint32_t, Attachment>> waiting_;
 };
 
-/// Has `send` note each large attachment, and empties those for which it did.
-void send_large(Message& message, std::vector<Note>& notes, auto send) {
+/// Has `send` list each large attachment, and empties those for which it did.
+void send_large(Message& message, std::vector<Handover>& handovers, auto send) {
   for (std::uint32_t index = 0; index < message.attachments.size(); ++index) {
     Attachment& attachment = message.attachments[index];
-    Note note{.index = index, .size = attachment.bytes().size()};
-    if (note.size < least_paged_bytes || !send(attachment, note)) continue;
-    notes.push_back(note);
+    Handover handover{.index = index, .size = attachment.bytes().size()};
+    if (handover.size < least_paged_bytes || !send(attachment, handover)) continue;
+    handovers.push_back(handover);
     attachment = {nullptr, std::span<const std::byte>()};
   }
 }

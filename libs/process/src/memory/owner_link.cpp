@@ -16,19 +16,19 @@ RingHalf& half_in(const Mapping& halves, int index) {
 
 }  // namespace
 
-std::unique_ptr<OwnerLink> OwnerLink::offer(Courier courier, const Stream& input,
+std::unique_ptr<OwnerLink> OwnerLink::offer(FileChannel files, const Stream& input,
                                             const Stream& output) {
-  if (!courier) return nullptr;
+  if (!files) return nullptr;
   const Stream file = make_file(2 * sizeof(RingHalf));
   Mapping halves(file, 2 * sizeof(RingHalf), Mapping::Use::write);
   if (!halves) return nullptr;
   for (const int index : {0, 1}) Ring::prepare(half_in(halves, index));
-  if (!courier.offer(file, input, output)) return nullptr;
-  return std::make_unique<OwnerLink>(std::move(courier), std::move(halves));
+  if (!files.offer(file, input, output)) return nullptr;
+  return std::make_unique<OwnerLink>(std::move(files), std::move(halves));
 }
 
-OwnerLink::OwnerLink(Courier courier, Mapping halves)
-    : courier_(std::move(courier)),
+OwnerLink::OwnerLink(FileChannel files, Mapping halves)
+    : files_(std::move(files)),
       halves_(std::move(halves)),
       ring_(half_in(halves_, 0), half_in(halves_, 1)) {}
 
@@ -36,7 +36,7 @@ bool OwnerLink::send(double now) {
   const std::uint64_t before = ring_.written();
   while (has_unsent() && ring_.has_room()) writer_.consume(ring_.write(writer_.pending()));
   if (ring_.written() != before) stalls_at_ = unset;
-  const bool is_unwatched = has_unsent() || ring_.their_rest() != Rest::awake;
+  const bool is_unwatched = has_unsent() || ring_.their_sleep_state() != SleepState::awake;
   if (ring_.written() != before && is_unwatched) return ring_.must_wake_to_read(ring_.written());
   if (now < expected_at_) return false;
   expected_at_ = now + patience_ms;
@@ -71,7 +71,7 @@ bool OwnerLink::has_stalled(double now) {
 }
 
 bool OwnerLink::fall_asleep() {
-  ring_.set_rest(has_unsent() ? Rest::asleep_until_room : Rest::asleep);
+  ring_.set_sleep_state(has_unsent() ? SleepState::asleep_until_room : SleepState::asleep);
   return ring_.must_wake_to_read(ring_.written());
 }
 

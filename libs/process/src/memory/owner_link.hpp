@@ -16,10 +16,10 @@ class OwnerLink {
  public:
   /// Offers one to the worker at the far end of those pipes. Null if that cannot be done. The
   /// worker accepts by sending its first message through it.
-  static std::unique_ptr<OwnerLink> offer(Courier courier, const Stream& input,
+  static std::unique_ptr<OwnerLink> offer(FileChannel files, const Stream& input,
                                           const Stream& output);
 
-  OwnerLink(Courier courier, Mapping halves);
+  OwnerLink(FileChannel files, Mapping halves);
 
   void add(Message message) { lender_.send(std::move(message), writer_); }
   bool has_unsent() const { return !writer_.empty(); }
@@ -39,7 +39,7 @@ class OwnerLink {
   /// Has the worker wake this thread from now on. Ask `has_work` after this. True if the caller
   /// must wake the worker first.
   bool fall_asleep();
-  void wake_up() { ring_.set_rest(Rest::awake); }
+  void wake_up() { ring_.set_sleep_state(SleepState::awake); }
   /// When the worker will count as stalled, unless it has read what it has been sent.
   double stalls_at();
   /// True once for each stall.
@@ -48,10 +48,10 @@ class OwnerLink {
   double tidy(double now) { return lender_.free_old_vectors(now); }
 
  private:
-  Courier courier_;
+  FileChannel files_;
   const Mapping halves_;
   Ring ring_;
-  Lender lender_{courier_};
+  Lender lender_{files_};
   FrameReader reader_;
   std::uint64_t received_ = 0;
   FrameWriter writer_;

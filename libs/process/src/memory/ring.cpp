@@ -45,7 +45,7 @@ void copy_out(const RingHalf& half, std::uint64_t position, std::span<std::byte>
 void Ring::prepare(RingHalf& half) {
   half.written.store(checked(0));
   half.taken.store(checked(0));
-  half.rest.store(Rest::asleep);
+  half.sleep_state.store(SleepState::asleep);
 }
 
 // The position is summed too, so that an old record does not pass for a new one.

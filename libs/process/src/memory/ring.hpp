@@ -9,7 +9,7 @@
 namespace offstage::detail::memory {
 
 /// Whether an end of a Ring will look at it again without being woken.
-enum class Rest : std::uint8_t { awake, asleep, asleep_until_room };
+enum class SleepState : std::uint8_t { awake, asleep, asleep_until_room };
 
 /// All that one end writes. A worker maps its owner's half to read only.
 struct RingHalf {
@@ -18,7 +18,7 @@ struct RingHalf {
   /// Positions in this half and in the other, each beside a check of itself.
   alignas(128) std::atomic<std::uint64_t> written;
   alignas(128) std::atomic<std::uint64_t> taken;
-  alignas(128) std::atomic<Rest> rest;
+  alignas(128) std::atomic<SleepState> sleep_state;
   alignas(128) std::array<std::byte, capacity> bytes;
 };
 
@@ -58,8 +58,8 @@ class Ring {
   /// Whether there is more to read, once a read has given nothing.
   bool has_news() const { return theirs_.written.load() != ours_.taken.load(); }
   /// Look for news after this, and before sleeping.
-  void set_rest(Rest rest) { ours_.rest.store(rest); }
-  Rest their_rest() const { return theirs_.rest.load(); }
+  void set_sleep_state(SleepState sleep_state) { ours_.sleep_state.store(sleep_state); }
+  SleepState their_sleep_state() const { return theirs_.sleep_state.load(); }
 
  private:
   /// Bytes go in records: a size and a checksum of 4 bytes each, then the bytes.

@@ -52,18 +52,18 @@ class Mapping {
 };
 
 /// Carries files between an owner and a worker. One thread may send while another receives.
-class Courier {
+class FileChannel {
  public:
-  Courier() = default;
-  explicit Courier(Stream socket) : socket_(std::move(socket)) {}
+  FileChannel() = default;
+  explicit FileChannel(Stream socket) : socket_(std::move(socket)) {}
 
   /// For an owner. The worker is to inherit `far_end`.
-  static Courier open(Stream& far_end);
+  static FileChannel open(Stream& far_end);
   /// Offers the file to the worker, if these are the far ends of its standard input and output.
   bool offer(const Stream& file, const Stream& input, const Stream& output);
   /// For a worker, with its standard streams. It is empty unless it was made an offer, and then
   /// `file` is set. It blocks for as long as its owner takes to make that.
-  static Courier accept(const Stream& input, const Stream& output, Stream& file);
+  static FileChannel accept(const Stream& input, const Stream& output, Stream& file);
 
   explicit operator bool() const { return static_cast<bool>(socket_); }
 

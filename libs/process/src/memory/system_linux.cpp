@@ -170,33 +170,33 @@ Mapping::~Mapping() {
   munmap(bytes_.data(), bytes_.size());
 }
 
-Courier Courier::open(Stream& far_end) {
+FileChannel FileChannel::open(Stream& far_end) {
   std::array<int, 2> ends{};
   if (socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends.data()) != 0) return {};
-  Courier courier(adopt(ends[0]));
+  FileChannel files(adopt(ends[0]));
   far_end = adopt(ends[1]);
-  if (::send(courier.socket_.descriptor(), &greeting, sizeof(greeting), MSG_NOSIGNAL) > 0)
-    return courier;
+  if (::send(files.socket_.descriptor(), &greeting, sizeof(greeting), MSG_NOSIGNAL) > 0)
+    return files;
   return {};
 }
 
-bool Courier::offer(const Stream& file, const Stream& input, const Stream& output) {
+bool FileChannel::offer(const Stream& file, const Stream& input, const Stream& output) {
   return restock() && send(file, identity_of(input, output));
 }
 
-Courier Courier::accept(const Stream& input, const Stream& output, Stream& file) {
+FileChannel FileChannel::accept(const Stream& input, const Stream& output, Stream& file) {
   // Unless it holds the greeting, that descriptor is the program's own.
   std::uint64_t found = 0;
   recv(Child::extra_descriptor, &found, sizeof(found), MSG_PEEK | MSG_DONTWAIT);
   if (found != greeting) return {};
-  Courier courier{Stream(Child::extra_descriptor)};
+  FileChannel files{Stream(Child::extra_descriptor)};
   fcntl(Child::extra_descriptor, F_SETFD, FD_CLOEXEC);
   recv(Child::extra_descriptor, &found, sizeof(found), MSG_DONTWAIT);
-  file = receive_file(courier.socket_, identity_of(input, output), 0);
-  return file && courier.restock() ? std::move(courier) : Courier();
+  file = receive_file(files.socket_, identity_of(input, output), 0);
+  return file && files.restock() ? std::move(files) : FileChannel();
 }
 
-bool Courier::send(const Stream& file, std::uint64_t label) const {
+bool FileChannel::send(const Stream& file, std::uint64_t label) const {
   FileMessage file_message;
   file_message.label = label;
   const cmsghdr rights{
@@ -207,12 +207,12 @@ bool Courier::send(const Stream& file, std::uint64_t label) const {
   return sendmsg(socket_.descriptor(), &file_message.header, MSG_DONTWAIT | MSG_NOSIGNAL) > 0;
 }
 
-Stream Courier::receive(std::uint64_t label) {
+Stream FileChannel::receive(std::uint64_t label) {
   reserve_ = {};
   return receive_file(socket_, label, MSG_DONTWAIT);
 }
 
-bool Courier::restock() {
+bool FileChannel::restock() {
   if (!reserve_) reserve_ = adopt(fcntl(socket_.descriptor(), F_DUPFD_CLOEXEC, 0));
   return static_cast<bool>(reserve_);
 }

@@ -14,16 +14,17 @@ unsigned forks() { return 0; }
 Mapping::Mapping(const Stream& /*file*/, std::size_t /*size*/, Use /*use*/, std::size_t /*from*/) {}
 Mapping::~Mapping() { bytes_ = {}; }
 
-Courier Courier::open(Stream& /*far_end*/) { return {}; }
-bool Courier::offer(const Stream& /*file*/, const Stream& /*input*/, const Stream& /*output*/) {
+FileChannel FileChannel::open(Stream& /*far_end*/) { return {}; }
+bool FileChannel::offer(const Stream& /*file*/, const Stream& /*input*/, const Stream& /*output*/) {
   return false;
 }
-Courier Courier::accept(const Stream& /*input*/, const Stream& /*output*/, Stream& /*file*/) {
+FileChannel FileChannel::accept(const Stream& /*input*/, const Stream& /*output*/,
+                                Stream& /*file*/) {
   return {};
 }
-bool Courier::send(const Stream& /*file*/, std::uint64_t /*label*/) const { return false; }
-Stream Courier::receive(std::uint64_t /*label*/) { return {}; }
-bool Courier::restock() { return false; }
+bool FileChannel::send(const Stream& /*file*/, std::uint64_t /*label*/) const { return false; }
+Stream FileChannel::receive(std::uint64_t /*label*/) { return {}; }
+bool FileChannel::restock() { return false; }
 // NOLINTEND(readability-convert-member-functions-to-static)
 
 }  // namespace offstage::detail::memory

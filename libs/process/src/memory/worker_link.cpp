@@ -14,16 +14,16 @@ constexpr double look_every_ms = 0.01;
 std::unique_ptr<WorkerLink> WorkerLink::accept(const Stream& input, const Stream& output,
                                                std::function<void()> wake_owner) {
   Stream file;
-  Courier courier = Courier::accept(input, output, file);
-  if (!courier) return nullptr;
+  FileChannel files = FileChannel::accept(input, output, file);
+  if (!files) return nullptr;
   Halves halves{{file, sizeof(RingHalf), Mapping::Use::read},
                 {file, sizeof(RingHalf), Mapping::Use::write, sizeof(RingHalf)}};
   if (!halves.owners || !halves.ours) return nullptr;
-  return std::make_unique<WorkerLink>(std::move(courier), std::move(halves), std::move(wake_owner));
+  return std::make_unique<WorkerLink>(std::move(files), std::move(halves), std::move(wake_owner));
 }
 
-WorkerLink::WorkerLink(Courier courier, Halves halves, std::function<void()> wake_owner)
-    : courier_(std::move(courier)),
+WorkerLink::WorkerLink(FileChannel files, Halves halves, std::function<void()> wake_owner)
+    : files_(std::move(files)),
       halves_(std::move(halves)),
       wake_owner_(std::move(wake_owner)),
       ring_(*reinterpret_cast<RingHalf*>(halves_.ours.bytes().data()),
@@ -44,7 +44,7 @@ void WorkerLink::flush() {
       continue;
     }
     writer_.consume(ring_.write(writer_.pending()));
-    if (ring_.their_rest() != Rest::awake && ring_.must_wake_to_read(ring_.written()))
+    if (ring_.their_sleep_state() != SleepState::awake && ring_.must_wake_to_read(ring_.written()))
       wake_owner_();
   }
 }
@@ -54,7 +54,7 @@ Result<void> WorkerLink::fetch(const Receive& receive) {
   is_fetching_.store(true, std::memory_order_relaxed);
   while (true) {
     const std::size_t count = ring_.read(reader_.room());
-    if (ring_.their_rest() == Rest::asleep_until_room) wake_owner_();
+    if (ring_.their_sleep_state() == SleepState::asleep_until_room) wake_owner_();
     if (count == 0) break;
     reader_.add(count);
     auto next = reader_.next();
@@ -74,7 +74,7 @@ Result<void> WorkerLink::fetch(const Receive& receive) {
 
 Result<void> WorkerLink::look(bool is_idle, const Receive& receive) {
   if (std::exchange(is_asleep_, false)) {
-    ring_.set_rest(Rest::awake);
+    ring_.set_sleep_state(SleepState::awake);
     spinner_.woke();
   }
   if (borrower_.has_drops()) {
@@ -98,7 +98,7 @@ Result<void> WorkerLink::await_message(const Receive& receive) {
   const auto has_message = [this] { return passed_on_.load() != passed_on_before_; };
   while (!is_asleep_ && !has_message()) {
     is_asleep_ = !spinner_.until([&] { return ring_.has_news() || has_message(); });
-    if (is_asleep_) ring_.set_rest(Rest::asleep);
+    if (is_asleep_) ring_.set_sleep_state(SleepState::asleep);
     if (!ring_.has_news()) continue;
     if (Result<void> fetched = fetch(receive); !fetched) return fetched;
   }

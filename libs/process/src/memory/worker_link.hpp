@@ -29,7 +29,7 @@ class WorkerLink {
   static std::unique_ptr<WorkerLink> accept(const Stream& input, const Stream& output,
                                             std::function<void()> wake_owner);
 
-  WorkerLink(Courier courier, Halves halves, std::function<void()> wake_owner);
+  WorkerLink(FileChannel files, Halves halves, std::function<void()> wake_owner);
 
   // Any thread may call these two.
 
@@ -47,11 +47,11 @@ class WorkerLink {
   Result<void> await_message(const Receive& receive);
 
   const stock::Use use_;
-  Courier courier_;
+  FileChannel files_;
   const Halves halves_;
   const std::function<void()> wake_owner_;
   Ring ring_;
-  Borrower borrower_{courier_};
+  Borrower borrower_{files_};
 
   std::mutex send_mutex_;
   FrameWriter writer_;

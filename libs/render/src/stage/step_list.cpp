@@ -6,7 +6,7 @@ namespace offstage::render::detail {
 namespace {
 
 /// From the canvas's pixels to those of the part of a scaled target that is in use.
-struct Shrinking {
+struct ScaledViewport {
   Size from{1, 1};
   Size to{1, 1};
 
@@ -20,7 +20,7 @@ struct Shrinking {
   }
 };
 
-void set_state(gpu::Pass& pass, const Batch& batch, const Shrinking& by) {
+void set_state(gpu::Pass& pass, const Batch& batch, const ScaledViewport& by) {
   if (const auto& v = batch.viewport) {
     wgpuRenderPassEncoderSetViewport(pass.raw(), by.x(v->x), by.y(v->y), by.x(v->width),
                                      by.y(v->height), v->min_depth, v->max_depth);
@@ -36,7 +36,7 @@ void set_state(gpu::Pass& pass, const Batch& batch, const Shrinking& by) {
 
 void encode_step(gpu::Commands& commands, RenderStep& step, const gpu::View& canvas, float share,
                  gpu::Timestamps timestamps) {
-  Shrinking shrinking;
+  ScaledViewport shrinking;
   if (step.is_scaled) {
     const gpu::View& any =
         step.target.colors.empty() ? step.target.depth.view : step.target.colors[0].view;

@@ -41,7 +41,7 @@ bool replaces(const Patch& patch, const Patch& old) {
 /// A rectangle of that size may end at the edge of its level, within a block.
 bool holds(const Patch& patch, const gpu::Block& block) {
   const gpu::Region& region = patch.region;
-  const std::size_t bytes = patch.squeezed ? patch.squeezed->size() : patch.texels.bytes().size();
+  const std::size_t bytes = patch.compact ? patch.compact->size() : patch.texels.bytes().size();
   return region.x % block.width == 0 && region.y % block.height == 0 &&
          bytes == block.across(region.width) * block.down(region.height) * block.bytes;
 }
@@ -71,16 +71,16 @@ auto* backdrop_of(const Patch& patch, auto& patches) {
 }
 
 /// Only for sizes that a cache may hold thousands of, and that take a frame no time to read.
-void squeeze(Patch& patch) {
+void make_compact(Patch& patch) {
   const std::span bytes = patch.texels.bytes();
   if (!patch.block || bytes.size() < 4096 || bytes.size() > 65536) return;
   if (!holds(patch, *patch.block)) return;
-  patch.squeezed = Squeezed::from(bytes, patch.block->bytes);
-  if (patch.squeezed) patch.texels = {};
+  patch.compact = CompactTexels::from(bytes, patch.block->bytes);
+  if (patch.compact) patch.texels = {};
 }
 
 void write_into(Patch& backdrop, const Patch& patch) {
-  if (backdrop.squeezed) backdrop.texels = std::exchange(backdrop.squeezed, {})->expand();
+  if (backdrop.compact) backdrop.texels = std::exchange(backdrop.compact, {})->expand();
   const gpu::Block block = *block_in(patch);
   const std::size_t line = block.across(patch.region.width) * block.bytes;
   const std::size_t pitch = block.across(backdrop.region.width) * block.bytes;
@@ -210,7 +210,7 @@ void TextureCache::add(const std::string& name, Patch patch) {
   std::vector<Patch>& patches = by_name_[name][{patch.region.mip_level, patch.region.layer}];
   std::erase_if(patches, [&](const Patch& old) { return replaces(patch, old); });
   if (Patch* const backdrop = backdrop_of(patch, patches)) return write_into(*backdrop, patch);
-  squeeze(patch);
+  make_compact(patch);
   patches.push_back(std::move(patch));
 }
 
@@ -220,8 +220,8 @@ void TextureCache::for_each(const std::string& name,
   if (found == by_name_.end()) return;
   for (const auto& [place, patches] : found->second) {
     for (const Patch& patch : patches) {
-      patch.squeezed ? visit({patch.region, {}, patch.squeezed->expand(), patch.block})
-                     : visit(patch);
+      patch.compact ? visit({patch.region, {}, patch.compact->expand(), patch.block})
+                    : visit(patch);
     }
   }
 }

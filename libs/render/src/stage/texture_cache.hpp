@@ -12,7 +12,7 @@
 #include "offstage/gpu/formats.hpp"
 #include "offstage/render/detail/platform.hpp"
 #include "offstage/render/upload.hpp"
-#include "stage/squeezed.hpp"
+#include "stage/compact_texels.hpp"
 
 namespace offstage::render::detail {
 
@@ -24,7 +24,7 @@ struct Patch {
   /// Of its texture's format, if a graph declared that when it came.
   std::optional<gpu::Block> block{};
   /// In place of `texels`, only inside a `TextureCache`.
-  std::optional<Squeezed> squeezed{};
+  std::optional<CompactTexels> compact{};
 
   /// Fails as TEXTURE, unless WebGPU will make the copy.
   Result<void> check(const gpu::TextureOptions& texture) const;

@@ -5,6 +5,7 @@
 #include <bit>
 #include <nlohmann/json.hpp>
 
+#include "offstage/detail/web/view.hpp"
 #include "offstage/gpu/loop.hpp"
 #include "offstage/gpu/names.hpp"
 #include "offstage/render/detail/protocol.hpp"
@@ -23,10 +24,7 @@ Size size_of(const val& image) {
   return {image["width"].as<std::uint32_t>(), image["height"].as<std::uint32_t>()};
 }
 
-val view_of(std::span<const std::byte> bytes) {
-  return val(emscripten::typed_memory_view(bytes.size(),
-                                           reinterpret_cast<const std::uint8_t*>(bytes.data())));
-}
+using offstage::detail::view_of;
 
 /// Around a CanvasSurface of the script's.
 class CanvasSurface final : public Surface {

@@ -2,6 +2,7 @@
 // fail only by rejecting: C++ cannot catch what JavaScript throws.
 
 #include "platform.hpp"
+#include "offstage/detail/web/view.hpp"
 
 #include <emscripten/val.h>
 
@@ -36,11 +37,7 @@ class Owned {
   val object_;
 };
 
-/// Good until our memory next grows.
-auto view_of(std::span<const std::byte> bytes) {
-  return emscripten::typed_memory_view(bytes.size(),
-                                       reinterpret_cast<const std::uint8_t*>(bytes.data()));
-}
+using offstage::detail::view_of;
 
 Element element_of(const std::string& type) {
   if (type == "float16") return Element::float16;

@@ -18,9 +18,9 @@ struct JobExtras;
 struct JobRecord;
 
 /// Whatever can wait in a queue or an inbox. It is in one list at a time, or in none.
-struct Parcel {
-  Parcel* next = nullptr;
-  Parcel* previous = nullptr;
+struct QueueItem {
+  QueueItem* next = nullptr;
+  QueueItem* previous = nullptr;
   /// Null unless it is a job.
   const TaskInfo* task = nullptr;
 };
@@ -57,11 +57,11 @@ struct Callback {
 
 /// A job: a cache line for workers, a cache line for the owner, then its request or response. So a
 /// small job takes 128 or 192 bytes, and `then` does not fight the worker for a line.
-struct alignas(slot_alignment) JobRecord : Parcel {
+struct alignas(slot_alignment) JobRecord : QueueItem {
   /// `started_at` of a job that no worker has begun.
   static constexpr double never = -1e300;
 
-  JobRecord(const TaskInfo& info, JobHome* job_home) : Parcel{.task = &info}, home(job_home) {}
+  JobRecord(const TaskInfo& info, JobHome* job_home) : QueueItem{.task = &info}, home(job_home) {}
 
   void* room() { return this + 1; }
   Slot slot() { return {*task, holds, room()}; }

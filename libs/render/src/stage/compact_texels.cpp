@@ -1,4 +1,4 @@
-#include "stage/squeezed.hpp"
+#include "stage/compact_texels.hpp"
 
 #include <array>
 #include <bit>
@@ -27,25 +27,26 @@ std::uint32_t varying_bytes(std::span<const std::byte> texels, std::size_t texel
 
 }  // namespace
 
-std::optional<Squeezed> Squeezed::from(std::span<const std::byte> texels, std::size_t texel_bytes) {
+std::optional<CompactTexels> CompactTexels::from(std::span<const std::byte> texels,
+                                                 std::size_t texel_bytes) {
   const std::uint32_t varying = varying_bytes(texels, texel_bytes);
   const std::size_t planes = std::popcount(varying);
   if (3 * planes > 2 * texel_bytes) return std::nullopt;
   const std::size_t count = texels.size() / texel_bytes;
-  Squeezed squeezed;
-  squeezed.first_.assign_range(texels.first(texel_bytes));
-  squeezed.count_ = count;
-  squeezed.varying_ = varying;
-  squeezed.planes_.resize(planes * count);
-  std::byte* next = squeezed.planes_.data();
+  CompactTexels compact;
+  compact.first_.assign_range(texels.first(texel_bytes));
+  compact.count_ = count;
+  compact.varying_ = varying;
+  compact.planes_.resize(planes * count);
+  std::byte* next = compact.planes_.data();
   for (std::size_t part = 0; part < texel_bytes; ++part) {
     if ((varying >> part & 1) == 0) continue;
     for (std::size_t k = 0; k < count; ++k) *next++ = texels[k * texel_bytes + part];
   }
-  return squeezed;
+  return compact;
 }
 
-std::vector<std::byte> Squeezed::expand() const {
+std::vector<std::byte> CompactTexels::expand() const {
   std::vector<std::byte> texels(size());
   auto next = planes_.begin();
   for (std::size_t part = 0; part < first_.size(); ++part) {

@@ -9,10 +9,11 @@
 namespace offstage::render::detail {
 
 /// Texels, less the bytes that are the same in all of them, such as those of an unused channel.
-class Squeezed {
+class CompactTexels {
  public:
   /// Nothing, unless that saves a third of them. A texel has 1, 2, 4, 8 or 16 bytes.
-  static std::optional<Squeezed> from(std::span<const std::byte> texels, std::size_t texel_bytes);
+  static std::optional<CompactTexels> from(std::span<const std::byte> texels,
+                                           std::size_t texel_bytes);
 
   /// In bytes, of the texels.
   std::size_t size() const { return count_ * first_.size(); }

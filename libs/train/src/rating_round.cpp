@@ -1,4 +1,4 @@
-#include "trial.hpp"
+#include "rating_round.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -41,8 +41,8 @@ const Rating* best_rating(const Run& run) {
   return found == backwards.end() ? nullptr : &*found;
 }
 
-Trial::Trial(const Rules& rules, const Run& run, const NetBytes& net, const NetBytes& best,
-             Budget budget, std::uint64_t seed) {
+RatingRound::RatingRound(const Rules& rules, const Run& run, const NetBytes& net,
+                         const NetBytes& best, Budget budget, std::uint64_t seed) {
   const auto is_in_reach = [&](int index) {
     return index < most_rungs &&
            least_pairs * run.rung_seconds * (1 << 2 * index) <= budget.seconds;
@@ -73,7 +73,7 @@ Trial::Trial(const Rules& rules, const Run& run, const NetBytes& net, const NetB
   }
 }
 
-std::optional<Trial::Order> Trial::take_order() {
+std::optional<RatingRound::Order> RatingRound::take_order() {
   if (orders_.empty()) return {};
   Order order = std::move(orders_.back());
   orders_.pop_back();
@@ -81,13 +81,13 @@ std::optional<Trial::Order> Trial::take_order() {
   return order;
 }
 
-void Trial::record(std::size_t rival, const Rated& rated) {
+void RatingRound::record(std::size_t rival, const Rated& rated) {
   --orders_out_;
   if (rival == rung) rung_seconds_ += rated.seconds;
   games_[rival].insert(games_[rival].end(), rated.games.begin(), rated.games.end());
 }
 
-const Rating& Trial::conclude(Run& run) const {
+const Rating& RatingRound::conclude(Run& run) const {
   const auto [score, low, high] = standing_of(games_[rung]).score;
   const auto elo = [&](double of) { return run.rungs[rung_] + elo_of(of, games_[rung].size()); };
   const bool is_best = games_[best_net].empty() || holds_its_own(games_[best_net]);

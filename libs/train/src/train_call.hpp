@@ -8,9 +8,9 @@
 namespace offstage::train::detail {
 
 /// One call of `train`: what its self-play, its learning and its ladder share. One thread uses it.
-struct Leg {
+struct TrainCall {
   /// Opens the folder and its nets.
-  Leg(const Rules& game, const Options& asked, const TrainSetup& helpers);
+  TrainCall(const Rules& game, const Options& asked, const TrainSetup& helpers);
 
   /// In seconds.
   double elapsed() const { return (steady_milliseconds() - began) / 1000; }

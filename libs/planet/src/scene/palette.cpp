@@ -1,4 +1,4 @@
-#include "scene/look.hpp"
+#include "scene/palette.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -8,7 +8,7 @@
 namespace offstage::planet::detail {
 namespace {
 
-Look ground_of(const universe::SurfaceParameters& surface) {
+Palette ground_of(const universe::SurfaceParameters& surface) {
   if (surface.grammar.iciness > 0.5) {
     return {
         {0.4F, 0.3F, 0.21F}, {0.22F, 0.1F, 0.05F}, {0.26F, 0.3F, 0.34F}, {0.6F, 0.6F, 0.6F}, 0.9F};
@@ -36,17 +36,17 @@ Look ground_of(const universe::SurfaceParameters& surface) {
 
 }  // namespace
 
-Look look_of(const universe::SurfaceParameters& surface) {
-  Look look = ground_of(surface);
+Palette palette_of(const universe::SurfaceParameters& surface) {
+  Palette palette = ground_of(surface);
   const universe::Grammar& grammar = surface.grammar;
-  if (grammar.air <= 0) return look;
+  if (grammar.air <= 0) return palette;
   // With no rain to wash it out, the air is the colour of the dust in it.
   Haze haze{.thickness = narrow(std::sqrt(grammar.air))};
   if (!surface.seaLevel) haze = {{1, 0.66F, 0.42F}, {0.75F, 0.85F, 1}, 1.5F * haze.thickness};
   // Air stands about 100 km high in the Earth's gravity.
   const double height = 3.2e5 / std::sqrt(grammar.gravity) / grammar.meanRadius;
-  look.air = {haze, narrow(1 + std::clamp(height, 0.002, 0.08)), true};
-  return look;
+  palette.air = {haze, narrow(1 + std::clamp(height, 0.002, 0.08)), true};
+  return palette;
 }
 
 }  // namespace offstage::planet::detail

@@ -12,7 +12,7 @@ inline constexpr int rated_sims = 64;
 
 /// The rating of one net. It plays the best net so far, and the rung that is nearest to it. A rung
 /// is the search with no net, and has four times the simulations of the one below.
-class Trial {
+class RatingRound {
  public:
   struct Budget {
     /// Against each rival. A high rung gets fewer.
@@ -22,8 +22,8 @@ class Trial {
   };
 
   /// `best` may be empty.
-  Trial(const Rules& rules, const Run& run, const NetBytes& net, const NetBytes& best,
-        Budget budget, std::uint64_t seed);
+  RatingRound(const Rules& rules, const Run& run, const NetBytes& net, const NetBytes& best,
+              Budget budget, std::uint64_t seed);
 
   struct Order {
     std::size_t rival;

@@ -9,7 +9,7 @@
 namespace offstage::planet::detail {
 
 /// The colours of a body, which follow from its grammar. They are linear.
-struct Look {
+struct Palette {
   Floats pale_soil{};
   Floats dark_soil{};
   Floats rock{};
@@ -19,6 +19,6 @@ struct Look {
   std::optional<BakeAtmosphere::Request> air{};
 };
 
-Look look_of(const universe::SurfaceParameters& surface);
+Palette palette_of(const universe::SurfaceParameters& surface);
 
 }  // namespace offstage::planet::detail

@@ -1,4 +1,4 @@
-#include "leg.hpp"
+#include "train_call.hpp"
 
 #include <algorithm>
 
@@ -24,7 +24,7 @@ NetBytes read_latest(const Folder& folder) try {
 
 }  // namespace
 
-Leg::Leg(const Rules& game, const Options& asked, const TrainSetup& helpers)
+TrainCall::TrainCall(const Rules& game, const Options& asked, const TrainSetup& helpers)
     : rules(game),
       options(asked),
       setup(helpers),
