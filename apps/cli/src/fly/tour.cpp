@@ -54,7 +54,7 @@ Tour::Tour(TileSupply& supply, const Options& options)
                  .arena_bytes = 4U << 20U,
                  .inbox = &supply.inbox()}),
       is_software_(or_throw(renderer_.ready().get()).software),
-      pump_budget_(options.has_inline_pool ? 0.8 * sixtieth : Milliseconds(0.1)),
+      pump_budget_(options.has_inline_pool ? 0.8 * sixtieth : Milliseconds(0.3)),
       flight_(supply.pool, source_, link_, fitted(options, is_software_)) {}
 
 void Tour::visit(planet::Destination destination) {

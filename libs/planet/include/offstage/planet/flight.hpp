@@ -74,7 +74,7 @@ struct FlightOptions {
   /// Near the ground. From high up, cells are up to five times finer.
   double cell_pixels = universe::Detail().cell_pixels;
   /// While the source's kind is "gpu", and otherwise.
-  universe::Pace gpu_pace{64, 256, Milliseconds(0.25)};
+  universe::Pace gpu_pace{64, 256, Milliseconds(0.6)};
   universe::Pace pace{.delivery = Milliseconds(0.22)};
   /// As in a graph. With either, the picture is drawn smaller and then upscaled.
   float render_scale = 1;
