@@ -48,6 +48,9 @@ Result<void> TileSupply::lay_over(const World& world) {
   });
   if (!layers) return std::unexpected(layers.error());
   if (layers->empty()) return {};
+  if (insists_on_gpu_) {
+    log_warnings(LogLevel::warning, "the pool makes the tiles: the GPU reads no elevation files");
+  }
 
   const universe::Layer finest = std::ranges::min(*layers, {}, [](const universe::Layer& layer) {
     return std::pair(!layer.summit, layer.pixel_metres);

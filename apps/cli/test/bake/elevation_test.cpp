@@ -91,6 +91,13 @@ TEST_F(BakeElevation, WarnsOfAnAreaWithNoDataAndOfHeightsPastAnyMountain) {
               AllOf(HasSubstr("offstage:"), HasSubstr("round latitude 19.50"), HasSubstr("60 km")));
 }
 
+TEST_F(BakeElevation, SaysThatTheGpuCannotMakeItsTiles) {
+  const Outcome baked =
+      bake(plateau("hill", 100, 1) + "--elevation-range=0,65535 --level 0 --producer gpu");
+  EXPECT_EQ(baked.status, 0) << baked.err;
+  EXPECT_THAT(baked.err, HasSubstr("the pool makes the tiles: the GPU reads no elevation files"));
+}
+
 TEST_F(BakeElevation, NamesOnlyTheHostOfAnAddress) {
   // With no {z}, it is refused before any request.
   const Outcome refused = bake("--level 0 --elevation 'http://me:secret@localhost/secret?secret'");
