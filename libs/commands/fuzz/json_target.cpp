@@ -9,11 +9,6 @@
 namespace fuzz {
 namespace {
 
-Bytes bytes_of(std::string_view text) {
-  const Input bytes = std::as_bytes(std::span(text));
-  return {bytes.begin(), bytes.end()};
-}
-
 std::vector<std::string> requests_in(const std::string& text, std::size_t limit) {
   std::istringstream in(text);
   json::Splitter splitter(in, limit);

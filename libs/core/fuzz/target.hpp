@@ -4,6 +4,7 @@
 #include <cstdio>
 #include <cstdlib>
 #include <span>
+#include <string_view>
 #include <vector>
 
 namespace fuzz {
@@ -17,6 +18,11 @@ using Input = std::span<const std::byte>;
 std::vector<Bytes> seeds();
 /// Aborts if a property does not hold. True if the input was accepted.
 bool check(Input input);
+
+inline Bytes bytes_of(std::string_view text) {
+  const Input bytes = std::as_bytes(std::span(text));
+  return {bytes.begin(), bytes.end()};
+}
 
 inline void require(bool holds, const char* property) {
   if (holds) return;

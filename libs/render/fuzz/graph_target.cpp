@@ -44,10 +44,6 @@ void check_plan(const detail::Plan& plan) {
 }  // namespace
 
 std::vector<Bytes> seeds() {
-  const auto bytes_of = [](std::string_view text) {
-    const Input bytes = std::as_bytes(std::span(text));
-    return Bytes(bytes.begin(), bytes.end());
-  };
   return {bytes_of(to_text(test::full_graph())),
           bytes_of(R"((yawn-graph 1 (object (field id "\ud83d\ude00") (field x (array null 1e3))
             (field passes (array (object (field id a) (field type render) (field pipeline p)))))))")};

@@ -9,16 +9,8 @@
 #include "tiny_onnx.hpp"
 
 namespace fuzz {
-namespace {
 
 using namespace offstage::search::detail;
-
-Bytes bytes_of(std::string_view text) {
-  const Input bytes = std::as_bytes(std::span(text));
-  return {bytes.begin(), bytes.end()};
-}
-
-}  // namespace
 
 std::vector<Bytes> seeds() {
   tiny_onnx::Model model{.shape = {tiny_onnx::any, 2},

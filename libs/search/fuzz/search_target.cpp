@@ -18,11 +18,6 @@ namespace {
 using namespace offstage;
 using namespace offstage::search::detail;
 
-Bytes bytes_of(std::string_view text) {
-  const Input bytes = std::as_bytes(std::span(text));
-  return {bytes.begin(), bytes.end()};
-}
-
 /// It opens no file and no library, and starts no thread.
 struct Sealed : toys::MazePlatform {
   bool has_threads() const override { return false; }

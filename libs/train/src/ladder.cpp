@@ -11,7 +11,7 @@ namespace {
 constexpr double share_of_workers = 0.06;
 constexpr double most_pairs = 400;
 constexpr double rounds_in_a_call = 12;
-/// A long call has more of them.
+/// A long call of `train` has more of them.
 constexpr double most_seconds_apart = 300;
 /// A net that is this near the game's own evaluator takes over from it.
 constexpr double elo_to_play_itself = -70;

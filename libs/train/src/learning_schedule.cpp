@@ -15,7 +15,7 @@ constexpr std::uint64_t least_window = 20'000;
 /// A quick evaluator makes millions while the learner starts, which would crowd out the net's own.
 constexpr std::uint64_t most_taught_counted = 500'000;
 /// Once so many samples have been drawn, the rate falls as the root of their number. It also falls
-/// to almost nothing over the last share of each call.
+/// to almost nothing over the last share of each call of `train`.
 constexpr double drawn_at_full_rate = 30e6;
 constexpr double cooling_share = 0.6;
 

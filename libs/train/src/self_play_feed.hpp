@@ -12,7 +12,7 @@ class SelfPlayFeed {
 
   /// False if no more is wanted now.
   bool submit_one();
-  /// Stores what has come. Once the call is ending, it cancels the rest.
+  /// Stores what has come. Once `train` is ending, it cancels the rest.
   void tend();
 
  private:

@@ -14,7 +14,7 @@
 namespace offstage::train::detail {
 namespace {
 
-/// A line now and then: about thirty in a call.
+/// A line now and then: about thirty in a call of `train`.
 class Progress {
  public:
   explicit Progress(const TrainCall& call) : call_(call) {}
