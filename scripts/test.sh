@@ -5,7 +5,7 @@ has() { command -v "$@" >/dev/null; }
 # lacking PRESET names Debian's packages that its tests need. Without them they count as skipped.
 lacking() {
   [[ $1 != release ]] || has g++-12 || echo g++-12
-  [[ $1 != web || -n ${CHROMIUM:-} ]] || has chromium chromium-browser || echo chromium
+  [[ ! $1 =~ ^(web|browsers)$ || -n ${CHROMIUM:-} ]] || has chromium chromium-browser || echo chromium
   [[ $1 != browsers ]] || has firefox-esr || echo firefox-esr
   [[ $1 != browsers ]] || has WebKitWebDriver || echo webkit2gtk-driver
   [[ ! $1 =~ ^(release|browsers)$ ]] || has Xvfb || echo xvfb
@@ -20,7 +20,7 @@ test_preset() {
   local report=$PWD/build/$1/report.xml files='web/test/*.test.js'
   mkdir -p "build/$1"
   if [[ $1 == web || $1 == browsers ]]; then
-    [[ $1 == web ]] || files=web/test/other_browsers.js
+    [[ $1 == web ]] || files='web/test/browsers/*.test.js'
     node --test --test-concurrency=1 --test-timeout=600000 --test-reporter=dot \
       --test-reporter-destination=stdout --test-reporter=junit \
       --test-reporter-destination="$report" "$files"

@@ -3,47 +3,9 @@ import { test } from "node:test";
 
 import { openPage } from "./support/browser.js";
 import { needsChromium } from "./support/chromium.js";
-import { isolation } from "./support/server.js";
-import { runCases, runConformance } from "./support/suites.js";
+import { runInChromium } from "./support/suites.js";
 
-const strict = "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'; img-src data:";
-const notInline = ["*/inline"];
-
-const environments = {
-  "with no headers": { isolated: false },
-  "with isolation headers": { isolated: true, headers: isolation, without: notInline },
-  "under a strict content security policy": {
-    isolated: false,
-    headers: { "Content-Security-Policy": strict },
-    // Such a policy leaves a task that only polls no way to hear.
-    hearsPolls: false,
-    without: [...notInline, "*StopsAPollingTaskInMidRun*"],
-  },
-  "from a subpath inside an iframe": {
-    isolated: false,
-    base: "/games/a%20b/v2/",
-    path: "/web/test/framed.html",
-    without: notInline,
-  },
-};
-
-for (const [name, { isolated, hearsPolls = true, without, ...options }] of Object.entries(
-  environments,
-)) {
-  test(`in Chromium ${name}`, needsChromium, async (t) => {
-    const { page, errors } = await openPage(t, options);
-    const frame = page.frames().at(-1);
-    assert.equal(await frame.evaluate(() => "SharedArrayBuffer" in globalThis), isolated);
-    const call = (...args) =>
-      frame.evaluate(
-        async ([name, argument]) => (await import("./cases/index.js"))[name](argument),
-        args,
-      );
-    await runCases(t, call, { hearsPolls, deaf: !hearsPolls, browser: true });
-    await runConformance(t, call, { without });
-    assert.deepEqual(errors, []);
-  });
-}
+test("in Chromium with no headers", needsChromium, (t) => runInChromium(t));
 
 test(
   "a page left open across a deploy gets version_mismatch from the new worker",

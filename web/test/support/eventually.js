@@ -2,9 +2,9 @@
 
 export const sleep = (milliseconds) => new Promise((wake) => setTimeout(wake, milliseconds));
 
-/** Tries a check again until it holds. After a minute its failure stands. */
-export async function eventually(check) {
-  for (const end = performance.now() + 60_000; ; await sleep(20)) {
+/** Tries a check again until it holds. After `seconds` its failure stands. */
+export async function eventually(check, seconds = 60) {
+  for (const end = performance.now() + 1000 * seconds; ; await sleep(20)) {
     try {
       return await check();
     } catch (error) {

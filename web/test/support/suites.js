@@ -3,6 +3,7 @@
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 
+import { openPage } from "./browser.js";
 import { needs } from "./chromium.js";
 import { root } from "./server.js";
 
@@ -38,4 +39,22 @@ export async function runConformance(test, call, { without = [] } = {}) {
 export async function runCases(test, call, traits) {
   for (const name of await call("caseNames", traits))
     await test.test(name, () => call("runCase", name));
+}
+
+/** Both suites, in a page that `openPage` opens with the other options. */
+export async function runInChromium(
+  test,
+  { isolated = false, hearsPolls = true, without, ...options } = {},
+) {
+  const { page, errors } = await openPage(test, options);
+  const frame = page.frames().at(-1);
+  assert.equal(await frame.evaluate(() => "SharedArrayBuffer" in globalThis), isolated);
+  const call = (...args) =>
+    frame.evaluate(
+      async ([name, argument]) => (await import("./cases/index.js"))[name](argument),
+      args,
+    );
+  await runCases(test, call, { hearsPolls, deaf: !hearsPolls, browser: true });
+  await runConformance(test, call, { without });
+  assert.deepEqual(errors, []);
 }

@@ -3,10 +3,10 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { backendsAt, constantNet, opening, startInNode, startInTab } from "./search/support.js";
-import { drivenBrowsers, startTab } from "./support/driven.js";
-import { isolation, startServer } from "./support/server.js";
-import { runCases, runConformance } from "./support/suites.js";
+import { backendsAt, constantNet, opening, startInNode, startInTab } from "../search/support.js";
+import { drivenBrowsers, startTab } from "../support/driven.js";
+import { isolation, startServer } from "../support/server.js";
+import { runCases, runConformance } from "../support/suites.js";
 
 async function checkPool(t, tab, isolated) {
   const inPage = async ([name, argument]) =>
