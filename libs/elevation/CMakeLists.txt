@@ -13,6 +13,7 @@ offstage_library(elevation
   src/pyramid/discover.cpp
   src/pyramid/images.cpp
   src/pyramid/pyramid.cpp
+  src/sampling/basins.cpp
   src/sampling/describe.cpp
   src/sampling/filters.cpp
   src/sampling/gaps.cpp

@@ -113,6 +113,24 @@ TEST_F(Sampling, ABasinWithAVoidIsDryAndABayIsNot) {
   EXPECT_FALSE(ground_at(layer, pixel(90, 50)).inland);
 }
 
+TEST_F(Sampling, AKnownBasinIsDryThoughTheFileCutsIt) {
+  // From the Mediterranean, over the hills, to the middle of the Dead Sea.
+  const Layer levant =
+      layer_of({.to_map = {{34.5, 0.01, 0, 32.2, 0, -0.01}},
+                .value = [](int x, int, int) { return x < 20 || x > 85 ? -400 : 700; }});
+  EXPECT_FALSE(ground_at(levant, {31.9, 34.55}).inland);
+  EXPECT_TRUE(ground_at(levant, {31.5, 35.45}).inland);
+
+  const MadeFile badwater{
+      .to_map = {{518'000, 30, 0, 4'013'000, 0, -30}}, .crs = "EPSG:32611", .value = level_at(-85)};
+  const Ground ground = ground_at(layer_of(badwater), {36.25, -116.78});
+  EXPECT_NEAR(ground.metres, -85, 0.01);
+  EXPECT_TRUE(ground.inland);
+
+  const MadeFile on_mars{.to_map = {{35.4, 0.001, 0, 31.6, 0, -0.001}}, .value = level_at(-400)};
+  EXPECT_FALSE(ground_at(layer_of(on_mars, {.radius = 3'390e3}), {31.55, 35.45}).inland);
+}
+
 TEST_F(Sampling, TheSummitOfLevelGroundIsItsMiddle) {
   const Layer layer = layer_of({.value = level_at(3000)});
   EXPECT_NEAR(layer.summit->lat, 45.05, 0.001);

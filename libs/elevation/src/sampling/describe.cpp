@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "offstage/universe/detail/inland.hpp"
+#include "sampling/basins.hpp"
 #include "sampling/filters.hpp"
 #include "sampling/gaps.hpp"
 
@@ -59,8 +60,8 @@ Plane spread(const Plane& plane, int levels, const Shape& shape, int level, cons
 }
 
 /// The least of each pixel is used, so that the sea runs up inlets that are narrower than one.
-Buffer<std::uint8_t> inland_bits(const Survey& survey, const Shape& shape, const Gaps& gaps,
-                                 int levels) {
+Buffer<std::uint8_t> inland_bits(const Raster& raster, const Survey& survey, const Gaps& gaps,
+                                 int levels, bool is_earth) {
   Plane least{survey.least.area, Buffer(survey.least.values)};
   for_each_pixel(least.area, [&](int x, int y) {
     if (!std::isnan(least.at(x, y))) return;
@@ -68,13 +69,16 @@ Buffer<std::uint8_t> inland_bits(const Survey& survey, const Shape& shape, const
         gaps.sea.at(x >> levels, y >> levels) == 0 && !is_near(gaps.open, x >> levels, y >> levels);
     if (is_void) least.at(x, y) = 1;
   });
-  const auto inland = universe::find_inland(least.values, least.area.width, shape.is_globe);
+  if (is_earth) fill_known_basins(least, raster, survey.level);
+  const auto inland =
+      universe::find_inland(least.values, least.area.width, raster.shape().is_globe);
   std::vector<std::uint8_t> bits((inland.size() + 7) / 8);
   for (std::size_t i = 0; i < inland.size(); ++i) bits[i / 8] |= inland[i] << i % 8;
   return bits;
 }
 
-Summary summarise(const Survey& survey, const Shape& shape) {
+Summary summarise(const Raster& raster, const Survey& survey, bool is_earth) {
+  const Shape shape = raster.shape();
   const int level = summary_level(survey, shape);
   const int levels = level - survey.level;
   const Point margin = margin_for(survey, shape, level);
@@ -85,7 +89,7 @@ Summary summarise(const Survey& survey, const Shape& shape) {
   Summary summary{.level = level,
                   .weight = weight_of(gaps.open, shape, level, feather_for(survey, shape, level)),
                   .inland_level = survey.level,
-                  .inland = inland_bits(survey, shape, gaps, levels),
+                  .inland = inland_bits(raster, survey, gaps, levels, is_earth),
                   .is_exact = survey.is_exact};
   Plane metres = spread(survey.mean, levels, shape, level, area, false);
   constexpr double past_any_body = 1e8;
@@ -157,7 +161,8 @@ universe::Bounds reach_of(const Raster& raster, const Rect& area, int level) {
 
 void describe(const Raster& raster, const Survey& survey, Source& source) {
   const Shape shape = raster.shape();
-  source.summary = summarise(survey, shape);
+  const bool is_earth = std::abs(source.radius - Options().radius) < 20e3;
+  source.summary = summarise(raster, survey, is_earth);
   source.pixel_metres = std::max(shape.pixel_width, shape.pixel_height);
   const bool has_sea = std::ranges::contains(source.summary.sea.values, 1);
   source.lowest = has_sea ? std::min(survey.lowest, 0.0F) : survey.lowest;
