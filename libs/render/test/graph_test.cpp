@@ -139,6 +139,8 @@ TEST(GraphText, WhatWouldTakeADefaultUnawaresIsRefusedByName) {
              {with_pipeline(object("vertex", "entry_point v")), R"(graphs have "entry")"},
              {with_pipeline(object("fragment", "constants (object (field k one))")),
               R"(pipelines.render["p"].fragment.constants.k must be a number, true or false)"},
+             {with_pipeline(object("fragment", "constants (object (field k -1e310))")),
+              "constants.k must be a number that a double holds"},
              {with_pipeline(object("layout", "bindGroupLayouts (array)")),
               "each binding of each group"}}) {
     const std::string message = message_of(parse_graph(text));

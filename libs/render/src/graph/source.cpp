@@ -168,20 +168,24 @@ class Reader {
     return true;
   }
 
+  bool read_constant(const Node& node, double& value) {
+    if (node.kind == Kind::boolean) {
+      value = document_.raw(node) == "true" ? 1 : 0;
+    } else if (node.kind == Kind::integer || node.kind == Kind::fraction) {
+      value = document_.number(node);
+    } else {
+      return fault(node, "must be a number, true or false");
+    }
+    return std::isfinite(value) || fault(node, "must be a number that a double holds");
+  }
+
   bool read(const Node& node, Constants& constants) {
     if (is_empty(node)) return true;
     if (node.kind != Kind::object) return fault(node, "must be an object");
     for (const Node* key = &node + 1; key != node.next(); key = key->next()->next()) {
       const Node& value = *key->next();
       const std::string name(document_.string(*key, scratch_));
-      if (value.kind == Kind::boolean) {
-        constants[name] = document_.raw(value) == "true" ? 1 : 0;
-      } else if (value.kind == Kind::integer || value.kind == Kind::fraction) {
-        constants[name] = document_.number(value);
-      } else {
-        fault(value, "must be a number, true or false");
-        return within(name);
-      }
+      if (!read_constant(value, constants[name])) return within(name);
     }
     return true;
   }
