@@ -7,7 +7,7 @@ import { mat4 } from "gl-matrix";
 
 import { png } from "./png.js";
 import { black, blue, everywhere, green, red, Sheet, srgb, white } from "./sheet.js";
-import { eventually } from "../support/eventually.js";
+import { eventually } from "./viewer.js";
 
 const aboutZ = (degrees) => [
   0,

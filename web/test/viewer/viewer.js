@@ -7,7 +7,7 @@ import { vec3 } from "gl-matrix";
 
 import { openPage } from "../support/browser.js";
 import { webgpuFlags } from "../support/chromium.js";
-import { eventually } from "../support/eventually.js";
+import { eventually as within } from "../support/eventually.js";
 import { isolation, root } from "../support/server.js";
 import { png } from "./png.js";
 import { Sheet } from "./sheet.js";
@@ -42,6 +42,9 @@ async function readPixels([size, file]) {
   context.drawImage(image, 0, 0, size, size);
   return new Uint8Array(context.getImageData(0, 0, size, size).data.buffer).toBase64();
 }
+
+/** A frame follows a change by an unknown time, and a model takes longer than a test's scene. */
+export const eventually = (check) => within(check, 60);
 
 export const isNear = (a, b, tolerance = 3) =>
   a.every((channel, at) => Math.abs(channel - b[at]) <= tolerance);
