@@ -59,11 +59,10 @@ bool check_list(Bytes list) {
 }  // namespace
 
 std::vector<Bytes> seeds() {
-  const Input bytes = std::as_bytes(std::span(shader));
   const std::vector<detail::PipelineKey> keys{
       {Program(ComputeSpec{.code = "a", .constants = {{"k", 1}}}), {}},
       {Program(RenderSpec{.code = "b"}), {.colors = {WGPUTextureFormat_RGBA8Unorm}}}};
-  return {{bytes.begin(), bytes.end()}, detail::encode_list(keys)};
+  return {bytes_of(shader), detail::encode_list(keys)};
 }
 
 bool check(Input input) {

@@ -5,6 +5,7 @@
 #include <span>
 #include <utility>
 
+#include "offstage/detail/web/view.hpp"
 #include "offstage/universe/tile_store.hpp"
 #include "offstage/web.hpp"
 
@@ -15,12 +16,12 @@ namespace {
 
 using emscripten::val;
 
-val view_of(std::span<const std::uint8_t> bytes) {
-  return val(emscripten::typed_memory_view(bytes.size(), bytes.data()));
-}
+using offstage::detail::view_of;
 
 /// Storing a view would store all of our memory.
-val copy_of(std::span<const std::uint8_t> bytes) { return view_of(bytes).call<val>("slice"); }
+val copy_of(std::span<const std::uint8_t> bytes) {
+  return view_of(std::as_bytes(bytes)).call<val>("slice");
+}
 
 val list_of(const std::vector<RowIndex>& indices) {
   val list = val::array();
@@ -49,7 +50,8 @@ class IndexedDbStore final : public TileStore {
     if (!found) co_return std::unexpected(found.error());
     std::optional<RowBytes> row;
     if (!found->isUndefined()) {
-      view_of(row.emplace((*found)["length"].as<std::size_t>())).call<void>("set", *found);
+      row.emplace((*found)["length"].as<std::size_t>());
+      view_of(std::as_bytes(std::span(*row))).call<void>("set", *found);
     }
     co_return row;
   }
