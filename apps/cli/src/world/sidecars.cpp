@@ -24,6 +24,7 @@ namespace xml = boost::property_tree;
 
 /// Real ones take a few kilobytes, or with a histogram some hundreds.
 constexpr std::size_t max_sidecar_bytes = std::size_t{16} << 20U;
+constexpr int max_xml_depth = 100;
 /// In metres. No ground is this far from its body's mean radius.
 constexpr double max_height = 150'000;
 
@@ -153,6 +154,32 @@ Result<void> check_elements(const xml::ptree& parent, const ElevationImage& imag
   return {};
 }
 
+/// Boost's XML parser recurses for each level, with no limit of its own.
+bool is_nested_too_deeply(std::string_view text) {
+  const auto skip_past = [&](std::string_view end) {
+    const std::size_t at = text.find(end, 1);
+    text.remove_prefix(at == std::string_view::npos ? text.size() : at + end.size());
+  };
+  for (int depth = 0; depth <= max_xml_depth;) {
+    text.remove_prefix(std::min(text.find('<'), text.size()));
+    if (text.empty()) return false;
+    if (text.starts_with("<!--")) {
+      skip_past("-->");
+    } else if (text.starts_with("<![CDATA[")) {
+      skip_past("]]>");
+    } else if (text.starts_with("<?")) {
+      skip_past("?>");
+    } else {
+      depth = text.starts_with("</") ? std::max(depth - 1, 0) : depth + 1;
+      while (!text.empty() && text[0] != '>' && !text.starts_with("/>")) {
+        text[0] == '"' || text[0] == '\'' ? skip_past(text.substr(0, 1)) : text.remove_prefix(1);
+      }
+      if (text.starts_with("/>")) --depth;
+    }
+  }
+  return true;
+}
+
 Result<void> check_sidecar(const fs::path& path, const ElevationImage& image,
                            universe::ElevationRange range, Placements& found) {
   const std::string extension = detail::lower_case(path.extension().string());
@@ -172,6 +199,7 @@ Result<void> check_sidecar(const fs::path& path, const ElevationImage& image,
 
   if (extension == ".prj") return read_system(text, found);
   if (extension != ".xml") return read_world_file(text, found);
+  if (is_nested_too_deeply(text)) return failure("is nested more than 100 levels deep");
   xml::ptree document;
   try {
     std::istringstream in(text);

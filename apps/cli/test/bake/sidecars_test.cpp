@@ -76,6 +76,19 @@ TEST_F(Sidecars, ThatDisagreeAreRefusedWithTheirNameAndTheCause) {
   }
 }
 
+TEST_F(Sidecars, MayBeLongButNotDeep) {
+  const auto repeated = [](const std::string& part) {
+    std::string text;
+    for (int k = 0; k < 100'000; ++k) text += part;
+    return text;
+  };
+  for (const char* level : {"<a>", "<a><!--</a>-->", "<a b='/>'>", "<a><![CDATA[</a>]]>"}) {
+    EXPECT_THAT(verdict("Île.png.aux.xml", repeated(level)), HasSubstr("100 levels")) << level;
+  }
+  const std::string rows = repeated(R"(<Row i=">"><F>1</F><F/><!--<F>--></Row>)");
+  EXPECT_EQ(verdict("Île.png.aux.xml", band(rows)), verdict("Île.png.aux.xml", band("")));
+}
+
 TEST_F(Sidecars, ThatAgreeChangeNothing) {
   const std::vector<std::pair<std::string, std::string>> cases{
       {"Île.pgw", "5\n0\n0\n-5\n-177.5\n87.5\n"},
