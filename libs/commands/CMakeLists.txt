@@ -25,9 +25,8 @@ target_link_libraries(offstage_cli
   PUBLIC offstage::core
   PRIVATE offstage::json offstage::mpi offstage::process offstage_cli11)
 offstage_test(splitter_test test/splitter_test.cpp LINK offstage::cli)
-if(OFFSTAGE_SINGLE_THREADED_TESTS)
-  add_subdirectory(fuzz)
-endif()
+# The splitter's own files, since the rest of offstage::cli is slow to build.
+offstage_fuzz(json src/json_scanner.cpp src/splitter.cpp LINK offstage::json)
 if(NOT "search_cli" IN_LIST offstage_chosen)
   return()
 endif()

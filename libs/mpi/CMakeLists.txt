@@ -12,3 +12,5 @@ target_link_libraries(offstage_mpi PUBLIC offstage::core PRIVATE ${CMAKE_DL_LIBS
 if(OFFSTAGE_NATIVE_TESTS)
   add_subdirectory(test)
 endif()
+offstage_test(packet_test test/packet_test.cpp LINK offstage::mpi)
+offstage_fuzz(packet LINK offstage::mpi)

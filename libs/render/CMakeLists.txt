@@ -17,8 +17,8 @@ target_link_libraries(offstage_render_plan PUBLIC offstage::core)
 offstage_test(render_plan_test test/rows_test.cpp LINK offstage::render_plan)
 if(OFFSTAGE_SINGLE_THREADED_TESTS)
   target_sources(render_plan_test PRIVATE test/graph_test.cpp test/plan_test.cpp)
-  add_subdirectory(fuzz)
 endif()
+offstage_fuzz(graph LINK offstage::render_plan)
 if(NOT "render" IN_LIST offstage_chosen)
   return()
 endif()
@@ -84,3 +84,4 @@ offstage_test(render_test
   test/resolution_test.cpp
   test/surface_test.cpp
   LINK offstage::render_protocol counted_allocations)
+offstage_fuzz(render LINK offstage::render_protocol)

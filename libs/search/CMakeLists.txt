@@ -80,6 +80,5 @@ if(OFFSTAGE_NATIVE_TESTS AND NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize")
   target_link_libraries(padded_state PRIVATE offstage::search)
 endif()
 
-if(OFFSTAGE_SINGLE_THREADED_TESTS)
-  add_subdirectory(fuzz)
-endif()
+offstage_fuzz(onnx LINK offstage::search)
+offstage_fuzz(search LINK offstage::games offstage::json offstage::search_protocol)

@@ -101,3 +101,7 @@ offstage_test(universe_test
   test/holes_test.cpp
   test/layers_test.cpp
   LINK test_files offstage::tile_store offstage_universe_flags)
+offstage_fuzz(tile LINK offstage::universe)
+if(TARGET fuzz_tile)
+  offstage_use_boost(fuzz_tile)
+endif()

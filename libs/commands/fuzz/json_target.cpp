@@ -38,7 +38,7 @@ std::vector<Bytes> seeds() {
 }
 
 bool check(Input input) {
-  const std::string text(reinterpret_cast<const char*>(input.data()), input.size());
+  const std::string text(text_of(input));
   requests_in(text, 20);  // For the paths that drop what is too long.
   const std::vector<std::string> requests = requests_in(text, json::max_request_bytes);
   if (json::check(text)) {

@@ -1,4 +1,3 @@
-# Under the `fuzz` preset each target is a libFuzzer program. Otherwise it is a test of its seeds.
 add_library(fuzz_support OBJECT libfuzzer.cpp samples.cpp)
 target_include_directories(fuzz_support PUBLIC . ../src)
 target_link_libraries(fuzz_support PUBLIC offstage::core)
@@ -8,11 +7,3 @@ else()
   target_sources(fuzz_support PRIVATE replay_seeds.cpp)
   target_compile_options(fuzz_support PUBLIC -O0)
 endif()
-
-foreach(target codec envelope host owner)
-  add_executable(fuzz_${target} ${target}_target.cpp)
-  target_link_libraries(fuzz_${target} PRIVATE fuzz_support)
-  if(NOT OFFSTAGE_FUZZ)
-    add_test(NAME FuzzSeeds.${target} COMMAND fuzz_${target})
-  endif()
-endforeach()

@@ -1,4 +1,4 @@
-// The two functions that libFuzzer calls.
+// The functions that libFuzzer calls.
 
 #include <cstdint>
 #include <filesystem>
@@ -23,3 +23,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   fuzz::check(std::as_bytes(std::span(data, size)));
   return 0;
 }
+
+/// The software driver's compiler never frees some of what it starts with.
+// NOLINTNEXTLINE(bugprone-reserved-identifier,readability-identifier-naming)
+extern "C" const char* __lsan_default_suppressions() { return "leak:libLLVM"; }

@@ -24,6 +24,10 @@ inline Bytes bytes_of(std::string_view text) {
   return {bytes.begin(), bytes.end()};
 }
 
+inline std::string_view text_of(Input input) {
+  return {reinterpret_cast<const char*>(input.data()), input.size()};
+}
+
 inline void require(bool holds, const char* property) {
   if (holds) return;
   std::fprintf(stderr, "this does not hold: %s\n", property);

@@ -66,7 +66,7 @@ std::vector<Bytes> seeds() {
 }
 
 bool check(Input input) {
-  const std::string code(reinterpret_cast<const char*>(input.data()), input.size());
+  const std::string code(text_of(input));
   if (code.starts_with(list_mark)) return check_list({input.begin(), input.end()});
   const wgsl::Tokens tokens(code);
   for (std::size_t at = 0; at < tokens.size(); ++at) {
@@ -91,7 +91,3 @@ bool check(Input input) {
 }
 
 }  // namespace fuzz
-
-/// The software driver's compiler never frees some of what it starts with.
-// NOLINTNEXTLINE(bugprone-reserved-identifier,readability-identifier-naming)
-extern "C" const char* __lsan_default_suppressions() { return "leak:libLLVM"; }

@@ -5,6 +5,8 @@
 #include <stdexcept>
 #include <utility>
 
+#include "offstage/detail/wire/limits.hpp"
+
 namespace offstage::mpi {
 namespace {
 
@@ -13,8 +15,12 @@ constexpr std::size_t most_bytes_in_head = 1024;
 
 using PartSize = std::uint32_t;
 
+void require(bool is_well_formed) {
+  if (!is_well_formed) throw std::runtime_error("an MPI rank sent a malformed packet");
+}
+
 std::span<const std::byte> take(std::span<const std::byte>& from, std::size_t count) {
-  if (from.size() < count) throw std::runtime_error("an MPI rank sent a malformed packet");
+  require(count <= from.size());
   return std::exchange(from, from.subspan(count)).first(count);
 }
 
@@ -36,16 +42,18 @@ Packed pack(const Packet& packet) {
 }
 
 Unpacker::Unpacker(std::span<const std::byte> head) : kind_(static_cast<Kind>(take(head, 1)[0])) {
+  require(kind_ <= Kind::gone);
+  std::vector<PartSize> sizes;
+  std::uint64_t total = 0;
   do {
-    PartSize size = 0;
+    PartSize& size = sizes.emplace_back();
     std::memcpy(&size, take(head, sizeof(size)).data(), sizeof(size));
-    if (size <= most_bytes_in_head) {
-      const auto part = take(head, size);
-      parts_.emplace_back(part.begin(), part.end());
-    } else {
-      parts_.emplace_back(size);
-    }
+    total += size;
+    const auto part = take(head, size <= most_bytes_in_head ? size : 0);
+    parts_.emplace_back(part.begin(), part.end());
   } while (!head.empty());
+  require(total <= detail::max_message_bytes);
+  for (const auto [part, size] : std::views::zip(parts_, sizes)) part.resize(size);
 }
 
 std::vector<std::span<std::byte>> Unpacker::large_parts() {

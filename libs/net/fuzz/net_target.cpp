@@ -19,7 +19,7 @@ Bytes with_checksum(Input input) {
   std::uint64_t length = 0;
   if (is_safetensors(input)) std::memcpy(&length, input.data(), sizeof length);
   if (length == 0 || length > input.size() - sizeof length) return {input.begin(), input.end()};
-  std::string header(reinterpret_cast<const char*>(input.data()) + sizeof length, length);
+  std::string header(text_of(input.subspan(sizeof length, length)));
   const Input data = input.subspan(sizeof length + length);
   const std::string key = R"("crc32":")";
   if (const std::size_t found = header.find(key); found != std::string::npos) {

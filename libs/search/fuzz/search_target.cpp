@@ -89,7 +89,7 @@ std::vector<Bytes> seeds() {
 }
 
 bool check(Input input) {
-  const std::string_view text(reinterpret_cast<const char*>(input.data()), input.size());
+  const std::string_view text = text_of(input);
   Server server;
   Fields reply;
   for (const auto line : text | std::views::split('\n') | std::views::take(4)) {

@@ -1,7 +1,0 @@
-add_executable(fuzz_wgsl wgsl_target.cpp)
-target_include_directories(fuzz_wgsl PRIVATE ../src)
-target_link_libraries(fuzz_wgsl PRIVATE fuzz_support offstage::gpu)
-offstage_use_boost(fuzz_wgsl)
-if(NOT OFFSTAGE_FUZZ)
-  add_test(NAME FuzzSeeds.wgsl COMMAND fuzz_wgsl)
-endif()

@@ -1,6 +1,0 @@
-add_executable(fuzz_net net_target.cpp)
-target_include_directories(fuzz_net PRIVATE ../../core/fuzz)
-target_link_libraries(fuzz_net PRIVATE fuzz_support offstage_net_testing)
-if(NOT OFFSTAGE_FUZZ)
-  add_test(NAME FuzzSeeds.net COMMAND fuzz_net)
-endif()

@@ -1,8 +1,0 @@
-foreach(target frame link)
-  add_executable(fuzz_${target} ${target}_target.cpp)
-  target_include_directories(fuzz_${target} PRIVATE ../src)
-  target_link_libraries(fuzz_${target} PRIVATE fuzz_support offstage::process)
-  if(NOT OFFSTAGE_FUZZ)
-    add_test(NAME FuzzSeeds.${target} COMMAND fuzz_${target})
-  endif()
-endforeach()

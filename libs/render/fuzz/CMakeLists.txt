@@ -1,6 +1,0 @@
-add_executable(fuzz_graph graph_target.cpp)
-target_include_directories(fuzz_graph PRIVATE ../src ../test ../../core/fuzz)
-target_link_libraries(fuzz_graph PRIVATE fuzz_support offstage::render_plan)
-if(NOT OFFSTAGE_FUZZ)
-  add_test(NAME FuzzSeeds.graph COMMAND fuzz_graph)
-endif()
