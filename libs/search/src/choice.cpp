@@ -30,17 +30,27 @@ const RootMove* drawn_by_visits(const Moves& moves, Random& random) {
   return *move;
 }
 
+/// The least that its q is likely to be. Outcomes lie in [-1, 1], so this is two standard errors
+/// at least. Unlike a count of visits, it favours a move that the search came to like late.
+float assured_q(const RootMove& move) {
+  return move.q - 2 / std::sqrt(static_cast<float>(move.visits));
+}
+
 const RootMove* best_unproven(Moves moves, const ChoiceRules& rules, Random& random) {
   const RootMove* most = best_of(moves, [&](const RootMove& move) {
     return std::pair(move.visits, rules.tuning.is_extended ? move.prior : 0);
   });
   if (most->visits == 0) return most;
   if (rules.is_stalled) return drawn_by_visits(moves, random);
-  if (!rules.seeks_margin) return most;
+  if (!rules.seeks_margin && !rules.tuning.is_extended) return most;
 
   const float least = std::max(1.0F, candidate_share * static_cast<float>(most->visits));
   std::erase_if(moves,
                 [&](const RootMove* move) { return static_cast<float>(move->visits) < least; });
+  if (!rules.seeks_margin) {
+    return best_of(moves,
+                   [](const RootMove& move) { return std::pair(assured_q(move), move.prior); });
+  }
   const float best_q = best_of(moves, [](const RootMove& move) { return move.q; })->q;
   std::erase_if(moves, [&](const RootMove* move) { return move->q < best_q - near_q; });
   return best_of(moves, [](const RootMove& move) { return std::pair(move.margin, move.visits); });

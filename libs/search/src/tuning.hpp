@@ -18,8 +18,8 @@ struct Tuning {
   float widening;
 
   /// Tree reuse, the cache, proofs, shared draws, and care for weak moves in an analysis. Without
-  /// it, descents that meet at a leaf all count, a finished game's margin is in raw points, and a
-  /// time limit does not lift the default number of simulations.
+  /// it, visits alone choose the move, descents that meet at a leaf all count, a finished game's
+  /// margin is in raw points, and a time limit does not lift the default number of simulations.
   bool is_extended;
 };
 

@@ -41,6 +41,13 @@ TEST(Choice, WeighsAProvenDrawAgainstTheRest) {
   EXPECT_EQ(chosen({proven(0, 5), open(900, 0.1F)}), 1);
 }
 
+TEST(Choice, PrefersAClearlyBetterMoveToOneWithMoreVisits) {
+  EXPECT_EQ(chosen({open(500, 0.1F), open(300, 0.5F)}), 1);
+  EXPECT_EQ(chosen({open(500, 0.1F), open(100, 0.2F)}), 0);
+  EXPECT_EQ(chosen({open(500, 0.1F), open(49, 1)}), 0);
+  EXPECT_EQ(chosen({open(500, 0.1F), open(300, 0.5F)}, {reference_tuning}), 0);
+}
+
 TEST(Choice, LetsTheMarginDecideOnlyBetweenMovesThatAreAsGood) {
   const std::vector moves{open(500, 0.5F, 0.1F), open(60, 0.48F, 0.3F), open(400, 0.46F, 0.9F),
                           open(49, 0.6F, 0.9F)};

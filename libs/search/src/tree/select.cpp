@@ -68,8 +68,8 @@ std::uint32_t Tree::select_at_root(Node& root) const {
   return select(root);
 }
 
-/// Visits choose the move, so those that an analysis gave to weak moves must not count. Each move
-/// keeps its q, and as many visits as `select` would have given it.
+/// Visits weigh in the choice, so those that an analysis gave to weak moves must not count. Each
+/// move keeps its q, and as many visits as `select` would have given it.
 void Tree::drop_forced_visits(Node& root) {
   const double pull = tuning_.exploration * std::sqrt(root.visits + 1.0);
   const std::span<Branch> branches = store_.branches(root);
