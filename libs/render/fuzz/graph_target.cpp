@@ -50,7 +50,7 @@ std::vector<Bytes> seeds() {
 }
 
 bool check(Input input) {
-  auto source = detail::read_source(text_of(input));
+  auto source = detail::read_source(std::string(text_of(input)));
   if (!source) return refused(source.error());
   const auto again = parse_graph(to_text(source->graph));
   require(again && *again == source->graph, "a round trip keeps every field");

@@ -123,10 +123,12 @@ Result<std::string> Engine::handle(const DescribeGraph& request) {
 }
 
 Result<void> Engine::handle(const UploadTexture& request) {
-  return require_gpu()
-      .and_then(
-          [&] { return stage_.upload(request.texture, std::move(*request.patch.get<Patch>())); })
-      .transform([&] { mark_dirty(); });
+  if (Result<void> usable = require_gpu(); !usable) return usable;
+  for (auto& [texture, patch] : *request.patches.get<UploadTexture::Patches>()) {
+    if (Result<void> done = stage_.upload(texture, std::move(patch)); !done) return done;
+    mark_dirty();
+  }
+  return {};
 }
 
 Result<void> Engine::handle(const DeleteTexture& request) {

@@ -226,8 +226,9 @@ class Protocol::Call {
   void upload(Size size, std::shared_ptr<const Bitmap> image, std::vector<std::byte> texels) {
     const gpu::Region region{u32("x"),    u32("y"),     size.width,
                              size.height, u32("layer"), u32("mipLevel")};
-    submit(UploadTexture{string("name"), Handle(std::make_shared<Patch>(region, std::move(image),
-                                                                        std::move(texels)))});
+    auto patches = std::make_shared<UploadTexture::Patches>();
+    patches->emplace_back(string("name"), Patch{region, std::move(image), std::move(texels)});
+    submit(UploadTexture{Handle(std::move(patches))});
   }
 
   void upload_image() {

@@ -103,11 +103,13 @@ struct DescribeGraph {
   std::string id{};
 };
 
+struct Patch;
+
 struct UploadTexture {
   OFFSTAGE_REQUEST("uploadTexture", void);
-  std::string texture{};
-  /// A Patch.
-  Handle patch{};
+  using Patches = std::vector<std::pair<std::string, Patch>>;
+  /// Patches, each with the name of its texture.
+  Handle patches{};
 };
 
 struct DeleteTexture {

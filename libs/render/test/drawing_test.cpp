@@ -204,6 +204,14 @@ TEST_F(Drawing, UploadedTexturesThatAreDeclaredAlikeKeepTheirOwnTexels) {
   EXPECT_EQ(show(graph), "rrgg");
 }
 
+TEST_F(Drawing, SeveralUploadsInOneRequestStopAtTheFirstThatIsRefused) {
+  ASSERT_EQ(show(viewer({"", "r8unorm", {}, {"sampled", "copyDst"}})), "....");
+  const auto at = [](std::uint32_t x) { return Upload{"image", 1, 1, Bytes{255}, x}; };
+  std::array uploads{at(0), at(2), at(4), at(3)};
+  EXPECT_EQ(code_of(renderer.upload_all(uploads).get()), "TEXTURE");
+  EXPECT_EQ(frame(), "r.r.");
+}
+
 TEST_F(Drawing, UploadsAreKeptUntilCoveredOrDeleted) {
   const Graph graph = viewer({"", "r8unorm", {}, {"sampled", "copyDst"}});
   EXPECT_EQ(upload({"image", 3, 1}, Bytes{255, 255, 255}), "ok");

@@ -34,6 +34,10 @@ Job<void> RendererLink::upload(render::Upload upload) {
   return renderer_.upload_texels(std::move(upload));
 }
 
+Job<void> RendererLink::upload_all(std::span<render::Upload> uploads) {
+  return renderer_.upload_all(uploads);
+}
+
 const Inbox& RendererLink::inbox() const { return renderer_.inbox(); }
 
 }  // namespace offstage::planet

@@ -101,16 +101,20 @@ Job<void> Scene::upload(int slot, universe::Heightfield tile) {
       ++stamp_,
       tile.maxElevation};
   changed_residents_ = std::max<std::size_t>(changed_residents_, place + 1);
-  const auto send = [&](const char* texture, int across, render::Texels texels) {
+  const auto to = [&](const char* texture, int across, render::Texels texels) -> render::Upload {
     const auto side = static_cast<std::uint32_t>(across);
-    return link_.upload({texture, side, side, std::move(texels), place % slots_across * side,
-                         place / slots_across % slots_across * side,
-                         place / (slots_across * slots_across)});
+    return {texture,
+            side,
+            side,
+            std::move(texels),
+            place % slots_across * side,
+            place / slots_across % slots_across * side,
+            place / (slots_across * slots_across)};
   };
-  // Requests are served in order, so the last stands for all three.
-  send("covers", tile.resolution, std::move(tile.cover));
-  send("waters", tile.resolution, std::move(tile.water));
-  return send("heights", tile.resolution + 2 * tile.border, std::move(tile.elevations));
+  std::array uploads{to("covers", tile.resolution, std::move(tile.cover)),
+                     to("waters", tile.resolution, std::move(tile.water)),
+                     to("heights", tile.resolution + 2 * tile.border, std::move(tile.elevations))};
+  return link_.upload_all(uploads);
 }
 
 void Scene::aim(const Moment& moment) {

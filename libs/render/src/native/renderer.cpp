@@ -163,11 +163,17 @@ Job<void> Renderer::delete_graph(std::string id) {
   return client_->submit(DeleteGraph{std::move(id)});
 }
 
-Job<void> Renderer::upload_texels(Upload upload) {
-  const gpu::Region region{upload.x,      upload.y,     upload.width,
-                           upload.height, upload.layer, upload.mip_level};
-  auto patch = std::make_shared<Patch>(region, nullptr, std::move(upload.texels));
-  return client_->submit(UploadTexture{std::move(upload.texture), Handle(std::move(patch))});
+Job<void> Renderer::upload_texels(Upload upload) { return upload_all({&upload, 1}); }
+
+Job<void> Renderer::upload_all(std::span<Upload> uploads) {
+  auto patches = std::make_shared<UploadTexture::Patches>();
+  patches->reserve(uploads.size());
+  for (Upload& upload : uploads) {
+    const gpu::Region region{upload.x,      upload.y,     upload.width,
+                             upload.height, upload.layer, upload.mip_level};
+    patches->emplace_back(std::move(upload.texture), Patch{region, {}, std::move(upload.texels)});
+  }
+  return client_->submit(UploadTexture{Handle(std::move(patches))});
 }
 
 Job<void> Renderer::delete_texture(std::string texture) {

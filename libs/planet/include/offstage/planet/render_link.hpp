@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <span>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "offstage/inbox.hpp"
@@ -34,6 +35,12 @@ class RenderLink {
   virtual void write(std::string_view array, std::span<const std::byte> rows) = 0;
   virtual void publish() = 0;
   virtual Job<void> upload(render::Upload upload) = 0;
+  /// A tile's textures, of which there is at least one. Unless this is overridden, each is an
+  /// `upload`, and the last one's job stands for them all.
+  virtual Job<void> upload_all(std::span<render::Upload> uploads) {
+    for (render::Upload& each : uploads.first(uploads.size() - 1)) upload(std::move(each));
+    return upload(std::move(uploads.back()));
+  }
 };
 
 /// Natively. The renderer must outlive it.
@@ -47,6 +54,7 @@ class RendererLink : public RenderLink {
   void write(std::string_view array, std::span<const std::byte> rows) override;
   void publish() override;
   Job<void> upload(render::Upload upload) override;
+  Job<void> upload_all(std::span<render::Upload> uploads) override;
 
  private:
   render::Renderer& renderer_;

@@ -105,6 +105,9 @@ class Renderer {
   /// The renderer keeps the texels for textures that it makes later, until they are covered by
   /// another upload or deleted.
   Job<void> upload_texels(Upload upload);
+  /// Several in one request, which costs this thread less. It takes their texels, and stops at the
+  /// first that is refused.
+  Job<void> upload_all(std::span<Upload> uploads);
   Job<void> delete_texture(std::string texture);
 
   Job<void> play();
