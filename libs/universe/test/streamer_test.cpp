@@ -2,6 +2,8 @@
 
 #include <gtest/gtest.h>
 
+#include <algorithm>
+#include <array>
 #include <atomic>
 #include <list>
 #include <semaphore>
@@ -127,6 +129,34 @@ TEST(Streamer, AsksForNothingBeforeTheBodyIsPrepared) {
   EXPECT_EQ(rig.stats.requested, 24);
   EXPECT_EQ(rig.pool.stats().completed, 1);
   EXPECT_EQ(rig.preparer.prepared_here(), 0);
+}
+
+TEST(Streamer, AsksForTilesNoFasterThanItDeliversThem) {
+  Rig rig({.detail = {.cell_pixels = 48}, .pace = {.delivery = Milliseconds(0)}});
+  for (int k = 0; k < 10; ++k) rig.step(rig.above({1, 0, 0}, 2));
+  EXPECT_EQ(rig.stats.in_flight, 24);
+  rig.converge(rig.above({1, 0, 0}, 2));
+}
+
+TEST(Streamer, GivesTilesThatCanWaitHalfOfItsTime) {
+  std::function<double()> clock = [] { return 0; };
+  Rig rig({.detail = {.cell_pixels = 48}, .pace = {.delivery = Milliseconds(0.75)}, .clock = [&] {
+             return clock();
+           }});
+  clock = rig.clock;
+  const auto median_in_a_frame = [&](double descent) {
+    std::array<std::uint64_t, 9> counts{};
+    for (double altitude = 20'000; std::uint64_t& count : counts) {
+      const std::uint64_t before = rig.stats.delivered;
+      rig.step(rig.above({1, 0, 0}, altitude -= descent));
+      count = rig.stats.delivered - before;
+    }
+    std::ranges::sort(counts);
+    return counts[4];
+  };
+  EXPECT_EQ(median_in_a_frame(0), 8);
+  rig.converge(rig.above({1, 0, 0}, 20'000));
+  EXPECT_EQ(median_in_a_frame(200), 4);
 }
 
 TEST(Streamer, DrawsASlotOnlyOnceItsUploadHasSucceeded) {
@@ -348,8 +378,7 @@ TEST(Streamer, LeavesTimeForItsPlanningWhenItHandsTilesOver) {
   };
   ASSERT_TRUE(streamer.retarget({.highest = 1e3, .deepest_level = 14, .tiles = slow_to_ask}));
   for (int k = 0; k < 4; ++k, pool.pump()) streamer.update({.eye = {6371e3, 0, 0}}, frame);
-  EXPECT_EQ(streamer.stats().requested, 160);
-  EXPECT_EQ(streamer.stats().delivered, 3 * 6);
+  EXPECT_EQ(streamer.stats().delivered, 6 + 9 + 9) << "it asked for 40 tiles, then 6, then 9";
 }
 
 TEST(Streamer, AFastZoomWastesFewTiles) {

@@ -1,6 +1,7 @@
 #include "stream/requests.hpp"
 
 #include <algorithm>
+#include <ranges>
 #include <utility>
 
 namespace offstage::universe {
@@ -27,7 +28,10 @@ void TileRequests::close(int slot) {
   Request& request = by_slot_[slot];
   request.scope.clear();
   if (!std::exchange(request.job, {})) {
-    std::erase_if(arrived_, [&](const Arrival& arrival) { return arrival.slot == slot; });
+    if (const auto found = std::ranges::find(arrived_, slot, &Arrival::slot);
+        found != arrived_.end()) {
+      take(found);
+    }
   }
   by_slot_[open_.back().slot].place = request.place;
   open_[request.place] = open_.back();
@@ -39,18 +43,26 @@ void TileRequests::clear() {
   while (!open_.empty()) close(open_.back().slot);
 }
 
+int TileRequests::next_priority() const {
+  return std::ranges::max(arrived_ |
+                          std::views::transform(std::bind_front(&TileRequests::priority_of, this)));
+}
+
 void TileRequests::hand_over(
     const std::function<Result<Job<void>>(int slot, Heightfield tile)>& upload) {
-  const auto next = std::ranges::max_element(arrived_, {}, [&](const Arrival& arrival) {
-    return open_[by_slot_[arrival.slot].place].priority;
-  });
-  std::iter_swap(next, arrived_.end() - 1);
-  auto [slot, tile] = std::move(arrived_.back());
-  arrived_.pop_back();
+  const auto next =
+      std::ranges::max_element(arrived_, {}, std::bind_front(&TileRequests::priority_of, this));
+  auto [slot, tile] = take(next);
   Result<Job<void>> job = upload(slot, std::move(tile));
   if (!job || !*job) return end(slot, job.transform([](const Job<void>&) {}));
   by_slot_[slot].scope.add(*job).then(
       [this, slot](Result<void> done) { end(slot, std::move(done)); });
+}
+
+TileRequests::Arrival TileRequests::take(std::vector<Arrival>::iterator arrival) {
+  Arrival taken = std::exchange(*arrival, std::move(arrived_.back()));
+  arrived_.pop_back();
+  return taken;
 }
 
 void TileRequests::end(int slot, Result<void> outcome) {

@@ -30,7 +30,10 @@ class TileRequests {
   void close(int slot);
   void clear();
 
-  bool has_arrivals() const { return !arrived_.empty(); }
+  /// How many tiles wait for `hand_over`.
+  int arrivals() const { return static_cast<int>(arrived_.size()); }
+  /// Of the most urgent of them. There must be one.
+  int next_priority() const;
   /// Gives the most urgent tile that has arrived to `upload`, which returns an empty job if it is
   /// done at once.
   void hand_over(const std::function<Result<Job<void>>(int slot, Heightfield tile)>& upload);
@@ -48,6 +51,10 @@ class TileRequests {
     Heightfield tile;
   };
 
+  int priority_of(const Arrival& arrival) const {
+    return open_[by_slot_[arrival.slot].place].priority;
+  }
+  Arrival take(std::vector<Arrival>::iterator arrival);
   void end(int slot, Result<void> outcome);
 
   std::vector<Request> by_slot_;

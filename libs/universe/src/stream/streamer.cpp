@@ -146,13 +146,20 @@ class Streamer::Impl {
     Lens lens;
   };
 
+  /// Most tiles that a moving eye foresees are never drawn, so they get only half of the time.
   void deliver(double deadline) {
-    if (!requests_.has_arrivals()) return;
+    if (requests_.arrivals() == 0) return;
+    const double halfway = (options_.clock() + deadline) / 2;
+    const auto has_time = [&] {
+      const bool can_wait = !foreseen_.nodes().empty() &&
+                            requests_.next_priority() <= priority_of(Need::starved_out_of_view, 0);
+      return options_.clock() < (can_wait ? halfway : deadline);
+    };
     do {
       requests_.hand_over([this](int slot, Heightfield tile) {
         return measure(slot, tile).transform([&] { return upload_(slot, std::move(tile)); });
       });
-    } while (requests_.has_arrivals() && options_.clock() < deadline);
+    } while (requests_.arrivals() > 0 && has_time());
   }
 
   /// Checks a tile, and finds its extremes, which its maker may have left out.
@@ -314,7 +321,9 @@ class Streamer::Impl {
     if (!can_request_) return;
 
     const int room = std::max(pace.in_flight - static_cast<int>(requests_.open().size()), 0);
-    const int count = std::min({pace.per_frame, room, static_cast<int>(wanted_tiles_.size())});
+    // Tiles that come faster than they are delivered would pile up, and go stale as they wait.
+    const int allowance = std::max(pace.per_frame - requests_.arrivals(), 0);
+    const int count = std::min({allowance, room, static_cast<int>(wanted_tiles_.size())});
     const int evicted = slots_.evict(count - slots_.vacancies(), plan_);
     stats.evicted += evicted;
     stats.cached -= evicted;
