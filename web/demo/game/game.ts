@@ -3,7 +3,7 @@
 import type { Analysis, Position, Rating } from "offstage/search";
 
 import type { Times } from "./clock.js";
-import type { Wording } from "./coach.js";
+import type { Wording } from "./grade.js";
 
 export interface Turn<Setup> {
   position: Position<Setup>;
