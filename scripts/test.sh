@@ -4,7 +4,7 @@ has() { command -v "$@" >/dev/null; }
 
 # lacking PRESET names Debian's packages that its tests need. Without them they count as skipped.
 lacking() {
-  [[ $1 != release ]] || has g++-12 || echo g++-12
+  [[ $1 != gcc12 ]] || has g++-12 || echo g++-12
   [[ ! $1 =~ ^(web|browsers)$ || -n ${CHROMIUM:-} ]] || has chromium chromium-browser || echo chromium
   [[ $1 != browsers ]] || has firefox-esr || echo firefox-esr
   [[ $1 != browsers ]] || has WebKitWebDriver || echo webkit2gtk-driver
@@ -28,15 +28,24 @@ test_preset() {
     (set_up_train && "$OFFSTAGE_PYTHON" -m pytest --quiet -p no:cacheprovider trainer/test \
       -o faulthandler_timeout=600 -o faulthandler_exit_on_timeout=true --junit-xml "$report")
   else
-    ctest --test-dir "build/$1" -j "$jobs" --output-on-failure --progress --no-tests=error \
+    local which=(--test-dir "build/$1" --exclude-regex Gcc12)
+    [[ $1 != gcc12 ]] || which=(--test-dir build/release --tests-regex Gcc12)
+    ctest "${which[@]}" -j "$jobs" --output-on-failure --progress --no-tests=error \
       --timeout 600 --output-junit "$report"
   fi
 }
 
 build_for() {
   case $1 in
-    train) build release offstage tiny_games ;; # The learner's tests run these.
+    train) (set_up_train) && build release offstage tiny_games ;; # The learner's tests run these.
     browsers) build web ;;
+    gcc12) build release rebuild_cache && build release ;; # CMake must find it.
+    web) # Its tiles are compared with the command's. One build fills the other's pauses.
+      configure web
+      build release offstage &
+      build web
+      wait $!
+      ;;
     *) build "$1" ;;
   esac
 }
@@ -50,11 +59,10 @@ build_meanwhile() {
 run_tests() {
   local presets=("$@") reports=() status=0
   (($#)) || presets=(web release train)
-  [[ $* != more ]] || presets=(browsers tsan asan clang aarch64)
+  [[ $* != more ]] || presets=(browsers gcc12 tsan asan clang aarch64)
   debian $(for preset in "${presets[@]}"; do lacking "$preset"; done) || true
   for preset in "${presets[@]}"; do
     build_for "$preset"
-    [[ $preset != web ]] || build release offstage # WebAssembly's tiles are compared with its.
     if [[ $preset == web || $preset == browsers ]]; then
       build_meanwhile "${presets[@]}" >/dev/null 2>&1 &
     fi
