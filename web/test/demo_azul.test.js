@@ -62,13 +62,24 @@ test("the Azul demo", needsChromium, async (t) => {
     assert.deepEqual([await count(".board .slot .tile"), await count("#grades li")], [0, 0]);
   });
 
+  await page.evaluate(() => {
+    const { postMessage } = Worker.prototype;
+    self.seeds = [];
+    Worker.prototype.postMessage = function (message, ...rest) {
+      if (message.type === "position" && message.setup) self.seeds.push(message.seed);
+      postMessage.call(this, message, ...rest);
+    };
+  });
+  let rounds = 0;
+
   await t.test("plays a whole game by keyboard, and explains each round's score", async () => {
     // With no tiles in flight, Offstage replies at once.
     await page.emulateMedia({ reducedMotion: "reduce" });
     await page.getByRole("status").click();
     await page.keyboard.press("ArrowRight");
     let totals = [0, 0];
-    for (let round = 1, isOver = false; !isOver; ++round) {
+    for (let isOver = false; !isOver;) {
+      const round = ++rounds;
       // The focus is on the first tiles, and then on the first line that takes them.
       for (;;) {
         await offered.or(sheet).waitFor();
@@ -94,6 +105,10 @@ test("the Azul demo", needsChromium, async (t) => {
       const winner = totals[0] > totals[1] ? "You win" : "Offstage wins";
       assert.equal(await page.getByRole("status").textContent(), winner);
     }
+  });
+
+  await t.test("deals by one seed a round, so that a move taken back changes no deal", async () => {
+    assert.equal(new Set(await page.evaluate("seeds")).size, rounds);
   });
 
   await t.test("starts a new game, which fits a phone", async () => {

@@ -25,6 +25,8 @@ let loaded: string | undefined;
 let playing = new AbortController();
 let turns: Turn<unknown>[] = [];
 let you = 0;
+/** With the round, it fixes each deal, so that taking a move back gives no new one. */
+let gameSeed = 0;
 let isThinking = false;
 /** Counts changes of the level and the thinking time. */
 let settingsVersion = 0;
@@ -66,9 +68,10 @@ async function play(worker: SearchClient, signal: AbortSignal): Promise<void> {
   const ask: typeof worker.request = (...request) => unlessAborted(worker.request(...request));
 
   async function move(from: Position<unknown>, action: number): Promise<Turn<unknown>> {
-    const position = await ask("position", { setup: from.setup, actionId: action });
-    const isBetweenRounds =
-      game.rounds?.numberOf(position.setup) !== game.rounds?.numberOf(from.setup);
+    const round = game.rounds?.numberOf(from.setup);
+    const seed = gameSeed + (round ?? 0);
+    const position = await ask("position", { setup: from.setup, actionId: action, seed });
+    const isBetweenRounds = game.rounds?.numberOf(position.setup) !== round;
     const turn = { position, move: { action, from }, isBetweenRounds, times: clock.times() };
     turns.push(turn);
     showTurn(turn);
@@ -165,6 +168,7 @@ async function resume(kept: Turn<unknown>[]): Promise<void> {
 /** Starts a game with you in this seat. Seat 0 moves first. */
 export function startGame(seat: number): void {
   you = seat;
+  gameSeed = Math.floor(Math.random() * 2 ** 50);
   clock.stopAt({ you: 0, rival: 0 });
   void resume([]);
 }
