@@ -41,7 +41,7 @@ build_for() {
     browsers) build web ;;
     gcc12) build release rebuild_cache && build release ;; # CMake must find it.
     web) # Its tiles are compared with the command's. One build fills the other's pauses.
-      configure web
+      set_up
       build release offstage &
       build web
       wait $!
