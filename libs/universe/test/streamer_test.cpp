@@ -138,6 +138,14 @@ TEST(Streamer, AsksForTilesNoFasterThanItDeliversThem) {
   rig.converge(rig.above({1, 0, 0}, 2));
 }
 
+TEST(Streamer, StillAsksForItsMostUrgentTileAfterABurst) {
+  Rig rig({.detail = {.cell_pixels = 48}, .pace = {.delivery = Milliseconds(0)}});
+  for (int k = 0; k < 5; ++k) rig.step(rig.above({1, 0, 0}, 2), 0);
+  const std::uint64_t before = rig.stats.requested;
+  rig.step(rig.above({1, 0, 0}, 2));
+  EXPECT_EQ(rig.stats.requested, before + 1);
+}
+
 TEST(Streamer, GivesTilesThatCanWaitHalfOfItsTime) {
   std::function<double()> clock = [] { return 0; };
   Rig rig({.detail = {.cell_pixels = 48}, .pace = {.delivery = Milliseconds(0.75)}, .clock = [&] {

@@ -321,8 +321,9 @@ class Streamer::Impl {
     if (!can_request_) return;
 
     const int room = std::max(pace.in_flight - static_cast<int>(requests_.open().size()), 0);
-    // Tiles that come faster than they are delivered would pile up, and go stale as they wait.
-    const int allowance = std::max(pace.per_frame - requests_.arrivals(), 0);
+    // Tiles that come faster than they are delivered would pile up, and go stale as they wait. The
+    // most urgent one must not wait for that pile to go.
+    const int allowance = std::max(pace.per_frame - requests_.arrivals(), 1);
     const int count = std::min({allowance, room, static_cast<int>(wanted_tiles_.size())});
     const int evicted = slots_.evict(count - slots_.vacancies(), plan_);
     stats.evicted += evicted;
