@@ -37,6 +37,7 @@ else()
     src/native/aborts_posix.cpp
     src/native/adapter.cpp
     src/native/poller.cpp
+    src/native/spare_devices.cpp
     src/native/survival.cpp
     src/native/wgsl/order.cpp
     src/native/wgsl/rewrites.cpp

@@ -30,6 +30,15 @@ struct FoundAdapter {
   AdapterInfo info;
 };
 
+/// Devices that have the same one can stand in for each other.
+struct DeviceKind {
+  std::string adapter;
+  std::vector<WGPUFeatureName> features;
+  bool has_default_limits;
+
+  bool operator==(const DeviceKind&) const = default;
+};
+
 /// One of the two.
 struct Built {
   RenderPipeline render{};
@@ -41,7 +50,7 @@ Job<FoundAdapter> find_adapter(const Inbox& inbox, const DeviceOptions& options)
 
 /// The adapter has all of the features. Errors and a loss go to `reports`.
 Job<RawDevice> open_device(const Inbox& inbox, WGPUAdapter adapter, const DeviceOptions& options,
-                           const Reports& reports);
+                           Reports& reports);
 
 /// From an adapter's.
 WGPULimits limits_to_ask(WGPULimits offered);
@@ -80,6 +89,9 @@ class Backend {
   Sampler sampler(const WGPUSamplerDescriptor& descriptor);
   /// After a loss that the program has decided on.
   void give_up();
+
+  /// Set once a command buffer has gone unsubmitted. Natively the device is then kept as a spare.
+  std::optional<DeviceKind> kind_of_spare;
 
  private:
   struct Own;

@@ -68,7 +68,8 @@ WGPURenderPassEncoder begin(WGPUCommandEncoder encoder, const Target& target,
 
 /// wgpu-native never frees a valid command buffer that is not submitted, nor anything that it uses.
 /// So this makes it invalid, by the mistake that wgpu looks for last, and gives the first mistake.
-std::string spoil(const DeviceState& device, WGPUCommandEncoder encoder) {
+std::string spoil(DeviceState& device, WGPUCommandEncoder encoder) {
+  device.note_unsubmitted_commands();
   const ErrorSink sink(*device.reports);
   wgpuCommandEncoderPushDebugGroup(encoder, text(std::string()));
   const CommandBuffer invalid(wgpuCommandEncoderFinish(encoder, nullptr));
@@ -177,13 +178,14 @@ bool Commands::dispatch(const Dispatch& dispatch, Timestamps timestamps) {
 }
 
 void Commands::submit() {
-  const detail::DeviceState& device = device_.detail_state();
+  detail::DeviceState& device = device_.detail_state();
   // wgpu aborts if it is given invalid commands, or any after a loss.
   const detail::CommandBuffer commands = detail::finish(device, raw());
   encoder_ = {};
   if (device.reports->is_lost()) return;
   // Even with none, or the writes of frames that keep failing would pile up.
   WGPUCommandBuffer buffer = commands;
+  if (buffer == nullptr) device.note_unsubmitted_commands();
   if (!survives([&] { wgpuQueueSubmit(device.queue, buffer != nullptr ? 1 : 0, &buffer); })) {
     device.reports->lose("the driver failed during a submit");
   }

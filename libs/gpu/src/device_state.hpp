@@ -23,6 +23,10 @@ struct DeviceState : std::enable_shared_from_this<DeviceState> {
     return T();
   }
 
+  void note_unsubmitted_commands() {
+    backend.kind_of_spare = {found.info.name, options.features, options.default_limits};
+  }
+
   Inbox inbox;
   /// Its features are those that are enabled.
   DeviceOptions options;

@@ -39,7 +39,13 @@ std::shared_ptr<Reports> Reports::find(void* userdata) {
 void Reports::close() const {
   OpenDevices& devices = open_devices();
   const std::scoped_lock lock(devices.mutex);
-  devices.by_id.erase(id_);
+  std::erase_if(devices.by_id, [this](const auto& entry) { return entry.second.get() == this; });
+}
+
+void Reports::take_over(DeviceId id) {
+  OpenDevices& devices = open_devices();
+  const std::scoped_lock lock(devices.mutex);
+  devices.by_id[id] = devices.by_id.extract(std::exchange(id_, id)).mapped();
 }
 
 void* Reports::userdata() const { return std::bit_cast<void*>(id_); }

@@ -14,7 +14,8 @@
 
 namespace offstage::gpu::detail {
 
-/// What WebGPU's callbacks get as their data, since they may outlive the device. Never reused.
+/// What WebGPU's callbacks get as their data, since they may outlive the device. No two of
+/// WebGPU's devices have the same one.
 using DeviceId = std::uintptr_t;
 
 class Reports {
@@ -24,6 +25,8 @@ class Reports {
   /// Null once it has been closed.
   static std::shared_ptr<Reports> find(void* userdata);
   void close() const;
+  /// Before any other use: it gets the calls of a device that was opened with that id.
+  void take_over(DeviceId id);
 
   Reports(DeviceId id, Log log, Promise<void> loss)
       : id_(id), log_(std::move(log)), loss_(std::move(loss)) {}

@@ -66,6 +66,23 @@ TEST_F(Replacing, MemoryIsFlatOverGrowths) {
   });
 }
 
+TEST_F(Replacing, MemoryIsFlatOverRenderers) {
+  if (heap_bytes() == 0) GTEST_SKIP() << "a sanitizer has replaced the heap";
+  const Graph large = viewer({"", "rgba8unorm", {2048, 2048}, {"sampled", "copyDst"}});
+  std::int64_t before = 0;
+  for (int round = 0; round < 6; ++round) {
+    if (round == 2) before = heap_bytes();
+    Renderer brief({.size = {4, 1}, .log = {}});
+    brief.pause();
+    Graph faulty = large;
+    faulty.pipelines.render[0].code += '?';
+    ASSERT_FALSE(brief.show(faulty).get()) << "a device that is reused still reports its errors";
+    ASSERT_TRUE(brief.show(large).get());
+    ASSERT_TRUE(brief.upload_texels({"image", 1, 1, std::vector<std::uint8_t>(4)}).get());
+  }
+  EXPECT_LT(heap_bytes() - before, 8 << 20);
+}
+
 TEST_F(Replacing, KeptUploadsLeaveOutTheBytesThatNeverVaryAndComeBackWhole) {
   // Rows of 64 KB, in which only the first texels' red differs from the rest.
   constexpr std::uint32_t width = 4096;

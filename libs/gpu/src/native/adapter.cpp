@@ -4,6 +4,7 @@
 #include <cstring>
 
 #include "backend.hpp"
+#include "spare_devices.hpp"
 
 namespace offstage::gpu::detail {
 namespace {
@@ -80,7 +81,11 @@ Job<FoundAdapter> find_adapter(const Inbox& inbox, const DeviceOptions& options)
 }
 
 Job<RawDevice> open_device(const Inbox& inbox, WGPUAdapter adapter, const DeviceOptions& options,
-                           const Reports& reports) {
+                           Reports& reports) {
+  if (auto spare = take_spare({describe(adapter).name, options.features, options.default_limits})) {
+    reports.take_over(spare->id);
+    return ready_job<RawDevice>(inbox, std::move(spare->device));
+  }
   const auto on_loss = [](const WGPUDevice*, WGPUDeviceLostReason, WGPUStringView message, void* id,
                           void*) {
     if (const auto to = Reports::find(id)) to->lose(string_of(message));

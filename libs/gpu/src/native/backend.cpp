@@ -9,6 +9,7 @@
 #include "layout.hpp"
 #include "offstage/pool.hpp"
 #include "poller.hpp"
+#include "spare_devices.hpp"
 #include "wgsl/declarations.hpp"
 #include "wgsl/order.hpp"
 #include "wgsl/rewrites.hpp"
@@ -112,7 +113,17 @@ Backend::Backend(const Inbox& inbox, RawDevice device, std::shared_ptr<Reports> 
                          PoolOptions{.workers = builders, .inbox = &inbox, .log = nullptr});
 }
 
-Backend::~Backend() = default;
+Backend::~Backend() {
+  const Queue queue = own_->queue;
+  own_.reset();
+  if (!kind_of_spare || reports_->is_lost()) return;
+  // As its release would, this frees all that the GPU was still to use.
+  const bool is_idle = survives([&] {
+    wgpuQueueSubmit(queue, 0, nullptr);
+    wgpuDevicePoll(device_, true, nullptr);
+  });
+  if (is_idle) keep_spare({*std::move(kind_of_spare), device_, reports_->id()});
+}
 
 WGPULimits Backend::limits() const {
   WGPULimits limits{};

@@ -93,7 +93,7 @@ Job<FoundAdapter> find_adapter(const Inbox& inbox, const DeviceOptions& /*option
 }
 
 Job<RawDevice> open_device(const Inbox& inbox, WGPUAdapter adapter, const DeviceOptions& options,
-                           const Reports& reports) {
+                           Reports& reports) {
   const auto on_loss = [](WGPUDeviceLostReason, const char* message, void* id) {
     if (const auto to = Reports::find(id)) to->lose(message);
   };

@@ -1,0 +1,36 @@
+#include "spare_devices.hpp"
+
+#include <algorithm>
+#include <mutex>
+#include <vector>
+
+namespace offstage::gpu::detail {
+namespace {
+
+struct Spares {
+  std::mutex mutex;
+  std::vector<SpareDevice> all;
+};
+
+Spares& spares() {
+  static auto* const kept = new Spares;  // A device may itself be a static.
+  return *kept;
+}
+
+}  // namespace
+
+void keep_spare(SpareDevice spare) {
+  const std::scoped_lock lock(spares().mutex);
+  spares().all.push_back(std::move(spare));
+}
+
+std::optional<SpareDevice> take_spare(const DeviceKind& kind) {
+  const std::scoped_lock lock(spares().mutex);
+  const auto found = std::ranges::find(spares().all, kind, &SpareDevice::kind);
+  if (found == spares().all.end()) return std::nullopt;
+  SpareDevice spare = std::move(*found);
+  spares().all.erase(found);
+  return spare;
+}
+
+}  // namespace offstage::gpu::detail
