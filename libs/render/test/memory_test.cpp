@@ -72,6 +72,7 @@ TEST_F(Replacing, MemoryIsFlatOverRenderers) {
   std::int64_t before = 0;
   for (int round = 0; round < 6; ++round) {
     if (round == 2) before = heap_bytes();
+    ASSERT_TRUE(Renderer({.size = {4, 1}, .log = {}}).ready().get());
     Renderer brief({.size = {4, 1}, .log = {}});
     brief.pause();
     Graph faulty = large;
