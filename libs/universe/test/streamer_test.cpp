@@ -386,7 +386,8 @@ TEST(Streamer, LeavesTimeForItsPlanningWhenItHandsTilesOver) {
   };
   ASSERT_TRUE(streamer.retarget({.highest = 1e3, .deepest_level = 14, .tiles = slow_to_ask}));
   for (int k = 0; k < 4; ++k, pool.pump()) streamer.update({.eye = {6371e3, 0, 0}}, frame);
-  EXPECT_EQ(streamer.stats().delivered, 6 + 9 + 9) << "it asked for 40 tiles, then 6, then 9";
+  EXPECT_EQ(streamer.stats().requested, 40 + 6 + 9 + 9);
+  EXPECT_EQ(streamer.stats().delivered, 6 + 9 + 9);
 }
 
 TEST(Streamer, AFastZoomWastesFewTiles) {
