@@ -94,16 +94,20 @@ function(offstage_test name)
     TEST_PREFIX "${test_PREFIX}" PROPERTIES TIMEOUT 120)
 endfunction()
 
-# offstage_fuzz(NAME SOURCES... LINK TARGETS...): fuzz/NAME_target.cpp, which may include from src/
-# and test/. Under the `fuzz` preset it is a libFuzzer program, and otherwise a test of its seeds.
+# offstage_fuzz(NAME SOURCES... [BOOST] LINK TARGETS...): fuzz/NAME_target.cpp, which may include
+# from src/ and test/. Under the `fuzz` preset it is a libFuzzer program, and otherwise a test of
+# its seeds.
 function(offstage_fuzz name)
   if(NOT OFFSTAGE_SINGLE_THREADED_TESTS)
     return()
   endif()
-  cmake_parse_arguments(PARSE_ARGV 1 fuzz "" "" LINK)
+  cmake_parse_arguments(PARSE_ARGV 1 fuzz BOOST "" LINK)
   add_executable(fuzz_${name} fuzz/${name}_target.cpp ${fuzz_UNPARSED_ARGUMENTS})
   target_link_libraries(fuzz_${name} PRIVATE fuzz_support ${fuzz_LINK})
   target_include_directories(fuzz_${name} PRIVATE src test)
+  if(fuzz_BOOST)
+    offstage_use_boost(fuzz_${name})
+  endif()
   if(NOT OFFSTAGE_FUZZ)
     add_test(NAME FuzzSeeds.${name} COMMAND fuzz_${name})
   endif()

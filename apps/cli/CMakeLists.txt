@@ -39,7 +39,4 @@ endif()
 offstage_fuzz(script src/render/json_input.cpp src/render/pattern.cpp src/render/script.cpp
   LINK offstage::render_plan nlohmann_json::nlohmann_json test_files)
 offstage_fuzz(sidecar src/world/placement.cpp src/world/sidecars.cpp
-  LINK offstage::universe test_files)
-if(TARGET fuzz_sidecar)
-  offstage_use_boost(fuzz_sidecar)
-endif()
+  BOOST LINK offstage::universe test_files)

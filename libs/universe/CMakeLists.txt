@@ -101,7 +101,4 @@ offstage_test(universe_test
   test/holes_test.cpp
   test/layers_test.cpp
   LINK test_files offstage::tile_store offstage_universe_flags)
-offstage_fuzz(tile LINK offstage::universe)
-if(TARGET fuzz_tile)
-  offstage_use_boost(fuzz_tile)
-endif()
+offstage_fuzz(tile BOOST LINK offstage::universe)
