@@ -30,6 +30,12 @@ struct FoundAdapter {
   AdapterInfo info;
 };
 
+struct OpenedDevice {
+  RawDevice raw;
+  /// It has had another owner. See native/spare_devices.hpp.
+  bool is_spare = false;
+};
+
 /// Devices that have the same one can stand in for each other.
 struct DeviceKind {
   std::string adapter;
@@ -49,8 +55,8 @@ struct Built {
 Job<FoundAdapter> find_adapter(const Inbox& inbox, const DeviceOptions& options);
 
 /// The adapter has all of the features. Errors and a loss go to `reports`.
-Job<RawDevice> open_device(const Inbox& inbox, WGPUAdapter adapter, const DeviceOptions& options,
-                           Reports& reports);
+Job<OpenedDevice> open_device(const Inbox& inbox, WGPUAdapter adapter, const DeviceOptions& options,
+                              Reports& reports);
 
 /// From an adapter's.
 WGPULimits limits_to_ask(WGPULimits offered);

@@ -179,8 +179,10 @@ bool Commands::dispatch(const Dispatch& dispatch, Timestamps timestamps) {
 
 void Commands::submit() {
   detail::DeviceState& device = device_.detail_state();
-  // wgpu aborts if it is given invalid commands, or any after a loss.
-  const detail::CommandBuffer commands = detail::finish(device, raw());
+  // wgpu aborts if it is given invalid commands, or any after a loss. It frees those only if they
+  // are not finished.
+  const detail::CommandBuffer commands =
+      device.reports->is_lost() ? detail::CommandBuffer() : detail::finish(device, raw());
   encoder_ = {};
   if (device.reports->is_lost()) return;
   // Even with none, or the writes of frames that keep failing would pile up.

@@ -37,15 +37,13 @@ Job<Device> open(Inbox inbox, DeviceOptions options) {
   options.surface = nullptr;  // It may hold the surface's owner, which holds the device.
   Job<void> loss;
   OpenReports reports = open_reports(options.log, inbox, loss);
-  const DeviceId new_id = reports->id();
   auto device = co_await open_device(inbox, found->adapter, options, *reports);
   if (!device) co_return std::unexpected(device.error());
 
   if (!software.empty()) reports->warn(software);
-  auto state = std::make_shared<DeviceState>(inbox, *std::move(found), *std::move(device),
+  auto state = std::make_shared<DeviceState>(inbox, *std::move(found), std::move(device->raw),
                                              std::move(reports), std::move(options));
-  const bool was_spare = state->reports->id() != new_id;
-  if (was_spare) state->note_unsubmitted_commands();
+  if (device->is_spare) state->note_unsubmitted_commands();
   state->watch.add(loss).then([&lost = *state](const Result<void>& /*signal*/) { on_loss(lost); });
   co_return Device(std::move(state));
 }
@@ -111,7 +109,7 @@ std::optional<std::string> Device::lost() const {
 }
 
 void Device::lose(std::string reason) const {
-  state_->reports->lose(std::move(reason));
+  state_->reports->give_up(std::move(reason));
   state_->backend.give_up();
 }
 

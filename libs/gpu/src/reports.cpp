@@ -76,6 +76,11 @@ void Reports::forget_last_error() {
 }
 
 void Reports::lose(std::string reason) {
+  has_failed_ = true;
+  give_up(std::move(reason));
+}
+
+void Reports::give_up(std::string reason) {
   const std::scoped_lock lock(mutex_);
   if (is_lost_.exchange(true)) return;
   reason_ = std::move(reason);

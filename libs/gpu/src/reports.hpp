@@ -40,8 +40,12 @@ class Reports {
   std::uint64_t unchecked() const { return unchecked_.load(); }
   void forget_last_error();
 
+  /// For a failure of the device itself.
   void lose(std::string reason);
+  /// For a loss that the program has decided on.
+  void give_up(std::string reason);
   bool is_lost() const { return is_lost_.load(); }
+  bool has_failed() const { return has_failed_.load(); }
   std::string reason() const;
   std::unexpected<Error> lost_failure() const;
 
@@ -50,6 +54,7 @@ class Reports {
   Log log_;
   std::atomic<std::uint64_t> unchecked_ = 0;
   std::atomic<bool> is_lost_ = false;
+  std::atomic<bool> has_failed_ = false;
   mutable std::mutex mutex_;
   std::string last_error_;
   std::string reason_;

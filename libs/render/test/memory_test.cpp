@@ -84,6 +84,17 @@ TEST_F(Replacing, MemoryIsFlatOverRenderers) {
   EXPECT_LT(heap_bytes() - before, 8 << 20);
 }
 
+TEST_F(Replacing, MemoryIsFlatOverDevicesThatAreGivenUp) {
+  if (heap_bytes() == 0) GTEST_SKIP() << "a sanitizer has replaced the heap";
+  std::int64_t before = 0;
+  for (int round = 0; round < 10; ++round) {
+    if (round == 4) before = heap_bytes();
+    ASSERT_TRUE(renderer.lose_device().get());
+    ASSERT_EQ(renderer.draw_frame().get(), true);
+  }
+  EXPECT_LT(heap_bytes() - before, 8 << 20);
+}
+
 TEST_F(Replacing, KeptUploadsLeaveOutTheBytesThatNeverVaryAndComeBackWhole) {
   // Rows of 64 KB, in which only the first texels' red differs from the rest.
   constexpr std::uint32_t width = 4096;

@@ -11,6 +11,9 @@ namespace offstage::gpu::detail {
 /// Runs `work`, which must not throw, on this thread. False if it aborted.
 bool run_catching_abort(const std::function<void()>& work);
 
+/// Whether `survives` or a release has.
+bool has_aborted_on_this_thread();
+
 enum class Ending { returned, aborted, no_thread };
 
 /// The same, but it waits while a new thread with that much stack runs `work`. Only the part that

@@ -80,11 +80,11 @@ Job<FoundAdapter> find_adapter(const Inbox& inbox, const DeviceOptions& options)
   return ready_job<FoundAdapter>(inbox, FoundAdapter{instance, adapter, describe(adapter)});
 }
 
-Job<RawDevice> open_device(const Inbox& inbox, WGPUAdapter adapter, const DeviceOptions& options,
-                           Reports& reports) {
+Job<OpenedDevice> open_device(const Inbox& inbox, WGPUAdapter adapter, const DeviceOptions& options,
+                              Reports& reports) {
   if (auto spare = take_spare({describe(adapter).name, options.features, options.default_limits})) {
     reports.take_over(spare->id);
-    return ready_job<RawDevice>(inbox, std::move(spare->device));
+    return ready_job<OpenedDevice>(inbox, OpenedDevice{std::move(spare->device), true});
   }
   const auto on_loss = [](const WGPUDevice*, WGPUDeviceLostReason, WGPUStringView message, void* id,
                           void*) {
@@ -106,11 +106,11 @@ Job<RawDevice> open_device(const Inbox& inbox, WGPUAdapter adapter, const Device
                                  .userdata1 = reports.userdata()},
       .uncapturedErrorCallbackInfo = {.callback = on_error, .userdata1 = reports.userdata()}};
 
-  Result<RawDevice> opened;
+  Result<OpenedDevice> opened;
   const auto answer = [](WGPURequestDeviceStatus, WGPUDevice device, WGPUStringView message,
                          void* into, void*) {
-    auto& result = *static_cast<Result<RawDevice>*>(into);
-    result = RawDevice(device);
+    auto& result = *static_cast<Result<OpenedDevice>*>(into);
+    result = OpenedDevice{RawDevice(device)};
     if (device == nullptr)
       result = failure(ErrorCode::unavailable, "there is no device: " + string_of(message));
   };

@@ -116,13 +116,14 @@ Backend::Backend(const Inbox& inbox, RawDevice device, std::shared_ptr<Reports> 
 Backend::~Backend() {
   const Queue queue = own_->queue;
   own_.reset();
-  if (!kind_of_spare || reports_->is_lost()) return;
+  if (!kind_of_spare || reports_->has_failed()) return;
   // As its release would, this frees all that the GPU was still to use.
   const bool is_idle = survives([&] {
     wgpuQueueSubmit(queue, 0, nullptr);
     wgpuDevicePoll(device_, true, nullptr);
   });
-  if (is_idle) keep_spare({*std::move(kind_of_spare), device_, reports_->id()});
+  if (is_idle)
+    keep_spare({*std::move(kind_of_spare), device_, reports_->id(), reports_->is_lost()});
 }
 
 WGPULimits Backend::limits() const {
@@ -204,6 +205,8 @@ Sampler Backend::sampler(const WGPUSamplerDescriptor& descriptor) {
 }
 
 // Destroying it would make a poll that is under way abort. Releasing it frees as much.
-void Backend::give_up() {}
+void Backend::give_up() {
+  if (has_aborted_on_this_thread()) reports_->lose("the driver failed");
+}
 
 }  // namespace offstage::gpu::detail

@@ -26,10 +26,15 @@ void keep_spare(SpareDevice spare) {
 
 std::optional<SpareDevice> take_spare(const DeviceKind& kind) {
   const std::scoped_lock lock(spares().mutex);
-  const auto found = std::ranges::find(spares().all, kind, &SpareDevice::kind);
-  if (found == spares().all.end()) return std::nullopt;
+  std::vector<SpareDevice>& all = spares().all;
+  const auto found = std::ranges::find_if(
+      all, [&](const SpareDevice& each) { return each.kind == kind && !each.was_given_up; });
+  for (SpareDevice& each : all) {
+    if (each.kind == kind) each.was_given_up = false;
+  }
+  if (found == all.end()) return std::nullopt;
   SpareDevice spare = std::move(*found);
-  spares().all.erase(found);
+  all.erase(found);
   return spare;
 }
 

@@ -15,6 +15,8 @@ struct SpareDevice {
   RawDevice device;
   /// What its callbacks were given.
   DeviceId id;
+  /// It sits out one request, so that the device which replaces it refuses its old objects.
+  bool was_given_up;
 };
 
 void keep_spare(SpareDevice spare);

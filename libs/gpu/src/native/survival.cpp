@@ -52,6 +52,8 @@ class PutOffReleases {
 
 }  // namespace
 
+bool has_aborted_on_this_thread() { return has_aborted; }
+
 void release_guarded(void (*release)(void*), void* raw, bool is_urgent) noexcept {
   constexpr std::size_t longest_batch = 256;
   if (!has_aborted) {

@@ -92,8 +92,8 @@ Job<FoundAdapter> find_adapter(const Inbox& inbox, const DeviceOptions& /*option
   return job;
 }
 
-Job<RawDevice> open_device(const Inbox& inbox, WGPUAdapter adapter, const DeviceOptions& options,
-                           Reports& reports) {
+Job<OpenedDevice> open_device(const Inbox& inbox, WGPUAdapter adapter, const DeviceOptions& options,
+                              Reports& reports) {
   const auto on_loss = [](WGPUDeviceLostReason, const char* message, void* id) {
     if (const auto to = Reports::find(id)) to->lose(message);
   };
@@ -108,12 +108,12 @@ Job<RawDevice> open_device(const Inbox& inbox, WGPUAdapter adapter, const Device
       .requiredLimits = options.default_limits ? nullptr : &limits,
       .deviceLostCallback = on_loss,
       .deviceLostUserdata = reports.userdata()};
-  Job<RawDevice> job;
+  Job<OpenedDevice> job;
   const auto answer = [](WGPURequestDeviceStatus, WGPUDevice device, const char* message,
                          void* promised) {
-    if (device != nullptr) return keep<RawDevice>(promised, RawDevice(device));
-    keep<RawDevice>(promised,
-                    failure(ErrorCode::unavailable, std::string("there is no device: ") + message));
+    if (device != nullptr) return keep<OpenedDevice>(promised, OpenedDevice{RawDevice(device)});
+    keep<OpenedDevice>(
+        promised, failure(ErrorCode::unavailable, std::string("there is no device: ") + message));
   };
   wgpuAdapterRequestDevice(adapter, &descriptor, answer, promise(inbox, job));
   return job;
