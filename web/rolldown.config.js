@@ -1,6 +1,6 @@
 /** Fields of the channel, the port and the timers that no message has, and the functions of the bridge. */
 const internal =
-  /^(outgoing|incoming|slab|readsBrief|dropOutgoing|speltOut|isTurning|outsidePool|startNow|dieSoon|byDigest|endWait|_(client|job|payload|put|token)_)/;
+  /^(outgoing|incoming|slab|readsBrief|dropOutgoing|speltOut|isTurning|outsidePool|startNow|dieSoon|byDigest|endWait|queueObject|queueEnvelope|takeEnvelope|nextSize|arrived|hasSpoken|tripAgain|_(client|job|payload|put|token)_)/;
 const minify = { mangleProps: { include: internal, quoted: true } };
 
 /** Each entry is one file, so that a page with no bundler makes one request for it. */

@@ -124,9 +124,13 @@ const OffstagePort = class extends OffstageChannel {
     offstageTimers.endWait?.();
   }
 
-  /** @param {boolean} prompt */
-  post(prompt) {
+  /**
+   * @param {boolean} prompt
+   * @param {number} held
+   */
+  post(prompt, held) {
     this.prompt = prompt;
+    this.held = held;
     if (!this.isTurning) this.outsidePool(() => this.send());
     if (this.tripwires.length > 0) this.trip();
   }
@@ -240,7 +244,7 @@ addToLibrary({
     // Unlike queueMicrotask, this does not leave the JavaScript engine.
     Promise.resolve().then(() => port.turn());
   },
-  offstage_port_post: (port, prompt) => Emval.toValue(port).post(prompt !== 0),
+  offstage_port_post: (port, prompt, held) => Emval.toValue(port).post(prompt !== 0, held),
   offstage_port_kill: (port) => Emval.toValue(port).kill(),
   offstage_port_close: (port) => Emval.toValue(port).close(),
 });

@@ -28,6 +28,7 @@ interface OffstagePosted {
   brief?: boolean;
   cargo?: unknown[];
   prompt?: boolean;
+  held?: number;
   tripwire?: { job: number; signal: number; wire: OffstageTripwire };
   thrown?: OffstageThrown;
   hello?: true;

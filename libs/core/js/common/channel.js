@@ -12,6 +12,8 @@ export const OffstageChannel = class {
   endpoint;
   /** Asks the worker to keep no reply back. */
   prompt = false;
+  /** How many jobs the owner has at the worker. */
+  held = 0;
   /** Whether the other end has said that it reads a batch's brief form. */
   readsBrief = false;
 
@@ -138,7 +140,7 @@ export const OffstageChannel = class {
   }
 
   flush() {
-    const { cargo, prompt, outgoingSize: size } = this;
+    const { cargo, prompt, held, outgoingSize: size } = this;
     if (size === 0) return;
     const transfer = this.transfer.size > 0 ? [...this.transfer] : undefined;
     this.dropOutgoing();
@@ -150,7 +152,7 @@ export const OffstageChannel = class {
             prompt,
             ...cargo,
           ]
-        : { envelopes: this.outgoing.buffer.slice(0, size), cargo, prompt, brief: true };
+        : { envelopes: this.outgoing.buffer.slice(0, size), cargo, prompt, held, brief: true };
     this.endpoint?.postMessage(/** @type {OffstagePosted} */ (batch), transfer);
   }
 

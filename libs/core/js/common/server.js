@@ -21,8 +21,6 @@ export const OffstageServer = class extends OffstageChannel {
   /** A task is quick once this many of its runs in a row were. Coarse clocks tick in 0.1 ms. */
   quickRuns = 8;
   quickRunMs = 0.25;
-  /** So that the owner works on one batch of replies while the worker makes the next. */
-  mostKept = 32;
 
   tripwires = new OffstageTripwires((notice) => this.post(notice));
   /** A slice is running or due. Until it ends, messages are only taken in. */
@@ -32,6 +30,8 @@ export const OffstageServer = class extends OffstageChannel {
   /** Posting a message costs more than a quick job, so their replies wait for each other. */
   isKeeping = false;
   kept = 0;
+  /** Half of the jobs here, so that the owner works on one batch while the worker makes the next. */
+  mostKept = 32;
   /** @type {Map<unknown, number>} */
   quickStreaks = new Map();
   /** @type {number | undefined} Since when the event loop is known to have been waiting. */
@@ -65,6 +65,7 @@ export const OffstageServer = class extends OffstageChannel {
     if (!data.envelopes) return;
     if (!this.accept(data)) return console.warn("offstage: a worker dropped a malformed batch");
     this.mayKeepReplies = !data.prompt;
+    if (data.held) this.mostKept = data.held / 2;
     try {
       this.host.receive();
     } catch (error) {

@@ -21,7 +21,7 @@ emscripten::EM_VAL offstage_port_open(void* port, int index, emscripten::EM_VAL 
                                       bool keep_alive);
 void offstage_port_start(emscripten::EM_VAL port);
 void offstage_port_notify(emscripten::EM_VAL port);
-void offstage_port_post(emscripten::EM_VAL port, bool wants_prompt_replies);
+void offstage_port_post(emscripten::EM_VAL port, bool wants_prompt_replies, int held);
 void offstage_port_kill(emscripten::EM_VAL port);
 void offstage_port_close(emscripten::EM_VAL port);
 }
@@ -110,7 +110,7 @@ class WebPort final : public Port {
       channel_.queue(*message);
       if (!is_small(*message)) CoarseClock::refresh();
     }
-    offstage_port_post(channel_.js(), wants_prompt_replies());
+    offstage_port_post(channel_.js(), wants_prompt_replies(), resources_.lane.held);
   }
 
   const WorkerResources resources_;
