@@ -131,6 +131,20 @@ TEST_F(Sampling, AKnownBasinIsDryThoughTheFileCutsIt) {
   EXPECT_FALSE(ground_at(layer_of(on_mars, {.radius = 3'390e3}), {31.55, 35.45}).inland);
 }
 
+TEST_F(Sampling, LowGroundIsDryWhereTheSeaIsLevel) {
+  // From the west: a strip, a dike with a gap, and low ground that runs off the edge.
+  const auto is_dry_behind = [&](double strip, double low) {
+    const Layer layer = layer_of({.value = [=](int x, int y, int) {
+      return x < 30 ? strip : x < 33 && y != 50 ? 5 : low;
+    }});
+    EXPECT_FALSE(ground_at(layer, pixel(15, 50)).inland);
+    return ground_at(layer, pixel(70, 50)).inland;
+  };
+  EXPECT_TRUE(is_dry_behind(0, -4));
+  EXPECT_FALSE(is_dry_behind(-3, -4)) << "a shallow sea with its floor";
+  EXPECT_FALSE(is_dry_behind(0, -40)) << "a sea floor beside a margin of zeros";
+}
+
 TEST_F(Sampling, TheSummitOfLevelGroundIsItsMiddle) {
   const Layer layer = layer_of({.value = level_at(3000)});
   EXPECT_NEAR(layer.summit->lat, 45.05, 0.001);

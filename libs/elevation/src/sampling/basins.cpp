@@ -47,6 +47,29 @@ Rect pixels_round(const universe::Bounds& basin, const Raster& raster, const Rec
           std::max(within(most.y + pixel, area.y, area.height) - y, 0)};
 }
 
+/// The squares of 8 pixels that are all at 0 m.
+std::vector<Rect> level_squares(const Plane& metres) {
+  constexpr int levels = 3;
+  std::vector<Rect> squares;
+  for_each_pixel(metres.area.coarser(levels), [&](int column, int row) {
+    const Rect square{column << levels, row << levels, 1 << levels, 1 << levels};
+    bool is_level = square.within(metres.area).cells() == square.cells();
+    for_each_pixel(square, [&](int x, int y) { is_level = is_level && metres.at(x, y) == 0; });
+    if (is_level) squares.push_back(square);
+  });
+  return squares;
+}
+
+/// The mean of the heights below 0 m, or 0.
+double mean_low_ground(const Plane& metres) {
+  double sum = 0;
+  double count = 0;
+  for (const float height : metres.values) {
+    if (height < 0) sum += height, ++count;
+  }
+  return sum / std::max(count, 1.0);
+}
+
 }  // namespace
 
 void fill_known_basins(Plane& metres, const Raster& raster, int level) {
@@ -69,6 +92,15 @@ void fill_known_basins(Plane& metres, const Raster& raster, int level) {
       ++height;
     }
   }
+}
+
+void fill_polders(Plane& least) {
+  // Deeper ground is a sea floor, and the zeros beside it a margin that reprojecting has left.
+  constexpr double deepest_polder = -7;
+  const std::vector<Rect> sea = level_squares(least);
+  if (sea.empty() || mean_low_ground(least) < deepest_polder) return;
+  std::ranges::replace_if(least.values, [](float height) { return height < 0; }, 1);
+  for (const Rect& square : sea) least.at(square.x + 1, square.y + 1) = no_data;
 }
 
 }  // namespace offstage::elevation

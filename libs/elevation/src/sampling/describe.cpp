@@ -69,7 +69,10 @@ Buffer<std::uint8_t> inland_bits(const Raster& raster, const Survey& survey, con
         gaps.sea.at(x >> levels, y >> levels) == 0 && !is_near(gaps.open, x >> levels, y >> levels);
     if (is_void) least.at(x, y) = 1;
   });
-  if (is_earth) fill_known_basins(least, raster, survey.level);
+  if (is_earth) {
+    fill_known_basins(least, raster, survey.level);
+    fill_polders(least);
+  }
   const auto inland =
       universe::find_inland(least.values, least.area.width, raster.shape().is_globe);
   std::vector<std::uint8_t> bits((inland.size() + 7) / 8);
