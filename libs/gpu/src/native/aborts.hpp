@@ -11,7 +11,7 @@ namespace offstage::gpu::detail {
 /// Runs `work`, which must not throw, on this thread. False if it aborted.
 bool run_catching_abort(const std::function<void()>& work);
 
-/// Whether `survives` or a release has.
+/// Whether wgpu has aborted here, within `survives` or a release.
 bool has_aborted_on_this_thread();
 
 enum class Ending { returned, aborted, no_thread };
