@@ -1,3 +1,5 @@
+#include <future>
+
 #include "offstage/search/detail/session.hpp"
 #include "parts.hpp"
 
@@ -42,13 +44,19 @@ class Meter {
 
 void measure_speed(const Inputs& inputs, Figures& figures) {
   const auto raw = raw_net(inputs);
+  const auto second_raw = raw_net(inputs);
   Meter one(rules_of<Azul>, {inputs.model});
   Meter two(rules_of<Azul>, {inputs.model, {}, {.threads = 2}});
   Meter reference(rules_of<Azul>, {inputs.model, {}, {.preset = Preset::reference}});
   Meter blind(rules_of<BlindAzul>, {});
   double raw_rate = 0;
+  double raw_pair_rate = 0;
+  const auto positions = static_cast<double>(inputs.positions.size());
   for (const Azul::Setup& setup : inputs.positions) {
-    raw_rate += raw(0.2) / static_cast<double>(inputs.positions.size());
+    raw_rate += raw(0.2) / positions;
+    auto beside = std::async(std::launch::async, second_raw, 0.2);
+    raw_pair_rate += raw(0.2) / positions;
+    raw_pair_rate += beside.get() / positions;
     one.search(setup, {.budgetS = 0.5});
     two.search(setup, {.budgetS = 0.5});
     reference.search(setup, {.budgetS = 0.2});
@@ -63,6 +71,7 @@ void measure_speed(const Inputs& inputs, Figures& figures) {
   figures.add("referenceSimsPerSecond", reference.sims_rate(), "the preset reference");
   figures.add("twoThreadSpeedup", two.sims_rate() / one.sims_rate(), "in simulations");
   figures.add("twoThreadEvalsSpeedup", two.evals_rate() / one.evals_rate(), "in evaluations");
+  figures.add("rawTwoThreadSpeedup", raw_pair_rate / raw_rate, "two bare nets at once, over one");
   figures.add("treeOnlySimsPerSecond", blind.sims_rate(), "a constant evaluator");
   figures.add("treeOnlyProvenSimsPerSecond", blind.proven_rate(), "left out of that");
 }
