@@ -47,6 +47,8 @@ void measure_speed(const Inputs& inputs, Figures& figures) {
   const auto second_raw = raw_net(inputs);
   Meter one(rules_of<Azul>, {inputs.model});
   Meter two(rules_of<Azul>, {inputs.model, {}, {.threads = 2}});
+  Meter shipped_one(rules_of<Azul>, {"shipped"});
+  Meter shipped_two(rules_of<Azul>, {"shipped", {}, {.threads = 2}});
   Meter reference(rules_of<Azul>, {inputs.model, {}, {.preset = Preset::reference}});
   Meter blind(rules_of<BlindAzul>, {});
   double raw_rate = 0;
@@ -59,6 +61,8 @@ void measure_speed(const Inputs& inputs, Figures& figures) {
     raw_pair_rate += beside.get() / positions;
     one.search(setup, {.budgetS = 0.5});
     two.search(setup, {.budgetS = 0.5});
+    shipped_one.search(setup, {.budgetS = 0.2});
+    shipped_two.search(setup, {.budgetS = 0.2});
     reference.search(setup, {.budgetS = 0.2});
     blind.search(setup, {.maxSims = 200'000});
   }
@@ -72,6 +76,8 @@ void measure_speed(const Inputs& inputs, Figures& figures) {
   figures.add("twoThreadSpeedup", two.sims_rate() / one.sims_rate(), "in simulations");
   figures.add("twoThreadEvalsSpeedup", two.evals_rate() / one.evals_rate(), "in evaluations");
   figures.add("rawTwoThreadSpeedup", raw_pair_rate / raw_rate, "two bare nets at once, over one");
+  figures.add("shippedTwoThreadSpeedup", shipped_two.sims_rate() / shipped_one.sims_rate(),
+              "in simulations, with the shipped integer net");
   figures.add("treeOnlySimsPerSecond", blind.sims_rate(), "a constant evaluator");
   figures.add("treeOnlyProvenSimsPerSecond", blind.proven_rate(), "left out of that");
 }

@@ -57,13 +57,14 @@ Thinking::~Thinking() {
   }
 }
 
-/// A mutex is not fair, and a leader that is kept waiting cannot hear a cancel.
+/// Waits awake, since waking a thread can take longer than a whole batch of a small net. The leader
+/// goes first, as it cannot hear a cancel while it waits.
 std::unique_lock<std::mutex> Thinking::lock_for(const Flight& flight) {
   if (threads_ == 1) return {};
   const bool leads = &flight == &flight_;
   if (leads) leader_waits_ = true;
-  while (!leads && leader_waits_) std::this_thread::yield();
-  std::unique_lock lock(mutex_);
+  std::unique_lock lock(mutex_, std::defer_lock);
+  while ((!leads && leader_waits_) || !lock.try_lock()) std::this_thread::yield();
   if (leads) leader_waits_ = false;
   return lock;
 }
