@@ -94,6 +94,10 @@ test("the Azul demo", needsChromium, async (t) => {
       );
       const sides = await page.evaluate(readScores);
       sides.forEach((side, index) => checkScores(side, totals[index]));
+      assert.equal(
+        await page.isVisible("#floor-note"),
+        sides.some(({ sheet, onFloor }) => -sheet.Floor < floorCosts[onFloor]),
+      );
       totals = sides.map(({ score }) => score);
       if (isOver) assert.ok(sides.some(({ sheet }) => sheet["Full rows"] >= 2));
       else {

@@ -16,7 +16,7 @@ test("the Connect Four demo", needsChromium, async (t) => {
   const { page, errors, server } = await openPage(t, site);
   const count = (selector) => page.locator(selector).count();
   const stones = async () => [await count("#board .you"), await count("#board .rival")];
-  const press = (name) => page.getByRole("button", { name }).click();
+  const press = (name) => page.getByRole("button", { name, exact: true }).click();
   const thinkFor = (seconds) =>
     page.$eval("[name=think]:checked", (radio, value) => (radio.value = value), seconds);
 
@@ -73,7 +73,7 @@ test("the Connect Four demo", needsChromium, async (t) => {
     await thinkFor("0.1");
     // A net that knows the second player to be lost would call no move a blunder.
     await page.getByRole("checkbox", { name: "Net" }).uncheck({ force: true });
-    await press("Let it start");
+    await press("New game, it starts");
     for (let moves = 1; ; ++moves) {
       await page
         .locator("#board .rival")
@@ -97,6 +97,7 @@ test("the Connect Four demo", needsChromium, async (t) => {
       await press("New game");
       await page.locator("#board .rival").first().waitFor({ state: "detached" });
       await reach(page, "you");
+      assert.deepEqual(await page.locator(".effort dd").allTextContents(), ["–", "–", "–"]);
       await press("Column 4: empty");
       await page.locator("#board .rival").waitFor();
       assert.ok(Number(await page.textContent("#sims")) < 50);

@@ -27,6 +27,7 @@ export function showScoreSheet(round: number, scores: RoundScore[], isOver: bool
   }
   addRow("Score", ({ after }) => String(after));
   find("#sheet-title").textContent = isOver ? "Final score" : `Round ${round}`;
+  find("#floor-note").hidden = !scores.some(({ isFloorCapped }) => isFloorCapped);
   find("#tie").hidden = !isOver || scores[0]?.after !== scores[1]?.after;
   find("#next-round").hidden = isOver;
   find("#play-again").hidden = !isOver;

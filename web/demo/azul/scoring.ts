@@ -11,6 +11,8 @@ export interface RoundScore {
   tiles: Map<number, number>;
   wall: number;
   floor: number;
+  /** Whether the floor cost less than it shows, since the score reached 0. */
+  isFloorCapped: boolean;
   /** These three are the bonuses, which are 0 until the game is over. */
   rows: number;
   columns: number;
@@ -19,6 +21,7 @@ export interface RoundScore {
 }
 
 const five = [0, 1, 2, 3, 4];
+const sum = (numbers: number[]): number => numbers.reduce((a, b) => a + b, 0);
 
 /** The position once the round's last tiles are on the mover's board, before any scoring. */
 export function placeLastTiles(before: Setup, { source, colour, row }: Move): Setup {
@@ -61,12 +64,14 @@ export function scoreRound(from: Setup, to: Setup, seat: number, isOver: boolean
   const complete = (cellOf: (set: number, k: number) => number): number =>
     isOver ? five.filter((set) => five.every((k) => wall[cellOf(set, k)])).length : 0;
   const gains = {
-    wall: [...tiles.values()].reduce((sum, points) => sum + points, 0),
+    wall: sum([...tiles.values()]),
     rows: 2 * complete((row, column) => 5 * row + column),
     columns: 7 * complete((column, row) => 5 * row + column),
     colours: 10 * complete((colour, row) => 5 * row + ((colour + row) % 5)),
   };
   const [before, after] = [from.scores[seat]!, to.scores[seat]!];
   const lost = before + gains.wall + gains.rows + gains.columns + gains.colours - after;
-  return { before, tiles, ...gains, floor: -lost, after };
+  const onFloor = sum(from.floor[seat]!) + Number(from.floor_marker[seat]);
+  const isFloorCapped = lost < sum(floorCosts.slice(0, onFloor));
+  return { before, tiles, ...gains, floor: -lost, isFloorCapped, after };
 }

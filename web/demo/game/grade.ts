@@ -24,6 +24,6 @@ export function gradeOf(
   const slip = 0.05;
   // The grade comes from a second search, in which close moves may change places.
   if (rating.delta >= (wasHinted ? -slip : -0.005)) return ["best", ""];
-  const remark = `${(-rating.delta).toFixed(2)} behind ${best}`;
+  const remark = `${best} is better by ${(-rating.delta).toFixed(2)}`;
   return [rating.delta >= -slip ? "slip" : "blunder", remark];
 }

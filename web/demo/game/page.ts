@@ -108,7 +108,7 @@ async function play(worker: SearchClient, signal: AbortSignal): Promise<void> {
       "search",
       { setup, budgetS, level: chosen("level") },
       (interim) => {
-        if (interim.type === "progress") showEffort(interim);
+        if (interim.type === "progress" && !signal.aborted) showEffort(interim);
       },
     );
     isThinking = false;
@@ -170,6 +170,7 @@ export function startGame(seat: number): void {
   you = seat;
   gameSeed = Math.floor(Math.random() * 2 ** 50);
   clock.stopAt({ you: 0, rival: 0 });
+  for (const figure of document.querySelectorAll(".effort dd")) figure.textContent = "–";
   void resume([]);
 }
 
