@@ -59,7 +59,8 @@ Result<std::vector<universe::Layer>> open_layers(Pool& readers, const World& wor
     if (!layer && !readers.available()) {
       return refusal(source, "offstage-elevation cannot run (" + layer.error().message +
                                  "). It needs GDAL, which an installed command looks for in a "
-                                 "conda environment at lib/offstage/gdal");
+                                 "conda environment at lib/offstage/gdal. To make that, see "
+                                 "\"The installed command\" in the manual's packages.md");
     }
     if (!layer) return refusal(source, cause_of(layer.error(), source));
     used_range = used_range || layer->used_range;
