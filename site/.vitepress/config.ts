@@ -5,6 +5,10 @@ import { sidebar } from "./sidebar.ts";
 /** A target keeps VitePress's router off a page that another tool made. */
 const outside = (text: string, link: string) => ({ text, link, target: "_self", noIcon: true });
 
+/** A common word, such as "cancel", should first find the pages that a newcomer needs. */
+const favourFirstPages = (id: string) =>
+  /docs\/(getting-started|packages|tasks|typescript-tasks|javascript)\./.test(id) ? 3 : 1;
+
 export default defineConfig({
   title: "Offstage",
   description: "Keep heavy work off the frame thread, in C++ or TypeScript.",
@@ -46,6 +50,9 @@ export default defineConfig({
     ],
     sidebar,
     outline: [2, 3],
-    search: { provider: "local" },
+    search: {
+      provider: "local",
+      options: { miniSearch: { searchOptions: { boostDocument: favourFirstPages } } },
+    },
   },
 });
