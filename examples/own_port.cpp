@@ -1,9 +1,9 @@
 // A port of your own, with both of its ends. Where a real one has a socket, this has a function
 // call.
 
+#include <condition_variable>
 #include <mutex>
 #include <offstage/offstage.hpp>
-#include <semaphore>
 #include <thread>
 
 namespace {
@@ -16,12 +16,32 @@ struct Square {
   static int run(int side, offstage::Context& /*context*/) { return side * side; }
 };
 
+/// Not a `std::counting_semaphore`, which with g++ 12 for Windows can miss a wake-up.
+class Bell {
+ public:
+  void ring() {
+    const std::scoped_lock lock(mutex_);
+    has_rung_ = true;
+    rung_.notify_one();
+  }
+  void wait() {
+    std::unique_lock lock(mutex_);
+    rung_.wait(lock, [this] { return has_rung_; });
+    has_rung_ = false;
+  }
+
+ private:
+  std::mutex mutex_;
+  std::condition_variable rung_;
+  bool has_rung_ = false;
+};
+
 class LocalPort final : public offstage::Port {
  public:
   void start(offstage::PortOwner& owner) override {
     worker_ = std::jthread([this, &owner] { work_for(owner); });
   }
-  void notify() override { mail_.release(); }
+  void notify() override { mail_.ring(); }
   void kill() override { hang_up(); }
   void terminate(offstage::Milliseconds /*grace*/) override {
     hang_up();
@@ -44,7 +64,7 @@ class LocalPort final : public offstage::Port {
       offstage::WorkerEnd end(offstage::registry<Square>(), to_pool);
       const std::jthread carrier([&] {
         for (bool is_last = false; !is_last;) {
-          mail_.acquire();
+          mail_.wait();
           is_last = is_hung_up_.exchange(false);
           while (auto message = owner.next_message()) end.receive(std::move(*message));
         }
@@ -55,7 +75,7 @@ class LocalPort final : public offstage::Port {
     owner.on_death("its link was closed");
   }
 
-  std::counting_semaphore<> mail_{0};
+  Bell mail_;
   std::atomic<bool> is_hung_up_ = false;
   std::mutex mutex_;
   std::jthread worker_;

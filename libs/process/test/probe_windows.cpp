@@ -26,7 +26,7 @@ struct Console {
 
 void own(const std::string& file, const std::string& console_program) {
   using offstage::processes;
-  std::ofstream found(file);
+  std::ofstream found(file, std::ios::binary);
   offstage::Pool own_kind(processes(), {.workers = 1, .log = nullptr});
   found << own_kind.submit<Console>({}).get().value() << '\n';
   found << own_kind.submit<Print>({}).get().value() << " bytes of input\n";
