@@ -1,5 +1,5 @@
 import { add } from "../dom.js";
-import { floorCosts, type RoundScore } from "./scoring.js";
+import { floorCostOf, floorCosts, type RoundScore } from "./scoring.js";
 import { colours, floor, repeat, type Setup, type Tile, tilesOf, wallColour } from "./setup.js";
 import { addTile, fill } from "./tiles.js";
 
@@ -54,8 +54,7 @@ export class Board {
         row === floor ? `Floor: ${held}` : `Row ${row + 1}: ${held} ${tiles[0] ?? ""}`.trim();
       element.classList.toggle("cleared", !!scored && row !== floor && tiles.length > row);
     });
-    const costs = floorCosts.slice(0, tilesOn(setup, seat, floor).length);
-    const cost = costs.reduce((sum, each) => sum + each, 0);
+    const cost = floorCostOf(setup, seat);
     this.lines[floor]!.hint.dataset.label = cost > 0 ? `floor −${cost}` : "floor";
     this.#showWall(setup.walls[seat]!, scored);
   }

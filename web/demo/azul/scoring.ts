@@ -23,6 +23,9 @@ export interface RoundScore {
 const five = [0, 1, 2, 3, 4];
 const sum = (numbers: number[]): number => numbers.reduce((a, b) => a + b, 0);
 
+export const floorCostOf = (setup: Setup, seat: number): number =>
+  sum(floorCosts.slice(0, sum(setup.floor[seat]!) + Number(setup.floor_marker[seat])));
+
 /** The position once the round's last tiles are on the mover's board, before any scoring. */
 export function placeLastTiles(before: Setup, { source, colour, row }: Move): Setup {
   const setup = structuredClone(before);
@@ -71,7 +74,6 @@ export function scoreRound(from: Setup, to: Setup, seat: number, isOver: boolean
   };
   const [before, after] = [from.scores[seat]!, to.scores[seat]!];
   const lost = before + gains.wall + gains.rows + gains.columns + gains.colours - after;
-  const onFloor = sum(from.floor[seat]!) + Number(from.floor_marker[seat]);
-  const isFloorCapped = lost < sum(floorCosts.slice(0, onFloor));
+  const isFloorCapped = lost < floorCostOf(from, seat);
   return { before, tiles, ...gains, floor: -lost, isFloorCapped, after };
 }
